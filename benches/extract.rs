@@ -1,0 +1,3 @@
+//! Benchmark: extract.
+
+fn main() {}

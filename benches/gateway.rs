@@ -1,0 +1,3 @@
+//! Benchmark: gateway.
+
+fn main() {}

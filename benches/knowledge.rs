@@ -1,0 +1,3 @@
+//! Benchmark: knowledge.
+
+fn main() {}

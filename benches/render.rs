@@ -1,0 +1,3 @@
+//! Benchmark: render.
+
+fn main() {}

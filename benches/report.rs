@@ -1,0 +1,3 @@
+//! Benchmark: report.
+
+fn main() {}

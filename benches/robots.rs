@@ -1,0 +1,3 @@
+//! Benchmark: robots.
+
+fn main() {}

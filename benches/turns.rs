@@ -1,0 +1,3 @@
+//! Benchmark: turns.
+
+fn main() {}

@@ -1,0 +1,7 @@
+//! `[serp]`
+
+use serde::Deserialize;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Serp {}

@@ -1,0 +1,1 @@
+//! A site read into an assistant's searchable knowledge.

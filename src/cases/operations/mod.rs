@@ -1,0 +1,1 @@
+//! The operator's duties: customers, retention, complaints and health.

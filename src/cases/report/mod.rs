@@ -1,0 +1,1 @@
+//! The keyword report: a pure function of the pages that were read.

@@ -1,0 +1,1 @@
+//! The numbers that any page may add to a report.

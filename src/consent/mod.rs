@@ -1,0 +1,7 @@
+//! Page text, sealed until a site's AI-use preferences permit a use of it.
+
+mod measure;
+mod sealed;
+
+pub use measure::*;
+pub use sealed::{Content, KnowledgeText, May, ModelText, Sealed, Stored};

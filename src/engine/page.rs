@@ -1,0 +1,104 @@
+//! What is asked of the engine, and what it answers.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+use url::Url;
+
+use crate::base::ids::{CustomerId, new_id};
+use crate::base::outcome::{CacheUse, Cause, Outcome};
+use crate::base::profile::Profile;
+use crate::base::time::Time;
+use crate::consent::Sealed;
+use crate::storage::lease::Patience;
+
+/// For whom, as what, and with how much time a page is read.
+#[derive(Clone, Debug)]
+pub struct Ask {
+    pub profile: &'static Profile,
+    pub customer: CustomerId,
+    pub patience: Patience,
+    /// Names the read in the customer's account. A job passes the same id at every attempt, and is charged once.
+    pub read_id: Option<String>,
+    /// Further tries after a 429 or 503. A job that parks passes on what its last attempt left.
+    pub retries: u32,
+}
+
+impl Ask {
+    /// For a batch or a job: it queues for as long as it takes, but defers when a site asks for more than `wait`.
+    pub fn waiting(profile: &'static Profile, customer: CustomerId, wait: Duration) -> Self {
+        let patience = Patience { longest_hold: wait, deadline: None };
+        Self { profile, customer, patience, read_id: None, retries: profile.retries }
+    }
+
+    /// For a caller who is waiting: it goes ahead of batches, and is answered by `deadline`.
+    pub fn until(profile: &'static Profile, customer: CustomerId, deadline: Instant) -> Self {
+        let mut ask = Self::waiting(profile, customer, profile.longest_wait);
+        ask.patience.deadline = Some(deadline);
+        ask
+    }
+
+    pub(super) fn read_id(&self) -> String {
+        self.read_id.clone().unwrap_or_else(new_id)
+    }
+}
+
+/// The result of reading one address.
+#[derive(Clone, Debug, Default)]
+pub struct Page {
+    pub(crate) url: String,
+    /// After redirects. `None` if `url` is no address.
+    pub(crate) final_url: Option<Url>,
+    /// Why it was not read.
+    pub(crate) cause: Option<Cause>,
+    /// The last HTTP status.
+    pub(crate) status: Option<u16>,
+    /// The main content of a page that was read, or a refusal's shortened body where the profile returns it.
+    pub(crate) content: Option<Sealed>,
+    pub(crate) media_type: Option<String>,
+    pub(crate) cache: CacheUse,
+    pub(crate) rendered: bool,
+    /// The limit at which rendering stopped, if the text may be incomplete.
+    pub(crate) partial: Option<String>,
+    /// When this text, and all text made from it, must be gone. `None` where the profile keeps no cache.
+    pub(crate) expires_at: Option<Time>,
+    /// The address of an RSL licence that the site names.
+    pub(crate) licence: Option<Url>,
+    pub(crate) canonical: Option<Url>,
+    /// The whole page's links, where the profile follows them.
+    pub(crate) links: Vec<Url>,
+    /// What is left of [`Ask::retries`].
+    pub(crate) retries_left: u32,
+}
+
+impl Page {
+    /// The address as it was asked for.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
+    /// The address after redirects.
+    pub fn final_url(&self) -> &str {
+        self.final_url.as_ref().map_or(&self.url, Url::as_str)
+    }
+
+    /// How the read ended.
+    pub fn outcome(&self) -> Outcome {
+        self.cause.as_ref().map_or(Outcome::Read, Cause::outcome)
+    }
+
+    /// A sentence for a person, whenever the page was not read.
+    pub fn reason(&self) -> Option<String> {
+        self.cause.as_ref().map(Cause::to_string)
+    }
+
+    /// The last HTTP status.
+    pub fn status(&self) -> Option<u16> {
+        self.status
+    }
+
+    /// The page's text, sealed under its site's AI-use preferences.
+    pub fn content(&self) -> Option<&Sealed> {
+        self.content.as_ref()
+    }
+}

@@ -1,0 +1,1 @@
+//! Lists of addresses and keywords, as people export, save and paste them.

@@ -1,0 +1,1 @@
+//! Words, stems and how common they are.

@@ -1,0 +1,1 @@
+//! Sitemaps, sitemap indexes and feeds.

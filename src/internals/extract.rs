@@ -1,0 +1,1 @@
+//! For the extract benchmarks and fuzz targets.

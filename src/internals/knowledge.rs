@@ -1,0 +1,1 @@
+//! For the knowledge benchmarks and fuzz targets.

@@ -1,0 +1,1 @@
+//! For the ranking benchmarks and fuzz targets.

@@ -1,0 +1,1 @@
+//! For the reader benchmarks and fuzz targets.

@@ -1,0 +1,1 @@
+//! For the report benchmarks and fuzz targets.

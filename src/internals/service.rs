@@ -1,0 +1,1 @@
+//! For the service benchmarks and fuzz targets.

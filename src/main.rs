@@ -1,0 +1,3 @@
+//! The `wellread` command.
+
+fn main() {}

@@ -1,0 +1,4 @@
+//! The only HTTP clients and the only browser.
+
+pub mod net;
+pub mod render;

@@ -1,0 +1,1 @@
+//! Downloads a model's files from a model hub.

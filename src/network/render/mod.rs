@@ -1,0 +1,1 @@
+//! Headless Chromium with no network of its own.

@@ -1,0 +1,3 @@
+//! All SQL, the key files, and the leases that are built on the database.
+
+pub mod lease;
