@@ -1,0 +1,113 @@
+//! How a draft measures up to a report. It holds none of the draft's words.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+/// A draft's score with every part of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Assessment {
+    /// 0 to 100. Absent with fewer than three pages to compare, or if the draft could not be read.
+    pub score: Option<u32>,
+    pub parts: Vec<ScorePart>,
+    /// Characters in Chinese and Japanese.
+    pub words: u32,
+    /// H2 and H3.
+    pub headings: u32,
+    pub keyword_count: u32,
+    /// One for each of the report's terms, in their order.
+    pub terms: Vec<TermCount>,
+    /// One for each topic of the report's outline.
+    pub outline: Vec<Coverage>,
+    /// One for each of the report's questions.
+    pub questions: Vec<Coverage>,
+    /// At most ten, those that gain most first.
+    pub fixes: Vec<Fix>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ScorePart {
+    pub part: Aspect,
+    pub points: f64,
+    pub out_of: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Aspect {
+    Terms,
+    Outline,
+    Questions,
+    Length,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct TermCount {
+    pub count: u32,
+    pub state: TermState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum TermState {
+    Missing,
+    Low,
+    InRange,
+    High,
+}
+
+/// How far a draft deals with a topic or a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Coverage {
+    Missing,
+    /// In a sentence, but not in a heading.
+    Mentioned,
+    Covered,
+    /// A question that only one page asks.
+    NotScored,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Fix {
+    /// What to do, as a sentence.
+    pub action: String,
+    pub points: f64,
+    pub part: Aspect,
+    /// Its place among the report's terms, outline or questions.
+    pub index: usize,
+}
+
+impl Aspect {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Terms => "Terms",
+            Self::Outline => "Outline",
+            Self::Questions => "Questions",
+            Self::Length => "Length",
+        }
+    }
+}
+
+impl TermState {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Low => "low",
+            Self::InRange => "in range",
+            Self::High => "high",
+        }
+    }
+}
+
+impl Coverage {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Missing => "missing",
+            Self::Mentioned => "mentioned",
+            Self::Covered => "covered",
+            Self::NotScored => "not scored",
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! What searchers want, by a vote of the pages that rank and the boxes around them.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Feature, PageType};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Intent {
+    Informational,
+    Commercial,
+    Transactional,
+    Navigational,
+    Local,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct IntentVote {
+    /// No intent has 60% of the vote.
+    pub mixed: bool,
+    /// Largest first.
+    pub shares: Vec<IntentShare>,
+    /// Largest first.
+    pub formats: Vec<FormatShare>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct IntentShare {
+    pub intent: Intent,
+    pub percent: u32,
+    pub ranks: Vec<u32>,
+    pub features: Vec<Feature>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct FormatShare {
+    pub page_type: PageType,
+    pub percent: u32,
+    pub ranks: Vec<u32>,
+}
