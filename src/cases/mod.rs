@@ -5,4 +5,5 @@ pub mod gateway;
 pub mod jobs;
 pub mod knowledge;
 pub mod operations;
+pub mod ranking;
 pub mod report;

@@ -1,0 +1,1 @@
+//! Where a ranking comes from: the search providers.
