@@ -1,8 +1,29 @@
 //! A page's main content and what its head says, from one parse.
 
+/// Whether an element's name is one of these, by comparing interned names.
+macro_rules! is_tag {
+    ($name:expr, $($tag:tt)+) => { matches!($name, $(html5ever::local_name!($tag))|+) };
+}
+
+mod assemble;
 mod document;
+mod dom;
+mod head;
+mod layout;
+mod markdown;
+mod notices;
+mod page;
+mod parse;
+mod plain;
+mod regions;
+mod schema;
+mod select;
+mod substance;
+mod tables;
+mod tags;
 
 pub use document::*;
+use page::Page;
 use url::Url;
 
 /// Everything that the reader needs from one HTML page.
@@ -35,22 +56,18 @@ pub fn decode<'a>(bytes: &'a [u8], header_charset: Option<&str>) -> std::borrow:
     declared.unwrap_or_else(|| fhp_encoding::detect(bytes)).decode(bytes).0
 }
 
-pub fn extract(_html: &str, _url: Option<&Url>, _with_links: bool) -> Result<Extraction, TooComplex> {
-    Err(TooComplex("extraction is not built yet".into()))
+/// Reads one page. Without `url`, links that are relative are left out.
+pub fn extract(html: &str, url: Option<&Url>, with_links: bool) -> Result<Extraction, TooComplex> {
+    let tree = parse::parse(html)?;
+    let page = Page::of(&tree, url);
+    let keep = select::select(&page.layout, &page.regions, &page.substance);
+    Ok(page.into_extraction(&keep, with_links))
 }
 
-impl Document {
-    /// Plain text, without the title unless a heading repeats it.
-    pub fn text(&self) -> String {
-        String::new()
-    }
-
-    pub fn markdown(&self) -> String {
-        String::new()
-    }
-
-    /// Whether the main content has no text at all.
-    pub fn is_empty(&self) -> bool {
-        self.blocks.is_empty()
-    }
+/// The text of a value in structured data, where sites leave tags and character references. A line to a paragraph.
+fn text_of_markup(value: &str) -> String {
+    let markup = if value.contains("</") { value.into() } else { value.replace('\n', "<p>") };
+    let Ok(tree) = parse::parse(&markup) else { return String::new() };
+    let layout = layout::Layout::of(&tree);
+    layout.segments.iter().map(|segment| layout.text_of(segment)).collect::<Vec<_>>().join("\n")
 }
