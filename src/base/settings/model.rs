@@ -1,7 +1,30 @@
-//! `[model]`
+//! `[model]`: an OpenAI-compatible server that adds a written brief to reports.
 
 use serde::Deserialize;
+use url::Url;
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Model {}
+use crate::base::ids::Secret;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Model {
+    /// The address under which `chat/completions` stands.
+    pub endpoint: Url,
+    pub name: String,
+    #[serde(default)]
+    pub api_key: Option<Secret>,
+    /// The model's context size. The prompt and the answer together stay within it.
+    #[serde(default = "context_tokens")]
+    pub context_tokens: usize,
+    /// The longest that one brief may take, waits for a rate limit included.
+    #[serde(default = "timeout_seconds")]
+    pub timeout_seconds: u64,
+}
+
+fn context_tokens() -> usize {
+    16_000
+}
+
+fn timeout_seconds() -> u64 {
+    120
+}
