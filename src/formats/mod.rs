@@ -5,3 +5,8 @@ pub mod imports;
 pub mod language;
 pub mod signals;
 pub mod sitemap;
+pub mod challenge;
+pub mod encoding;
+pub mod robots;
+pub mod sign;
+pub mod tdmrep;

@@ -92,8 +92,8 @@ impl Signals {
         stated.into_iter().filter_map(|(is_stated, preference)| is_stated.then_some(preference)).collect()
     }
 
-    pub fn from_tdm_file(reserved: Option<bool>) -> Self {
-        Self { tdm_file: reserved, ..Self::default() }
+    pub fn from_tdm_file(reservation: Option<&str>) -> Self {
+        Self { tdm_file: reservation.and_then(tdm_value), ..Self::default() }
     }
 
     /// The uses that statements refuse.

@@ -1,0 +1,133 @@
+//! Turns at a site and claims on shared work, across processes and machines.
+//!
+//! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a turn but its own
+//! exchange, so none of them can deadlock.
+
+mod claim;
+mod queues;
+mod turn;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
+
+pub use self::claim::Claim;
+use self::queues::Queues;
+pub use self::turn::Turn;
+use super::store::Store;
+use crate::base::error::{Error, Result};
+use crate::base::ids::new_id;
+use crate::base::outcome::Cause;
+
+/// Why a read goes no further.
+#[derive(Debug)]
+pub enum Stop {
+    /// Something about this page.
+    Page(Cause),
+    /// Something about the installation.
+    Fault(Error),
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Self::Page(cause)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+/// How long a caller can wait.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// The longest single wait that a site may ask for before the answer is "deferred".
+    pub longest_hold: Duration,
+    /// When a waiting caller must have an answer.
+    pub deadline: Option<Instant>,
+}
+
+impl Patience {
+    fn allows(&self, hold: Duration) -> bool {
+        // The margin that was added to the site's own figure is not held against it.
+        hold <= self.longest_hold.saturating_add(super::store::turns::ROUNDING_MARGIN)
+            && self.deadline.is_none_or(|deadline| hold < deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Waits behind other readers, until the deadline if there is one.
+    async fn queue<T>(&self, waiting: impl Future<Output = T>) -> Result<T, Cause> {
+        let Some(deadline) = self.deadline else { return Ok(waiting.await) };
+        let gave_up = |_| Cause::Queued { until: chrono::Utc::now() + Duration::from_secs(5) };
+        tokio::time::timeout_at(deadline, waiting).await.map_err(gave_up)
+    }
+}
+
+/// This process's side of the leases. Clones share it.
+#[derive(Clone)]
+pub struct Leases(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    /// Names this process in its claims.
+    owner: String,
+    sites: Queues,
+    claims: Queues,
+    /// One for each request under way or body not yet parsed, which bounds both open files and memory.
+    sockets: Arc<Semaphore>,
+    /// Releases, which must end before the process does.
+    releases: TaskTracker,
+}
+
+/// The most requests that one process has under way, if its limit on open files allows.
+const MAX_SOCKETS: u64 = 1024;
+
+impl Leases {
+    pub fn new(store: Store) -> Self {
+        let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current.unwrap_or(u64::MAX);
+        let leases = Self(Arc::new(Shared {
+            store,
+            owner: new_id(),
+            sites: Queues::default(),
+            claims: Queues::default(),
+            sockets: Arc::new(Semaphore::new((open_files / 2).min(MAX_SOCKETS) as usize)),
+            releases: TaskTracker::new(),
+        }));
+        tokio::spawn(claim::keep_alive(Arc::downgrade(&leases.0)));
+        leases
+    }
+
+    /// Runs work that must be finished even if its caller leaves.
+    pub fn see_through<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> tokio::task::JoinHandle<T> {
+        self.0.releases.spawn(work)
+    }
+
+    /// Waits for the requests under way and for their releases.
+    pub async fn drain(&self) {
+        self.0.releases.close();
+        self.0.releases.wait().await;
+    }
+}
+
+/// Repeats a write that others depend on while the database restarts.
+async fn insist<W: Future<Output = Result<()>>>(write: impl Fn() -> W) -> Result<()> {
+    let give_up = Instant::now() + Duration::from_secs(20);
+    loop {
+        match write().await {
+            Err(_) if Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,
+            result => return result,
+        }
+    }
+}
+
+/// How often to ask again while another process holds something. The spread keeps processes out of step.
+fn poll_interval() -> Duration {
+    Duration::from_millis(fastrand::u64(40..160))
+}

@@ -1,0 +1,108 @@
+//! One request at a time to a site, with a pause after each.
+
+use std::time::Duration;
+
+use tokio::sync::OwnedSemaphorePermit;
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::queues::Head;
+use super::{Leases, Patience, Stop, insist, poll_interval};
+use crate::base::error::{Error, Result};
+use crate::base::ids::new_id;
+use crate::base::outcome::Cause;
+use crate::base::site::Site;
+use crate::base::time::Time;
+use crate::formats::sign::Key;
+use crate::storage::keys::Keyring;
+use crate::storage::store::turns::{Attempt, Ending, ROUNDING_MARGIN, Visit};
+
+/// What a lease allows beyond the request's own timeout, for the writes on either side of it.
+const GRACE: Duration = Duration::from_secs(5);
+/// The part of [`GRACE`] in which a request may still start.
+const LATEST_START: Duration = Duration::from_secs(3);
+
+/// The right to send one request, which is already on record. Only [`Leases::turn`] makes one.
+pub struct Turn {
+    leases: Leases,
+    visit: Visit,
+    token: String,
+    key: Key,
+    started: Time,
+    since: Instant,
+    head: Head,
+    socket: OwnedSemaphorePermit,
+}
+
+impl Leases {
+    /// Waits until the site is free, its pause has passed and it holds nothing against this profile.
+    pub async fn turn(&self, visit: Visit, keyring: &Keyring, patience: &Patience) -> Result<Turn, Stop> {
+        let site = Site::of(&visit.url);
+        let join = || patience.queue(self.0.sites.join(site.as_str(), patience.deadline.is_some()));
+        let mut head = join().await?;
+        loop {
+            let socket = patience.queue(self.0.sockets.clone().acquire_owned()).await?;
+            let socket = socket.map_err(|closed| Error::Internal(closed.to_string()))?;
+            let (key, token) = (keyring.signing_key().await?, new_id());
+            let wait = match self.0.store.take_turn(&visit, &token, key.id(), visit.profile.timeout + GRACE).await? {
+                Attempt::Won { at: started, since } => {
+                    let (leases, since) = (self.clone(), since.into());
+                    return Ok(Turn { leases, visit, token, key, started, since, head, socket });
+                }
+                Attempt::Blocked(domain) => return Err(Cause::Blocked { domain }.into()),
+                Attempt::Wait(wait) => wait,
+            };
+            drop(socket);
+            match wait.hold {
+                Some((length, until)) if !patience.allows(length) => return Err(Cause::Held { until }.into()),
+                Some((length, _)) => {
+                    // The hold is this host's alone, so its neighbours may use the site meanwhile.
+                    drop(head);
+                    sleep(length).await;
+                    head = join().await?;
+                }
+                None if wait.busy => patience.queue(sleep(poll_interval())).await?,
+                None => patience.queue(sleep(wait.pause + jitter())).await?,
+            }
+        }
+    }
+}
+
+impl Turn {
+    pub fn visit(&self) -> &Visit {
+        &self.visit
+    }
+
+    /// The key that the record names.
+    pub fn key(&self) -> &Key {
+        &self.key
+    }
+
+    /// The database's time, which a machine with a wrong clock can still sign by.
+    pub fn now(&self) -> Time {
+        self.started + self.since.elapsed()
+    }
+
+    /// When the request must have ended. A site cannot check tokens, so the holder fences itself: `None` if this
+    /// process has stalled for so long that the lease could end before the request does.
+    pub fn deadline(&self) -> Option<Instant> {
+        (self.since.elapsed() < LATEST_START).then(|| Instant::now() + self.visit.profile.timeout)
+    }
+
+    /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
+    pub async fn end(self, ending: Ending) -> Result<OwnedSemaphorePermit> {
+        let Self { leases, visit, token, started, head, socket, .. } = self;
+        insist(|| leases.0.store.end_turn(&visit, &token, started, &ending)).await?;
+        // The next in this process's queue sleeps through the pause without asking the database.
+        let free_at = Instant::from(ending.at) + visit.profile.pause + ROUNDING_MARGIN + jitter();
+        tokio::spawn(async move {
+            sleep_until(free_at).await;
+            drop(head);
+        });
+        Ok(socket)
+    }
+}
+
+/// Gives each process that waits for the same moment an even chance.
+fn jitter() -> Duration {
+    Duration::from_millis(fastrand::u64(2..8))
+}

@@ -1,0 +1,1 @@
+//! Assistants, their crawls and their pages.

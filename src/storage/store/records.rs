@@ -1,0 +1,1 @@
+//! The record of requests, as the operator searches it.
