@@ -143,7 +143,8 @@ pub fn key_set(keys: &[Key]) -> String {
 pub fn directory(keys: &[Key], identity: &Identity, now: Time) -> Result<(Headers, String)> {
     let body = key_set(keys);
     let content_digest = format!("sha-256=:{}:", STANDARD.encode(Sha256::digest(&body)));
-    let lines = [format!("\"@authority\";req: {}", identity.authority()), format!("\"content-digest\": {content_digest}")];
+    let lines =
+        [format!("\"@authority\";req: {}", identity.authority()), format!("\"content-digest\": {content_digest}")];
     let sign = |(index, key): (usize, &Key)| {
         key.sign(&lines, &format!("binding{index}"), now, DIRECTORY_LIFE_S, |parameters| {
             parameters.set_tag("http-message-signatures-directory");

@@ -26,7 +26,7 @@ pub struct Robots {
     rules: Vec<Rule>,
     /// Those of the bot's groups, and those before any group, which hold for every bot.
     statements: Vec<(Pattern, Statement)>,
-    
+
     pub crawl_delay: Option<Duration>,
     /// As written; they may be relative.
     pub sitemaps: Vec<String>,

@@ -49,7 +49,8 @@ impl Keyring {
     pub async fn signing_key(&self) -> Result<Key> {
         let mut signing = self.signing.lock().await;
         let stamp = self.folder.stamp();
-        if let Some(known) = signing.as_ref().filter(|known| known.stamp == stamp && known.checked.elapsed() < RECHECK) {
+        if let Some(known) = signing.as_ref().filter(|known| known.stamp == stamp && known.checked.elapsed() < RECHECK)
+        {
             return Ok(known.key.clone());
         }
         let key = self.listed().await?.swap_remove(0);
@@ -95,7 +96,9 @@ impl Keyring {
                     waiting.key_id,
                     crate::base::time::show(&waiting.signs_from)
                 ))),
-                _ => self.publication(&key, view.now, if at_once { Duration::ZERO } else { DIRECTORY_MAX_AGE + SPREAD }),
+                _ => {
+                    self.publication(&key, view.now, if at_once { Duration::ZERO } else { DIRECTORY_MAX_AGE + SPREAD })
+                }
             }
         });
         let new = standings.await?.into_iter().find(|standing| standing.key_id == key.id());

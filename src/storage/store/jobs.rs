@@ -74,7 +74,8 @@ impl Store {
     pub async fn claim_jobs(&self, most: usize, wanted: Wanted<'_>) -> Result<Vec<Job>> {
         let except = wanted.except.map_or("", |customer| &customer.0);
         // An idle worker polls, and a read costs SQLite's one writer nothing.
-        let any = "SELECT place FROM jobs WHERE run_at <= {now} AND batch = COALESCE($1, batch) AND customer <> $2 LIMIT 1";
+        let any =
+            "SELECT place FROM jobs WHERE run_at <= {now} AND batch = COALESCE($1, batch) AND customer <> $2 LIMIT 1";
         if self.scalar::<i64>(any).bind(wanted.batch).bind(except).fetch_optional(&self.readers).await?.is_none() {
             return Ok(Vec::new());
         }

@@ -47,7 +47,8 @@ impl Store {
         };
         let file = std::path::absolute(&file).map_err(|error| cannot_open(error.to_string()))?;
         // sqlx has no migration lock for SQLite, and a switch to WAL does not wait for other processes.
-        let _lock = lock_folder(file.parent().unwrap_or(&file)).await.map_err(|error| cannot_open(error.to_string()))?;
+        let _lock =
+            lock_folder(file.parent().unwrap_or(&file)).await.map_err(|error| cannot_open(error.to_string()))?;
 
         let path = percent_encoding::utf8_percent_encode(&file.to_string_lossy(), PATH).to_string();
         let options = options(&format!("sqlite://{path}?mode=rwc"))?;

@@ -37,7 +37,13 @@ impl Store {
     }
 
     /// Keeps a good copy, and starts the Crawl-delay that it states.
-    pub async fn keep_site_file(&self, profile: &Profile, url: &Url, body: &[u8], delay: Option<Duration>) -> Result<()> {
+    pub async fn keep_site_file(
+        &self,
+        profile: &Profile,
+        url: &Url,
+        body: &[u8],
+        delay: Option<Duration>,
+    ) -> Result<()> {
         let upsert = "INSERT INTO site_files (profile, url, fetched_at, next_at, body)
                       VALUES ($1, $2, {now}, {now} + $3, $4) ON CONFLICT (profile, url) DO UPDATE
                       SET fetched_at = excluded.fetched_at, next_at = excluded.next_at, body = excluded.body,

@@ -47,7 +47,10 @@ impl Keys {
 
 pub enum Attempt {
     /// `since` is no later than the lease's start, on this process's monotonic clock.
-    Won { at: Time, since: Instant },
+    Won {
+        at: Time,
+        since: Instant,
+    },
     /// The domain was blocked while the request waited.
     Blocked(String),
     Wait(Wait),
@@ -140,7 +143,8 @@ impl Store {
     }
 
     async fn wait_for(&self, tx: &mut Tx, keys: &Keys) -> Result<Wait> {
-        let select = "SELECT key, token, free_at - {now}, free_at FROM leases WHERE key IN ($1, $2, $3) AND free_at > {now}";
+        let select =
+            "SELECT key, token, free_at - {now}, free_at FROM leases WHERE key IN ($1, $2, $3) AND free_at > {now}";
         let query = self.rows(select).bind(&keys.turn).bind(&keys.hold).bind(&keys.delay);
         let rows: Vec<(String, Option<String>, i64, i64)> = query.fetch_all(tx.conn()).await?;
         let busy = rows.iter().any(|(key, token, ..)| *key == keys.turn && token.is_some());
