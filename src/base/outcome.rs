@@ -85,6 +85,10 @@ pub enum Cause {
     Challenge {
         vendor: String,
     },
+    /// A 429 to a profile that never tries again.
+    RateLimited {
+        until: Time,
+    },
 
     SocialNetwork,
     Blocked {
@@ -136,6 +140,10 @@ pub enum Cause {
     TooSlow {
         seconds: u64,
     },
+    /// The caller's deadline came while the site was still answering.
+    OutOfTime,
+    /// A "not found" page that was sent as if it were content.
+    Soft404,
     TooManyRedirects {
         limit: usize,
     },
@@ -155,14 +163,19 @@ impl Cause {
         match self {
             RobotsRule { .. } | RobotsUnreachable { .. } => Outcome::Disallowed,
             Reserved { .. } => Outcome::Reserved,
-            Refusal { .. } | Payment { .. } | Challenge { .. } => Outcome::Refused,
+            Refusal { .. } | Payment { .. } | Challenge { .. } | RateLimited { .. } => Outcome::Refused,
             SocialNetwork | Blocked { .. } | NotPublic | Port { .. } | Scheme | Credentials => Outcome::Skipped,
             NotText { .. } | NoText | ConsentWall | NeedsScripts { .. } => Outcome::Skipped,
             Held { .. } | Queued { .. } => Outcome::Deferred,
             DailyLimit { .. } => Outcome::OverLimit,
             BadAddress { .. } | NoSuchHost | Connection { .. } | Status { .. } | TooLarge { .. } => Outcome::Failed,
             TooSlow { .. } | TooManyRedirects { .. } | Unreadable { .. } | RenderFailed { .. } => Outcome::Failed,
+            OutOfTime | Soft404 => Outcome::Failed,
         }
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.outcome() == Outcome::Refused
     }
 
     /// The variant's name in snake case, for programs that need more than the outcome.
@@ -174,7 +187,7 @@ impl Cause {
     /// When asking again can give another result.
     pub fn retry_at(&self) -> Option<Time> {
         match *self {
-            Self::Held { until } | Self::Queued { until } => Some(until),
+            Self::Held { until } | Self::Queued { until } | Self::RateLimited { until } => Some(until),
             Self::RobotsUnreachable { retry_at, .. } => Some(retry_at),
             Self::DailyLimit { resets_at, .. } => Some(resets_at),
             _ => None,
@@ -197,6 +210,7 @@ impl fmt::Display for Cause {
             Payment { price: Some(price) } => write!(f, "The site asks for payment ({price}); this bot never pays."),
             Payment { price: None } => f.write_str("The site asks for payment; this bot never pays."),
             Challenge { vendor } => write!(f, "The site set a bot challenge ({vendor}); this bot never solves one."),
+            RateLimited { until } => write!(f, "The site answered 429 Too Many Requests; try again at {}.", show(until)),
             SocialNetwork => f.write_str("Social networks are not read."),
             Blocked { domain } => write!(f, "{domain} is on the block list, so it is not read."),
             NotPublic => f.write_str("The address is not on the public internet (the setting is network.allow)."),
@@ -218,6 +232,8 @@ impl fmt::Display for Cause {
             Status { status } => write!(f, "The site answered {}.", status_line(*status)),
             TooLarge { limit } => write!(f, "The page is larger than the limit of {} MB.", limit >> 20),
             TooSlow { seconds } => write!(f, "The site did not finish its answer in {seconds} s."),
+            OutOfTime => f.write_str("The site had not finished its answer when the time for this read ran out."),
+            Soft404 => f.write_str("The site sent its \"page not found\" page, although with a status of success."),
             TooManyRedirects { limit } => write!(f, "The page redirects more than {limit} times."),
             Unreadable { problem } => write!(f, "The page cannot be read: {problem}."),
             RenderFailed { problem } => write!(f, "The page failed in the browser: {problem}."),

@@ -79,9 +79,19 @@ impl Sealed {
         Stored(serde_json::to_string(&(self.own, &*self.content)).expect("a page has no map keys to refuse"))
     }
 
-    /// The same text under further signals of its own. They can only add restrictions.
-    pub(crate) fn restrict(self, more: Signals, site: Signals, rule: TdmRule) -> Self {
-        let own = self.own.and(more);
+    pub(crate) fn own_signals(&self) -> Signals {
+        self.own
+    }
+
+    /// The source of a shell or a script, whatever the site says, to be run in the browser. What comes back from
+    /// there is sealed again; `clippy.toml` bars callers outside the engine.
+    pub(crate) fn for_browser(&self) -> Option<&str> {
+        self.content.source.as_deref()
+    }
+
+    /// The same text after the site has confirmed it. The new signals can only add restrictions.
+    pub(crate) fn confirmed(self, more: Signals, site: Signals, rule: TdmRule) -> Self {
+        let own = self.own.confirmed_by(more);
         Self { content: self.content, own, stated: own.and(site).preferences(rule) }
     }
 

@@ -1,5 +1,115 @@
 //! Reads one address, keeping every promise on the way.
+//!
+//! `read` follows redirects hop by hop. Each hop passes the `gate` under its site's `rules`, is looked up in the
+//! `cache`, and is otherwise requested and handed to `answer`, which makes sealed text of it.
 
+mod answer;
+mod batch;
+mod cache;
+mod download;
+mod gate;
+mod hop;
 mod page;
+mod read;
+mod rules;
+mod scripts;
 
-pub use page::{Ask, Page};
+use std::sync::Arc;
+
+use tokio::sync::Semaphore;
+
+pub use self::download::Download;
+pub use self::page::{Ask, Page};
+use crate::base::error::Result;
+use crate::base::outcome::Cause;
+use crate::base::profile::{PROFILES, Profile};
+use crate::base::settings::Settings;
+use crate::base::settings::identity::Bot;
+use crate::network::net::Net;
+pub use crate::network::net::Resource;
+use crate::network::render::Browser;
+use crate::storage::keys::Keyring;
+use crate::storage::lease::{Leases, Stop};
+use crate::storage::store::Store;
+
+/// The reader. Clones share its connections and queues.
+#[derive(Clone)]
+pub struct Engine(Arc<Parts>);
+
+struct Parts {
+    settings: Settings,
+    store: Store,
+    leases: Leases,
+    net: Net,
+    browser: Browser,
+    bots: Vec<(Bot, Keyring)>,
+    /// One for each core, held while a body is parsed.
+    parsers: Arc<Semaphore>,
+}
+
+impl Engine {
+    /// Opens the database, which is created and migrated if need be.
+    pub async fn open(settings: Settings) -> Result<Self> {
+        let store = Store::open(settings.database.expose()).await?;
+        let leases = Leases::new(store.clone());
+        let with_keys = |bot: Bot| {
+            let keyring = Keyring::new(&bot, store.clone());
+            (bot, keyring)
+        };
+        let bots = PROFILES.iter().map(|profile| with_keys(settings.bot(profile))).collect();
+        Ok(Self(Arc::new(Parts {
+            net: Net::new(&settings.network, store.clone(), leases.clone()),
+            browser: Browser::new(&settings.browser),
+            parsers: Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))),
+            bots,
+            settings,
+            store,
+            leases,
+        })))
+    }
+
+    /// Waits for the requests in flight, puts them on record and closes the database.
+    pub async fn close(&self) {
+        self.0.leases.drain().await;
+        self.0.store.close().await;
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(crate) fn store(&self) -> &Store {
+        &self.0.store
+    }
+
+    pub(crate) fn bot(&self, profile: &Profile) -> &Bot {
+        &self.bot_and_keys(profile).0
+    }
+
+    pub(crate) fn keyring(&self, profile: &Profile) -> &Keyring {
+        &self.bot_and_keys(profile).1
+    }
+
+    fn bot_and_keys(&self, profile: &Profile) -> &(Bot, Keyring) {
+        self.0.bots.iter().find(|(bot, _)| bot.profile.name == profile.name).expect("every profile has a bot")
+    }
+
+    /// Runs work on a body off the async threads. If it panics, that page fails alone.
+    async fn parse<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Cause> {
+        let core = self.0.parsers.clone().acquire_owned().await;
+        let done = tokio::task::spawn_blocking(move || {
+            let _core = core;
+            work()
+        });
+        done.await.map_err(|_| Cause::Unreadable { problem: "the parser failed on it".into() })
+    }
+}
+
+/// Parts what is wrong with the installation from what is wrong with the page.
+fn settle<T>(result: Result<T, Stop>) -> Result<Result<T, Cause>> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Stop::Page(cause)) => Ok(Err(cause)),
+        Err(Stop::Fault(error)) => Err(error),
+    }
+}

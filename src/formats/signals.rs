@@ -3,6 +3,7 @@
 use http::HeaderMap;
 use serde::{Deserialize, Serialize};
 
+use crate::base::outcome::Cause;
 use crate::base::profile::{Needs, TdmRule};
 
 /// A restriction that a site has stated.
@@ -37,6 +38,12 @@ impl Preference {
     }
 }
 
+impl From<Preference> for Cause {
+    fn from(preference: Preference) -> Self {
+        Self::Reserved { preference: preference.as_str().into() }
+    }
+}
+
 /// The statements of one source or of several together. Saying nothing restricts nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -67,9 +74,20 @@ impl Signals {
         }
     }
 
-    /// These statements as ones that can only add restrictions to a page: a 304's, a rendered page's, a script's.
+    /// These statements as ones that can only add restrictions to a page: a rendered page's, a script's.
     pub fn only_restrictions(self, rule: TdmRule) -> Self {
         Self { tdm_settled: self.reserves(rule), tdm_file: None, tdm_header: None, tdm_meta: None, ..self }
+    }
+
+    /// These statements after a response that confirms the body. Its header may reserve, but the tag in the
+    /// unchanged body keeps whatever say the profile's rule gives it.
+    pub fn confirmed_by(self, later: Self) -> Self {
+        self.and(Self { tdm_header: later.tdm_header.filter(|reserves| *reserves), tdm_meta: None, ..later })
+    }
+
+    /// What still holds for `/robots.txt` as a page.
+    pub fn only_tdm(self) -> Self {
+        Self { tdm_header: self.tdm_header, ..Self::default() }
     }
 
     fn reserves(self, rule: TdmRule) -> bool {

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::time::{Duration, SystemTime};
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use http::HeaderMap;
 use url::Url;
 
@@ -51,6 +53,17 @@ pub fn is_text(media_type: &str) -> bool {
         }
         _ => false,
     }
+}
+
+/// The price that a 402 names: Cloudflare's `crawler-price`, or the first offer of x402's `payment-required`.
+pub fn price(headers: &HeaderMap) -> Option<String> {
+    let x402 = || {
+        let demand = STANDARD.decode(headers.get("payment-required")?.as_bytes()).ok()?;
+        let offer = &serde_json::from_slice::<serde_json::Value>(&demand).ok()?["accepts"][0];
+        let amount = offer["amount"].as_str().or(offer["maxAmountRequired"].as_str())?;
+        Some(format!("x402: {amount} of the smallest unit of {}", offer["asset"].as_str().unwrap_or("its asset")))
+    };
+    text(headers, "crawler-price").map(Cow::into_owned).or_else(x402)
 }
 
 /// The RSL licence that a `Link` header names.

@@ -1,8 +1,14 @@
 //! The only HTTP clients.
 
+mod admission;
+mod exchange;
 pub mod headers;
 pub mod hub;
+mod resolver;
 pub mod service;
+
+pub use self::admission::{Admitted, Screened};
+pub use self::exchange::{Net, Resource, Response};
 
 /// The innermost message of a client error, which says what happened and never holds the address.
 fn root_cause(error: reqwest::Error) -> String {

@@ -21,8 +21,10 @@ pub struct Facts {
     pub redirect: Option<Url>,
     pub media_type: Option<String>,
     pub validators: Validators,
-    /// The digest of the body that the browser has had its one attempt at.
-    pub rendered_body: Option<String>,
+    /// The digest of a body that has no text without its scripts. The browser has one attempt at each.
+    pub shell: Option<String>,
+    /// Whether that attempt is still to come.
+    pub awaits_browser: bool,
     pub rendered: bool,
     pub partial: Option<String>,
     pub licence: Option<Url>,
@@ -87,6 +89,12 @@ impl Store {
             .execute(&self.writers)
             .await?;
         Ok(())
+    }
+
+    /// Replaces an answer's content, and leaves its freshness and expiry as they are.
+    pub async fn amend_cached(&self, key: &str, facts: &Facts, sealed: Option<Stored>) -> Result<()> {
+        let update = self.sql("UPDATE pages SET facts = $2, sealed = $3 WHERE key = $1 AND failure = 0");
+        Ok(update.bind(key).bind(to_json(facts)).bind(sealed).execute(&self.writers).await.map(drop)?)
     }
 
     /// Deletes what the cache holds from a domain and its subdomains, and counts the entries.
