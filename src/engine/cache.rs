@@ -9,7 +9,8 @@ use super::{Ask, Engine};
 use crate::base::error::Result;
 use crate::base::ids::digest;
 use crate::base::outcome::Cause;
-use crate::base::profile::Caching;
+use crate::base::profile::{Caching, Profile};
+use crate::formats::signals::Signals;
 use crate::base::site::Host;
 use crate::base::time::Time;
 use crate::consent::Sealed;
@@ -62,6 +63,13 @@ impl Engine {
             _ => None,
         };
         Ok(Some(Lookup::Claimed(Slot { key, host: Host::of(&context.url), caching, last, _claim: claim })))
+    }
+
+    /// Whether the page that one profile has cached is, by `reader`'s rule, withheld from models.
+    pub(super) async fn is_cached_as_withheld(&self, url: &Url, cached_by: &Profile, reader: &Profile) -> Result<bool> {
+        let Some(entry) = self.store().cached(&key(cached_by.name, Resource::Page, url)).await? else { return Ok(false) };
+        let sealed = entry.sealed.map(|stored| Sealed::load(&stored, Signals::default(), reader.tdm)).transpose()?;
+        Ok(matches!(entry.facts.cause, Some(Cause::Reserved { .. })) || sealed.is_some_and(|sealed| !sealed.may().model))
     }
 
     /// Keeps an answer that was confirmed at `now`.

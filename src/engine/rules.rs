@@ -5,9 +5,9 @@ use url::Url;
 use super::answer::plain_body;
 use super::gate::{Extras, redirect};
 use super::{Ask, Engine, settle};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::outcome::Cause;
-use crate::base::profile::Profile;
+use crate::base::profile::{Needs, PROFILES, Profile};
 use crate::base::site::{Host, Origin, is_robots_txt};
 use crate::consent::{Sealed, Stored};
 use crate::formats::robots::{self, Robots};
@@ -40,6 +40,23 @@ impl Engine {
         }
         let tdm = tdmrep::signals(&self.known(&file_of(url, TDMREP)?, profile).await?, url);
         Sealed::load(stored, robots.signals(url).and(tdm), profile.tdm).map(Some)
+    }
+
+    /// Whether what is already known of a site keeps an address from models. No request is made.
+    pub(crate) async fn withholds(&self, url: &Url, profile: &Profile) -> Result<bool> {
+        if !url.has_host() {
+            return Ok(false);
+        }
+        let mut bars = self.store().blocking(&Host::of(url)).await?.is_some();
+        // Whichever profile was told, the site has said it.
+        for told in PROFILES {
+            let tdm = tdmrep::signals(&self.known(&file_of(url, TDMREP)?, told).await?, url);
+            let robots = Robots::parse(&self.known(&file_of(url, ROBOTS)?, told).await?, &self.bot(profile).tokens);
+            let site = robots.signals(url).and(tdm);
+            bars |= site.preferences(profile.tdm).iter().any(|stated| stated.bars(Needs::Model));
+            bars = bars || self.is_cached_as_withheld(url, told, profile).await?;
+        }
+        Ok(bars)
     }
 
     pub(super) async fn rules_for(&self, url: &Url, ask: &Ask) -> Result<Robots, Stop> {
@@ -186,7 +203,7 @@ impl Engine {
 
 fn file_of(url: &Url, path: &str) -> Result<Url> {
     let address = format!("{}{path}", Origin::of(url).as_str());
-    Url::parse(&address).map_err(|error| crate::base::error::Error::Input(format!("{url} has no origin: {error}")))
+    Url::parse(&address).map_err(|error| Error::Input(format!("{url} has no origin: {error}")))
 }
 
 fn usable(file: SiteFile) -> Result<Vec<u8>, Cause> {
