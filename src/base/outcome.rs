@@ -210,7 +210,9 @@ impl fmt::Display for Cause {
             Payment { price: Some(price) } => write!(f, "The site asks for payment ({price}); this bot never pays."),
             Payment { price: None } => f.write_str("The site asks for payment; this bot never pays."),
             Challenge { vendor } => write!(f, "The site set a bot challenge ({vendor}); this bot never solves one."),
-            RateLimited { until } => write!(f, "The site answered 429 Too Many Requests; try again at {}.", show(until)),
+            RateLimited { until } => {
+                write!(f, "The site answered 429 Too Many Requests; try again at {}.", show(until))
+            }
             SocialNetwork => f.write_str("Social networks are not read."),
             Blocked { domain } => write!(f, "{domain} is on the block list, so it is not read."),
             NotPublic => f.write_str("The address is not on the public internet (the setting is network.allow)."),

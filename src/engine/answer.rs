@@ -48,14 +48,14 @@ impl Context {
     }
 
     pub fn interpret(&self, mut response: Response) -> Answer {
-        let mut answer = Answer::default();
-        answer.facts = Facts {
+        let facts = Facts {
             status: Some(response.status),
             media_type: headers::media_type(&response.headers),
             licence: headers::licence(&response.headers, &self.url),
             validators: validators(&response.headers),
             ..Facts::default()
         };
+        let mut answer = Answer { facts, ..Answer::default() };
         answer.facts.cause = self.fill(&mut answer, &mut response).err();
         answer
     }
@@ -69,7 +69,8 @@ impl Context {
             return Ok(());
         }
         let parsed = self.parse(response, answer.facts.media_type.as_deref());
-        let marked = parsed.as_ref().ok().and_then(|(page, html)| challenge::by_body(html.as_ref()?, page.visible_chars));
+        let marked =
+            parsed.as_ref().ok().and_then(|(page, html)| challenge::by_body(html.as_ref()?, page.visible_chars));
         let mut own = self.header_signals(&response.headers);
         if let Ok((page, _)) = &parsed {
             own = own.and(Signals::from_metas(&page.metas, &self.tokens));
@@ -111,7 +112,9 @@ impl Context {
             return Err(Cause::TooLarge { limit });
         }
         let text = extract::decode(&body, headers::charset(&response.headers).as_deref());
-        if text.bytes().take(1024).filter(|byte| matches!(byte, 0..=8 | 14..=26)).count() > 8 || text.starts_with("%PDF-") {
+        if text.bytes().take(1024).filter(|byte| matches!(byte, 0..=8 | 14..=26)).count() > 8
+            || text.starts_with("%PDF-")
+        {
             return Err(Cause::NotText { media_type: "binary data".into() });
         }
         let is_html = match media_type {
@@ -120,7 +123,10 @@ impl Context {
         };
         if !is_html || is_robots_txt(&self.url) && !text.trim_start().starts_with('<') {
             let blocks = if text.trim().is_empty() { Vec::new() } else { vec![Block::Verbatim(text.into_owned())] };
-            return Ok((Extraction { document: Document { blocks, ..Document::default() }, ..Default::default() }, None));
+            return Ok((
+                Extraction { document: Document { blocks, ..Document::default() }, ..Default::default() },
+                None,
+            ));
         }
         let page = extract::extract(&text, Some(&self.url), self.profile.follows_links);
         Ok((page.map_err(|problem| Cause::Unreadable { problem: problem.to_string() })?, Some(text.into_owned())))
@@ -163,7 +169,8 @@ pub fn plain_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Cause
     if body.trim_ascii_start().starts_with(b"<") {
         let html = String::from_utf8_lossy(&body);
         let is_short = |_: &&str| {
-            extract::extract(&html, None, false).is_ok_and(|page| challenge::by_body(&html, page.visible_chars).is_some())
+            extract::extract(&html, None, false)
+                .is_ok_and(|page| challenge::by_body(&html, page.visible_chars).is_some())
         };
         if let Some(vendor) = challenge::by_body(&html, 0).filter(is_short) {
             return challenge(vendor);

@@ -18,7 +18,11 @@ const HOSTS_AT_ONCE: usize = 2000;
 impl Engine {
     /// Reads every address, and yields each page with its position as it is finished. Dropping the stream ends the
     /// batch. An address that is given twice is read twice, the second time from the cache.
-    pub fn read_all(&self, addresses: Vec<String>, ask: Ask) -> impl Stream<Item = (usize, Result<Page>)> + Unpin + use<> {
+    pub fn read_all(
+        &self,
+        addresses: Vec<String>,
+        ask: Ask,
+    ) -> impl Stream<Item = (usize, Result<Page>)> + Unpin + use<> {
         let (sender, mut receiver) = mpsc::channel(64);
         let (engine, ask) = (self.clone(), Arc::new(Ask { read_id: None, ..ask }));
         let driver = AbortOnDropHandle::new(tokio::spawn(async move {

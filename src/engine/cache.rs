@@ -10,10 +10,10 @@ use crate::base::error::Result;
 use crate::base::ids::digest;
 use crate::base::outcome::Cause;
 use crate::base::profile::{Caching, Profile};
-use crate::formats::signals::Signals;
 use crate::base::site::Host;
 use crate::base::time::Time;
 use crate::consent::Sealed;
+use crate::formats::signals::Signals;
 use crate::network::net::Resource;
 use crate::storage::lease::{Claim, Stop};
 use crate::storage::store::pages::{Entry, Life};
@@ -30,9 +30,9 @@ pub struct Dated {
 }
 
 pub enum Lookup {
-    Fresh(Dated),
+    Fresh(Box<Dated>),
     /// This reader is the one to ask the site, or to open the page in the browser.
-    Claimed(Slot),
+    Claimed(Box<Slot>),
 }
 
 pub struct Slot {
@@ -46,36 +46,48 @@ pub struct Slot {
 
 impl Engine {
     /// `None` if the profile keeps no cache.
-    pub(super) async fn look_up(&self, context: &Context, resource: Resource, ask: &Ask) -> Result<Option<Lookup>, Stop> {
+    pub(super) async fn look_up(
+        &self,
+        context: &Context,
+        resource: Resource,
+        ask: &Ask,
+    ) -> Result<Option<Lookup>, Stop> {
         let Some(caching) = ask.profile.caching else { return Ok(None) };
         let key = key(ask.profile.name, resource, &context.url);
         let is_final = |entry: &Entry| entry.is_fresh && !entry.facts.awaits_browser;
         if let Some(entry) = self.store().cached(&key).await?.filter(is_final) {
-            return Ok(Some(Lookup::Fresh(load(entry, context)?)));
+            return Ok(Some(Lookup::Fresh(load(entry, context)?.into())));
         }
         let claim = self.0.leases.claim(&key, &ask.patience).await?;
         let last = match self.store().cached(&key).await? {
-            Some(entry) if is_final(&entry) => return Ok(Some(Lookup::Fresh(load(entry, context)?))),
+            Some(entry) if is_final(&entry) => return Ok(Some(Lookup::Fresh(load(entry, context)?.into()))),
             Some(entry) if !entry.is_failure => {
                 let is_fresh = entry.is_fresh;
                 Some((load(entry, context)?, is_fresh))
             }
             _ => None,
         };
-        Ok(Some(Lookup::Claimed(Slot { key, host: Host::of(&context.url), caching, last, _claim: claim })))
+        let slot = Slot { key, host: Host::of(&context.url), caching, last, _claim: claim };
+        Ok(Some(Lookup::Claimed(slot.into())))
     }
 
     /// Whether the page that one profile has cached is, by `reader`'s rule, withheld from models.
     pub(super) async fn is_cached_as_withheld(&self, url: &Url, cached_by: &Profile, reader: &Profile) -> Result<bool> {
-        let Some(entry) = self.store().cached(&key(cached_by.name, Resource::Page, url)).await? else { return Ok(false) };
+        let Some(entry) = self.store().cached(&key(cached_by.name, Resource::Page, url)).await? else {
+            return Ok(false);
+        };
         let sealed = entry.sealed.map(|stored| Sealed::load(&stored, Signals::default(), reader.tdm)).transpose()?;
-        Ok(matches!(entry.facts.cause, Some(Cause::Reserved { .. })) || sealed.is_some_and(|sealed| !sealed.may().model))
+        Ok(matches!(entry.facts.cause, Some(Cause::Reserved { .. }))
+            || sealed.is_some_and(|sealed| !sealed.may().model))
     }
 
     /// Keeps an answer that was confirmed at `now`.
     pub(super) async fn keep(&self, slot: &Slot, answer: &Answer, now: Time, expires_at: Time) -> Result<()> {
-        let for_a_while = |length: Duration| {
-            Life { is_failure: true, fresh_for: length, drop_at: now + length, expires_at: now + length }
+        let for_a_while = |length: Duration| Life {
+            is_failure: true,
+            fresh_for: length,
+            drop_at: now + length,
+            expires_at: now + length,
         };
         let life = match &answer.facts.cause {
             // These follow from the caller's patience or from the site's hold, which has its own row.

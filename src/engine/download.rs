@@ -85,7 +85,7 @@ impl Engine {
 
     async fn script(&self, cleared: &Cleared, context: &Context, ask: &Ask) -> Result<Step, Stop> {
         let mut slot = match self.look_up(context, Resource::Script, ask).await? {
-            Some(Lookup::Fresh(dated)) => return Ok(stored_script(dated, context, true)?),
+            Some(Lookup::Fresh(dated)) => return Ok(stored_script(*dated, context, true)?),
             Some(Lookup::Claimed(slot)) => Some(slot),
             None => None,
         };

@@ -36,7 +36,7 @@ impl Engine {
         charge: Option<String>,
     ) -> Result<Hop, Stop> {
         let mut slot = match self.look_up(context, Resource::Page, ask).await? {
-            Some(Lookup::Fresh(dated)) => return Ok(Hop::cached(dated, CacheUse::Fresh)),
+            Some(Lookup::Fresh(dated)) => return Ok(Hop::cached(*dated, CacheUse::Fresh)),
             Some(Lookup::Claimed(slot)) => Some(slot),
             None => None,
         };
@@ -149,7 +149,9 @@ pub fn withhold(answer: &mut Answer, context: &Context) {
     };
     (answer.sealed, answer.facts.awaits_browser, answer.facts.rendered) = (None, false, false);
     // A refusal stays one, without its body.
-    if answer.facts.status.is_some_and(|status| status < 300) && !answer.facts.cause.as_ref().is_some_and(Cause::is_refusal) {
+    if answer.facts.status.is_some_and(|status| status < 300)
+        && !answer.facts.cause.as_ref().is_some_and(Cause::is_refusal)
+    {
         answer.facts.cause = Some(preference.into());
     }
     // With no text to confirm, the next read is a download, which shows whether the reservation still stands.

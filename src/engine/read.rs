@@ -38,7 +38,13 @@ impl Engine {
         result
     }
 
-    async fn follow(&self, mut screened: Screened, page: &mut Page, ask: &Ask, charge: Option<&str>) -> Result<(), Stop> {
+    async fn follow(
+        &self,
+        mut screened: Screened,
+        page: &mut Page,
+        ask: &Ask,
+        charge: Option<&str>,
+    ) -> Result<(), Stop> {
         let mut redirects = 0;
         loop {
             let cleared = self.clear(screened, ask).await?;

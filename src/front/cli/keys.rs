@@ -58,11 +58,16 @@ impl Keys {
                 output::line(key_set(&keyring.listed().await?))?;
                 return Ok(ExitCode::SUCCESS);
             }
-            Action::List => drop(keyring.listed().await.inspect_err(|error| output::notice(format_args!("warning: {error}")))),
+            Action::List => {
+                drop(keyring.listed().await.inspect_err(|error| output::notice(format_args!("warning: {error}"))))
+            }
             Action::Rotate { now } => drop(keyring.rotate(now).await?),
             Action::Revoke { key_id } => keyring.revoke(key_id.trim()).await?,
             Action::Reset { yes } => {
-                ensure!(yes, "this gives up the published keys, and sites cannot verify requests for up to a day; add --yes");
+                ensure!(
+                    yes,
+                    "this gives up the published keys, and sites cannot verify requests for up to a day; add --yes"
+                );
                 keyring.reset().await?;
             }
         }

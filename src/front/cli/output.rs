@@ -40,7 +40,8 @@ pub fn notice(text: impl Display) {
 /// A file's bytes; `-` is standard input.
 pub fn read_file(path: &Path) -> anyhow::Result<Vec<u8>> {
     let read = || {
-        let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        let source: Box<dyn Read> =
+            if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
         let mut bytes = Vec::new();
         source.take(MAX_FILE + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
@@ -62,9 +63,11 @@ pub fn start_logging(log: Log) {
     let own = |level| tracing_subscriber::registry().with(Targets::new().with_target("wellread", level));
     let layer = tracing_subscriber::fmt::layer;
     let _ = match log {
-        Log::Warnings => own(Level::WARN).with(layer().with_writer(io::stderr).without_time().with_target(false)).try_init(),
-        Log::Structured => {
-            own(Level::INFO).with(tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(io::stderr)).try_init()
+        Log::Warnings => {
+            own(Level::WARN).with(layer().with_writer(io::stderr).without_time().with_target(false)).try_init()
         }
+        Log::Structured => own(Level::INFO)
+            .with(tracing_subscriber::fmt::layer().json().flatten_event(true).with_writer(io::stderr))
+            .try_init(),
     };
 }

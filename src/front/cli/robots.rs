@@ -64,8 +64,9 @@ impl Explain {
 
 fn locate(address: &str) -> anyhow::Result<Url> {
     let whole = if address.starts_with('/') { format!("http://site.invalid{address}") } else { address.into() };
-    let url = parse_address(&whole)
-        .map_err(|problem| anyhow!("{address:?} is no address ({problem}); write it like https://example.com/a or /a"))?;
+    let url = parse_address(&whole).map_err(|problem| {
+        anyhow!("{address:?} is no address ({problem}); write it like https://example.com/a or /a")
+    })?;
     ensure!(url.has_host(), "{address:?} has no host name; write it like https://example.com/a or /a");
     Ok(url)
 }

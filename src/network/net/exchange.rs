@@ -146,14 +146,14 @@ async fn run(request: reqwest::RequestBuilder, turn: Turn, resource: Resource) -
     let (at, profile) = (turn.now(), turn.visit().profile);
     let too_slow = Cause::TooSlow { seconds: profile.timeout.as_secs() };
     let Some(deadline) = turn.deadline() else {
-        turn.end(ending(None, "not_sent".into(), Backoff::None)).await?;
+        drop(turn.end(ending(None, "not_sent".into(), Backoff::None)).await?);
         return Err(Cause::Queued { until: at + profile.timeout }.into());
     };
     let sent = timeout_at(deadline, request.send()).await.map_err(|_| too_slow.clone());
     let mut response = match sent.and_then(|sent| sent.map_err(broken)) {
         Ok(response) => response,
         Err(cause) => {
-            turn.end(ending(None, cause.code(), Backoff::None)).await?;
+            drop(turn.end(ending(None, cause.code(), Backoff::None)).await?);
             return Err(cause.into());
         }
     };
@@ -171,7 +171,8 @@ async fn run(request: reqwest::RequestBuilder, turn: Turn, resource: Resource) -
     if body.as_ref().ok().is_none_or(|body| body.len() > limit) {
         tokio::time::sleep(CUT_OFF_GRACE).await;
     }
-    let body = body.and_then(|body| if may_cut || body.len() <= limit { Ok(body) } else { Err(Cause::TooLarge { limit }) });
+    let body =
+        body.and_then(|body| if may_cut || body.len() <= limit { Ok(body) } else { Err(Cause::TooLarge { limit }) });
 
     let is_challenge = challenge::by_header(&headers).is_some();
     let result = match (&body, status) {
@@ -206,7 +207,7 @@ fn kind_of(status: u16) -> &'static str {
     match status {
         200..300 => "ok",
         304 => "not_modified",
-        300..400 => "redirect",
+        _ if (300..400).contains(&status) => "redirect",
         401 | 403 | 451 => "refusal",
         402 => "payment",
         429 | 503 => "slow_down",
