@@ -1,1 +1,74 @@
-//! The numbers that any page may add to a report.
+//! The numbers that any page may give, whatever its site says about AI use.
+
+use chrono::NaiveDate;
+
+use super::Sealed;
+use crate::formats::extract::{Block, Document, Stub};
+use crate::formats::language::{Language, Lexicon, Prose, Stems};
+
+/// Bytes of text that are enough to tell its language.
+const LANGUAGE_SAMPLE: usize = 1500;
+
+/// The schema.org types that can be named for a restricted page. Any other name is a word of the page's own.
+const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog BlogPosting Book Brand \
+    BreadcrumbList CollectionPage Comment ContactPoint Course CreativeWork DiscussionForumPosting Event FAQPage HowTo \
+    HowToStep ImageObject ItemList JobPosting ListItem LocalBusiness MedicalWebPage NewsArticle Offer Organization \
+    Person PostalAddress Product ProductGroup ProfilePage QAPage Question Rating Recipe Review SearchAction Service \
+    SiteNavigationElement SoftwareApplication TechArticle VideoObject WebPage WebSite";
+
+/// A page as counts, dates and hashes. It has no `String`, so it cannot carry a word of the page.
+#[derive(Clone, Debug)]
+pub struct Measure {
+    pub stems: Stems,
+    pub images: u32,
+    pub links: u32,
+    pub lists: u32,
+    pub tables: u32,
+    pub published: Option<NaiveDate>,
+    pub modified: Option<NaiveDate>,
+    pub has_author: bool,
+    pub schema_types: Vec<&'static str>,
+    pub title_characters: Option<u32>,
+    pub description_characters: Option<u32>,
+    pub stub: Option<Stub>,
+}
+
+impl Sealed {
+    /// The language in which the page is written.
+    pub(crate) fn language(&self) -> Option<Language> {
+        let document = &self.content.document;
+        let text = Prose::of(document).text;
+        // The middle of a page has the least of its template in it.
+        let start = text.len().saturating_sub(LANGUAGE_SAMPLE) / 2;
+        let sample = &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + LANGUAGE_SAMPLE)];
+        Language::detect(sample, document.language.as_deref())
+    }
+
+    /// What a report may take from this page even if its text is reserved.
+    pub(crate) fn measure(&self, lexicon: &mut Lexicon) -> Measure {
+        let document: &Document = &self.content.document;
+        let count = |is_kind: fn(&Block) -> bool| document.blocks.iter().filter(|block| is_kind(block)).count() as u32;
+        let date = |text: &Option<String>| text.as_ref()?.parse().ok();
+        let characters = |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
+        let is_used = |name: &&str| document.schema_types.iter().any(|used| used == name);
+        Measure {
+            stems: Stems::of(&Prose::of(document), lexicon),
+            images: document.images,
+            links: document.links,
+            lists: count(|block| matches!(block, Block::List(_))),
+            tables: count(|block| matches!(block, Block::Table { .. })),
+            published: date(&document.published),
+            modified: date(&document.modified),
+            has_author: document.has_author,
+            schema_types: COMMON_TYPES.split(' ').filter(is_used).collect(),
+            title_characters: characters(&document.title),
+            description_characters: characters(&document.description),
+            stub: document.stub,
+        }
+    }
+}
+
+/// Whether a type's name belongs to schema.org's everyday vocabulary, and so to no page.
+pub fn is_common_schema_type(name: &str) -> bool {
+    COMMON_TYPES.split(' ').any(|common| common == name)
+}

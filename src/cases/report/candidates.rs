@@ -1,0 +1,155 @@
+//! Choosing terms: every phrase that two pages share, weighed against the language at large.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::source::{Source, count_sites};
+use crate::formats::language::{Role, Stems, Word};
+
+/// The share of the sites that must use a term.
+const SHARED: f64 = 0.3;
+/// The count at which a page gives half its vote.
+const SATURATION: f64 = 1.2;
+/// The chance, in the language at large, that a phrase's rarest word has one particular word beside it.
+const NEXT_WORD: f64 = 0.02;
+/// Uses per word that a stock word is expected to have in any web article.
+const STOCK_RATE: f64 = 1e-3;
+/// A shorter term goes when this share of its uses is inside longer listed ones.
+const NESTED: f64 = 0.8;
+
+/// A phrase and every use of it.
+pub struct Candidate {
+    pub key: u64,
+    /// In words.
+    pub size: usize,
+    /// For each page that uses it: the page's place in the set, and where each use starts.
+    pub uses: Vec<(usize, Vec<usize>)>,
+    /// Its expected uses per word in the language at large.
+    background: f64,
+}
+
+impl Candidate {
+    /// Its uses, without those of the page at `without`.
+    pub fn pages(&self, without: Option<usize>) -> impl Iterator<Item = &(usize, Vec<usize>)> + Clone {
+        self.uses.iter().filter(move |(page, _)| Some(*page) != without)
+    }
+
+    fn places(&self, without: Option<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+        self.pages(without).flat_map(|(page, starts)| starts.iter().map(|&start| (*page, start..start + self.size)))
+    }
+}
+
+pub struct Candidates<'a> {
+    set: &'a [&'a Source],
+    all: Vec<Candidate>,
+}
+
+impl<'a> Candidates<'a> {
+    /// `hidden` holds the keys of terms that the user does not want.
+    pub fn gather(set: &'a [&'a Source], keyword: &Stems, hidden: &[u64]) -> Self {
+        let mut phrases = Vec::new();
+        for (page, source) in set.iter().enumerate() {
+            let stems = source.stems();
+            stems.each_phrase(|key, words| {
+                if !stems.words[words.start].repeated {
+                    phrases.push((key, page as u32, words.start as u32, words.len() as u8));
+                }
+            });
+        }
+        phrases.sort_unstable();
+        let rates = language_rates(set);
+        let in_keyword = |word: &Word| keyword.words.iter().any(|own| own.entry.stem == word.entry.stem);
+        let mut all = Vec::new();
+        for found in phrases.chunk_by(|a, b| a.0 == b.0).filter(|found| found[0].1 != found[found.len() - 1].1) {
+            let (key, page, start, size) = found[0];
+            let words = &set[page as usize].stems().words[start as usize..][..size.into()];
+            let is_keyword = words.iter().all(|word| in_keyword(word) || word.entry.role == Role::Function);
+            if is_keyword || hidden.contains(&key) || is_hollow(words, in_keyword) {
+                continue;
+            }
+            let by_page = found.chunk_by(|a, b| a.1 == b.1);
+            let uses = by_page.map(|uses| (uses[0].1 as usize, uses.iter().map(|used| used.2 as usize).collect()));
+            all.push(Candidate { key, size: words.len(), uses: uses.collect(), background: background(words, &rates) });
+        }
+        Self { set, all }
+    }
+
+    /// The best `limit` with their weights, best first, as if the page at `without` were not in the set.
+    pub fn choose(&self, limit: usize, without: Option<usize>) -> Vec<(&Candidate, f64)> {
+        let pages =
+            || self.set.iter().enumerate().filter(|(page, _)| Some(*page) != without).map(|(_, source)| *source);
+        let fewest_sites = ((SHARED * count_sites(pages()) as f64).ceil() as usize).max(2);
+        // Reserved pages can confirm a term, but never be the reason that a word is printed.
+        let fewest_open = count_sites(pages().filter(|source| source.prose().is_some())).clamp(1, 2);
+        let is_shared = |candidate: &&Candidate| {
+            let users = candidate.pages(without).map(|(page, _)| self.set[*page]);
+            candidate.uses.len() >= fewest_sites
+                && count_sites(users.clone()) >= fewest_sites
+                && count_sites(users.filter(|source| source.prose().is_some())) >= fewest_open
+        };
+        let size = pages().count() as f64;
+        let weighed =
+            self.all.iter().filter(is_shared).map(|candidate| (candidate, self.weight(candidate, size, without)));
+        let mut ranked: Vec<_> = weighed.filter(|(_, weight)| *weight > 0.0).collect();
+        ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key.cmp(&b.0.key)));
+        while drop_nested(&mut ranked, limit, without) {}
+        ranked.truncate(limit);
+        ranked
+    }
+
+    /// How widely the pages use it, times how much more than the language does. Both are means over pages, so that
+    /// one long page cannot outvote the rest.
+    fn weight(&self, candidate: &Candidate, pages: f64, without: Option<usize>) -> f64 {
+        let (mut breadth, mut rate) = (0.0, 0.0);
+        for (page, starts) in candidate.pages(without) {
+            let count = starts.len() as f64;
+            breadth += count / (count + SATURATION) / pages;
+            rate += count / self.set[*page].stems().words.len() as f64 / pages;
+        }
+        breadth * (rate / candidate.background).ln()
+    }
+}
+
+/// Drops from the first `limit` those that mostly stand inside longer ones among them. Says whether any went.
+fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Option<usize>) -> bool {
+    let listed = &ranked[..limit.min(ranked.len())];
+    let mut inside = FxHashSet::default();
+    for (page, words) in listed.iter().filter(|(term, _)| term.size > 1).flat_map(|(term, _)| term.places(without)) {
+        for size in 1..words.len() {
+            inside.extend((words.start..=words.end - size).map(|start| (page, start..start + size)));
+        }
+    }
+    let is_nested = |term: &Candidate| {
+        let nested = term.places(without).filter(|place| inside.contains(place)).count();
+        nested as f64 >= NESTED * term.places(without).count() as f64
+    };
+    let nested: Vec<u64> = listed.iter().filter(|(term, _)| is_nested(term)).map(|(term, _)| term.key).collect();
+    ranked.retain(|(term, _)| !nested.contains(&term.key));
+    !nested.is_empty()
+}
+
+/// Whether a phrase names nothing: it only pads the keyword with stock words.
+fn is_hollow(words: &[Word], in_keyword: impl Fn(&Word) -> bool) -> bool {
+    match words {
+        [_] => false,
+        _ => words.iter().all(|word| word.entry.stock || in_keyword(word) || word.entry.role == Role::Function),
+    }
+}
+
+/// Uses per word in the language of each stem: the sum over the inflections that the pages use.
+fn language_rates(set: &[&Source]) -> FxHashMap<u64, f64> {
+    let (mut rates, mut forms) = (FxHashMap::default(), FxHashSet::default());
+    for word in set.iter().flat_map(|source| &source.stems().words).filter(|word| forms.insert(word.entry.form)) {
+        let floor = if word.entry.stock { STOCK_RATE } else { 0.0 };
+        *rates.entry(word.entry.stem).or_insert(floor) += 10_f64.powf(f64::from(word.entry.zipf) - 9.0);
+    }
+    rates
+}
+
+fn background(words: &[Word], rates: &FxHashMap<u64, f64>) -> f64 {
+    let rarest = words.iter().map(|word| rates[&word.entry.stem]).fold(1.0, f64::min);
+    let further =
+        words.iter().filter(|word| word.entry.role != Role::Function && !word.entry.stock).count().saturating_sub(1);
+    rarest * NEXT_WORD.powi(further as i32)
+}

@@ -1,0 +1,109 @@
+//! A draft as its writer saved it: HTML, Markdown or plain text.
+
+use std::sync::LazyLock;
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use regex::Regex;
+
+use super::Draft;
+use crate::base::error::{Error, Result};
+use crate::formats::extract::{Block, Document, Inline, extract};
+
+/// In bytes, as for a page that is read.
+const LARGEST: usize = 5 << 20;
+/// Characters in the longest line of plain text that is taken for a heading.
+const LONGEST_HEADING: usize = 80;
+
+impl Draft {
+    /// HTML, Markdown or plain text, told apart by the text itself. Refuses one over 5 MB.
+    pub fn parse(text: &str) -> Result<Self> {
+        if text.len() > LARGEST {
+            return Err(Error::Input(format!("the draft is over {} MB; give one article at a time", LARGEST >> 20)));
+        }
+        let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.trim();
+        let has_marked_headings =
+            text.lines().any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));
+        let document = if is_html(text, has_marked_headings) {
+            extract(text, None, false)
+                .map_err(|error| Error::Input(format!("the draft cannot be read: {error}")))?
+                .document
+        } else if has_marked_headings {
+            markdown(text)
+        } else {
+            markdown(&with_headings_marked(text))
+        };
+        Ok(Self::Written(Box::new(document)))
+    }
+}
+
+/// Markdown may open with a tag or a comment too, but then it has headings of its own or ends in text.
+fn is_html(text: &str, has_marked_headings: bool) -> bool {
+    let opening = text[..text.floor_char_boundary(500)].to_ascii_lowercase();
+    let is_document = ["<!doctype", "<html", "<head>", "<body"].iter().any(|tag| opening.contains(tag));
+    text.starts_with('<') && (is_document || (!has_marked_headings && text.ends_with('>')))
+}
+
+/// Plain text shows a heading as a short line that neither continues a sentence nor ends one, with prose after it.
+fn with_headings_marked(text: &str) -> String {
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let ends_sentence = |line: &str| line.ends_with(['.', '!', '。', '！', '"', '”']);
+    let is_short = |line: &str| line.chars().count() <= LONGEST_HEADING;
+    let mut marked = String::with_capacity(text.len());
+    for (at, &line) in lines.iter().enumerate() {
+        let is_fresh = at <= 1 || lines[at - 1].is_empty() || ends_sentence(lines[at - 1]);
+        let is_label = is_short(line)
+            && line.starts_with(|c: char| c.is_alphanumeric() || c == '¿')
+            && !ends_sentence(line)
+            && !line.ends_with([',', ';']);
+        let heads_prose = || {
+            let next = lines[at + 1..].iter().find(|next| !next.is_empty());
+            next.is_some_and(|next| {
+                !next.starts_with(char::is_lowercase) && (next.chars().count() > 40 || ends_sentence(next))
+            })
+        };
+        if is_fresh && is_label && heads_prose() {
+            marked.push_str("## ");
+        }
+        marked.push_str(line);
+        marked.push('\n');
+    }
+    marked
+}
+
+/// Headings and runs of text, which is all that a score looks at. Front matter, code and addresses are left out.
+fn markdown(text: &str) -> Document {
+    static TAGS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->|<[^>]*>").expect("the pattern is valid"));
+    let options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
+    let (mut blocks, mut run, mut is_prose) = (Vec::new(), String::new(), true);
+    let inline = |text: &mut String| Inline { text: std::mem::take(text), ..Inline::default() };
+    for event in Parser::new_ext(text, options) {
+        match event {
+            Event::Start(Tag::MetadataBlock(_) | Tag::Image { .. } | Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
+                is_prose = false
+            }
+            Event::End(TagEnd::MetadataBlock(_) | TagEnd::Image) => is_prose = true,
+            Event::Text(text) | Event::Code(text) | Event::Html(text) if is_prose => run.push_str(&text),
+            Event::SoftBreak => run.push(' '),
+            Event::HardBreak | Event::Start(Tag::List(_)) => run.push('\n'),
+            Event::End(TagEnd::Heading(level)) => {
+                blocks.push(Block::Heading { level: level as u8, text: inline(&mut run) })
+            }
+            Event::End(
+                end @ (TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell | TagEnd::CodeBlock | TagEnd::HtmlBlock),
+            ) => {
+                if end == TagEnd::HtmlBlock {
+                    run = TAGS.replace_all(&run, " ").into_owned();
+                }
+                blocks.push(Block::Paragraph(inline(&mut run)));
+                is_prose = true;
+            }
+            _ => {}
+        }
+    }
+    Document { blocks, ..Document::default() }
+}

@@ -1,0 +1,118 @@
+//! The questions that searchers ask and the pages answer.
+
+use std::cmp::Reverse;
+
+use super::Question;
+use super::clusters::{Clusters, Line};
+use super::source::{Source, excerpt};
+use crate::formats::language::{Lexicon, Stems};
+
+const MOST_QUESTIONS: usize = 25;
+/// Taken from one page's markup, or from the search engine.
+const MOST_OF_ONE_ORIGIN: usize = 40;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Origin {
+    AlsoAsked,
+    Faq,
+    Heading,
+}
+
+pub struct Questions<'a> {
+    clusters: Clusters<'a>,
+    origins: Vec<Origin>,
+    /// For each line, whether it has a word of the keyword. "Need help?" has none.
+    on_topic: Vec<bool>,
+}
+
+pub fn is_question(text: &str) -> bool {
+    text.contains(['?', '¿', '？', '؟'])
+}
+
+impl<'a> Questions<'a> {
+    pub fn gather(set: &[&'a Source], also_asked: &'a [String], keyword: &Stems, lexicon: &mut Lexicon) -> Self {
+        let listed = |texts: &'a [String]| texts.iter().take(MOST_OF_ONE_ORIGIN).map(String::as_str);
+        let mut found: Vec<_> = listed(also_asked).map(|text| (text, None, Origin::AlsoAsked)).collect();
+        for &source in set {
+            let faq = source.document().into_iter().flat_map(|document| listed(&document.faq_questions));
+            found.extend(faq.map(|text| (text, Some(source), Origin::Faq)));
+            let headings = source.headings().filter(|(_, _, text)| is_question(text));
+            found.extend(headings.map(|(_, _, text)| (text, Some(source), Origin::Heading)));
+        }
+        let (mut lines, mut origins, mut on_topic) = (Vec::new(), Vec::new(), Vec::new());
+        for (text, source, origin) in found {
+            let Some(line) = Line::new(text, source, keyword, lexicon) else { continue };
+            let stems = Stems::plain(text, lexicon);
+            on_topic.push(
+                stems.content().any(|word| keyword.content().any(|own| own.entry.stem == word.entry.stem))
+                    || line.weight() >= 5.0,
+            );
+            lines.push(line);
+            origins.push(origin);
+        }
+        Self { clusters: Clusters::new(lines), origins, on_topic }
+    }
+
+    /// The most asked first, as if the page of rank `without` were not in the set.
+    pub fn merged(&self, without: Option<u32>) -> Vec<Question> {
+        let mut groups = self.clusters.groups(without);
+        groups.retain(|group| {
+            group.iter().any(|&at| self.on_topic[at] || self.origins[at] != Origin::Heading)
+                || self.clusters.sites(group) > 1
+        });
+        groups.sort_by_cached_key(|group| {
+            let searchers = 2 * usize::from(self.also_asked(group).is_some());
+            (Reverse(self.clusters.sites(group) + searchers), group.iter().copied().min())
+        });
+        groups.iter().take(MOST_QUESTIONS).map(|group| self.question(group)).collect()
+    }
+
+    fn also_asked(&self, group: &[usize]) -> Option<&Line<'a>> {
+        group.iter().find(|&&at| self.origins[at] == Origin::AlsoAsked).map(|&at| &self.clusters.lines[at])
+    }
+
+    fn question(&self, group: &[usize]) -> Question {
+        let ranks = |origin: Origin| {
+            let lines = group.iter().filter(|&&at| self.origins[at] == origin);
+            let mut ranks: Vec<u32> = lines.filter_map(|&at| self.clusters.lines[at].rank()).collect();
+            ranks.sort_unstable();
+            ranks.dedup();
+            ranks
+        };
+        let also_asked = self.also_asked(group);
+        let keys = also_asked.map_or_else(|| self.clusters.shared_keys(group), |line| line.keys.iter().collect());
+        Question {
+            also_asked: also_asked.map(|line| excerpt(line.text)),
+            wordings: self.clusters.one_per_page(group).iter().map(|(source, text)| source.quote(text)).collect(),
+            words: keys.iter().map(|key| key.spelling.clone()).collect(),
+            in_faq: ranks(Origin::Faq),
+            in_headings: ranks(Origin::Heading),
+        }
+    }
+}
+
+impl Question {
+    /// Its best wording, or its shared words once the pages' wordings have expired.
+    pub fn label(&self) -> String {
+        let wording = self.also_asked.as_ref().or(self.wordings.first().map(|quote| &quote.text));
+        wording.cloned().unwrap_or_else(|| self.words.join(" "))
+    }
+
+    /// The pages that ask it.
+    pub fn ranks(&self) -> Vec<u32> {
+        let mut ranks = [self.in_faq.as_slice(), &self.in_headings].concat();
+        ranks.sort_unstable();
+        ranks.dedup();
+        ranks
+    }
+
+    /// Where it was found, in words.
+    pub fn origins(&self) -> String {
+        let origins = [
+            (self.also_asked.is_some(), "people also ask"),
+            (!self.in_faq.is_empty(), "FAQ markup"),
+            (!self.in_headings.is_empty(), "headings"),
+        ];
+        origins.iter().filter(|(found, _)| *found).map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
+    }
+}
