@@ -5,5 +5,6 @@ pub mod extract;
 pub mod knowledge;
 pub mod ranking;
 pub mod reader;
+pub mod render;
 pub mod report;
 pub mod service;

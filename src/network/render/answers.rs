@@ -17,7 +17,7 @@ use url::Url;
 use super::pipe::{Events, Pipe};
 use super::requests::{Paused, Verdict};
 use super::traffic::Traffic;
-use super::{Job, Kind, Resource, Source};
+use super::{Job, Kind, Loaded, Source};
 use crate::base::site::Site;
 use crate::network::net::headers;
 
@@ -30,7 +30,7 @@ const MAX_ASKED: usize = 500;
 /// What is known of one address. It is downloaded once, however often the page asks for it.
 enum Entry {
     Awaited(Vec<Paused>),
-    Had(Resource, Kind),
+    Had(Loaded, Kind),
     Moved(Url),
     Failed,
 }
@@ -53,8 +53,8 @@ impl<'a> Answers<'a> {
     pub async fn serve(mut self, mut events: Events, source: &impl Source, end: Instant) {
         let traffic = self.traffic;
         let download = |url: Url, kind| async move {
-            let resource = traffic.download(source.get(&url, kind, end)).await;
-            (url, kind, resource)
+            let file = traffic.download(source.get(&url, kind, end)).await;
+            (url, kind, file)
         };
         let mut downloads = FuturesUnordered::new();
         loop {
@@ -67,7 +67,7 @@ impl<'a> Answers<'a> {
                     }
                     _ => {}
                 },
-                Some((url, kind, resource)) = downloads.next() => self.deliver(url, kind, resource).await,
+                Some((url, kind, file)) = downloads.next() => self.deliver(url, kind, file).await,
                 else => std::future::pending().await,
             }
         }
@@ -116,12 +116,12 @@ impl<'a> Answers<'a> {
         None
     }
 
-    async fn deliver(&mut self, url: Url, kind: Kind, resource: Option<Resource>) {
-        match resource {
-            Some(mut resource) => {
-                resource.url.set_fragment(None);
-                let last = resource.url.clone();
-                self.record(last.clone(), Entry::Had(resource, kind)).await;
+    async fn deliver(&mut self, url: Url, kind: Kind, file: Option<Loaded>) {
+        match file {
+            Some(mut file) => {
+                file.url.set_fragment(None);
+                let last = file.url.clone();
+                self.record(last.clone(), Entry::Had(file, kind)).await;
                 // The browser must see the redirect, because a module's imports are relative to where it ended.
                 if last != url {
                     self.record(url, Entry::Moved(last)).await;
@@ -141,13 +141,13 @@ impl<'a> Answers<'a> {
 
     async fn answer(&self, request: &Paused, url: &Url) {
         match self.entries.get(url) {
-            Some(Entry::Had(resource, kind)) => {
-                let media_type = headers::text(&resource.headers, "content-type");
+            Some(Entry::Had(file, kind)) => {
+                let media_type = headers::text(&file.headers, "content-type");
                 let mut headers: Vec<_> = media_type.as_deref().map(|t| ("content-type", t)).into_iter().collect();
-                if *kind == Kind::Script || is_shared_with(self.job.url, resource) {
+                if *kind == Kind::Script || is_shared_with(self.job.url, file) {
                     headers.extend(shared(request));
                 }
-                self.fulfil(request, resource.status, headers, &resource.body).await;
+                self.fulfil(request, file.status, headers, &file.body).await;
             }
             Some(Entry::Moved(to)) => {
                 self.fulfil(request, 302, [vec![("location", to.as_str())], shared(request)].concat(), b"").await;
@@ -181,7 +181,7 @@ fn shared(request: &Paused) -> Vec<(&str, &str)> {
 
 /// Whether a page may read this data. Our requests name no origin, so a server that answers each origin in its own
 /// words says nothing; it shows itself by `Vary`, or belongs to the page's own site.
-fn is_shared_with(page: &Url, data: &Resource) -> bool {
+fn is_shared_with(page: &Url, data: &Loaded) -> bool {
     let varies = |value: &http::HeaderValue| value.to_str().is_ok_and(|v| v.to_ascii_lowercase().contains("origin"));
     match headers::text(&data.headers, "access-control-allow-origin") {
         _ if Site::of(page) == Site::of(&data.url) => true,

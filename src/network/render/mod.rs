@@ -18,7 +18,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use http::HeaderMap;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
@@ -40,8 +40,11 @@ const CLOSING_TIME: Duration = Duration::from_millis(1500);
 /// A downloaded page to open.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
+    /// The address that the page believes it has.
     pub url: &'a Url,
+    /// The document as it was downloaded.
     pub html: &'a str,
+    /// What the page sees as `navigator.userAgent`.
     pub user_agent: &'a str,
     /// When a waiting caller needs the answer.
     pub deadline: Option<Instant>,
@@ -50,20 +53,27 @@ pub struct Job<'a> {
 /// Where a page's scripts and data come from. It is asked once for each address, and sees nothing else of a request.
 pub trait Source: Sync {
     /// `None` fails the request. An answer after `by` is of no use.
-    fn get(&self, url: &Url, kind: Kind, by: Instant) -> impl Future<Output = Option<Resource>> + Send;
+    fn get(&self, url: &Url, kind: Kind, by: Instant) -> impl Future<Output = Option<Loaded>> + Send;
 }
 
+/// The two things that a page may download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// A classic script or a module.
     Script,
+    /// What a script asks for with `fetch`, `XMLHttpRequest` or a JSON import.
     Data,
 }
 
-pub struct Resource {
+/// A site's answer to a page's request.
+pub struct Loaded {
     /// After redirects.
     pub url: Url,
+    /// The HTTP status.
     pub status: u16,
+    /// Only the type reaches the page, so no cookie is ever set.
     pub headers: HeaderMap,
+    /// Without its Content-Encoding.
     pub body: Vec<u8>,
     /// It cost the site no request.
     pub cached: bool,
@@ -114,23 +124,28 @@ pub enum Failure {
     Page(String),
 }
 
+/// Opens pages, a limited number at once.
 pub struct Browser {
     settings: Settings,
     slots: Semaphore,
+    /// Lets one page of a batch at a time queue for a slot, so that a waiting caller is never behind a whole batch.
+    batch: Mutex<()>,
 }
 
 impl Browser {
     /// Starts nothing, but removes the profile folders that a power cut or the like has left.
     pub fn new(settings: &Settings) -> Self {
         folder::sweep();
-        Self { settings: settings.clone(), slots: Semaphore::new(settings.at_once.get().into()) }
+        Self { settings: settings.clone(), slots: Semaphore::new(settings.at_once.get().into()), batch: Mutex::new(()) }
     }
 
     /// Runs the page's scripts. Dropping the future ends the browser too.
     pub async fn render(&self, job: Job<'_>, source: &impl Source) -> Result<Rendered, Failure> {
         let chromium = find_chromium(&self.settings).map_err(Failure::Unavailable)?;
         let render = async {
+            let place = if job.deadline.is_none() { Some(self.batch.lock().await) } else { None };
             let _slot = self.slots.acquire().await;
+            drop(place);
             self.launch(&chromium, job, source).await
         };
         match job.deadline {

@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::pipe::lock;
-use super::{Limit, Resource};
+use super::{Limit, Loaded};
 
 pub struct Traffic {
     most: u16,
@@ -31,24 +31,24 @@ impl Traffic {
     }
 
     /// Runs a download, if the budget allows another.
-    pub async fn download(&self, download: impl Future<Output = Option<Resource>>) -> Option<Resource> {
+    pub async fn download(&self, download: impl Future<Output = Option<Loaded>>) -> Option<Loaded> {
         let Ok(permit) = self.budget.acquire().await else {
             self.note_too_many();
             return None;
         };
         lock(&self.state).under_way += 1;
-        let resource = download.await;
+        let file = download.await;
         let mut state = lock(&self.state);
         state.under_way -= 1;
         state.last_ended = Instant::now();
-        if !resource.as_ref().is_some_and(|resource| resource.cached) {
+        if !file.as_ref().is_some_and(|file| file.cached) {
             permit.forget();
             state.spent += 1;
         }
         if state.spent == self.most {
             self.budget.close();
         }
-        resource
+        file
     }
 
     /// When the last download ended, unless one is under way.
