@@ -1,9 +1,12 @@
 //! `[model]`: an OpenAI-compatible server that adds a written brief to reports.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use url::Url;
 
 use crate::base::ids::Secret;
+use crate::base::time::HOUR;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -16,7 +19,7 @@ pub struct Model {
     /// The model's context size. The prompt and the answer together stay within it.
     #[serde(default = "context_tokens")]
     pub context_tokens: usize,
-    /// The longest that one brief may take, waits for a rate limit included.
+    /// The longest that one answer may take, waits for a rate limit included.
     #[serde(default = "timeout_seconds")]
     pub timeout_seconds: u64,
 }
@@ -27,4 +30,10 @@ fn context_tokens() -> usize {
 
 fn timeout_seconds() -> u64 {
     120
+}
+
+impl Model {
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(self.timeout_seconds).min(HOUR)
+    }
 }

@@ -4,6 +4,7 @@ mod admission;
 mod exchange;
 pub mod headers;
 pub mod hub;
+pub mod model;
 mod resolver;
 pub mod service;
 
