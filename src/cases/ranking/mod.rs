@@ -7,12 +7,16 @@ mod requests;
 use std::time::Duration;
 
 pub use query::{Device, MAX_DEPTH, Query};
+use serde_json::json;
 use url::Url;
 
 use crate::base::error::{Error, Result};
-use crate::base::ids::Secret;
+use crate::base::ids::{Secret, digest};
 use crate::base::settings::serp::{Provider, Serp};
+use crate::base::time::{DAY, MINUTE};
+use crate::engine::Engine;
 use crate::formats::imports::{Failure, FailureKind, Ranking, read_reply};
+use crate::network::net::model::without_key;
 use crate::network::net::service::Service;
 
 /// DataForSEO's live searches can take over 20 s.
@@ -25,6 +29,23 @@ const SHORT_PAGE: usize = 5;
 
 const NO_PROVIDER: &str = "no search provider is set: put `provider` (serper, serpapi, dataforseo, brave or searxng) \
     and `api_key` under [serp] in wellread.toml, or set WELLREAD_SERP__PROVIDER and WELLREAD_SERP__API_KEY";
+
+/// The provider's ranking, or the one that it gave for the same search within `serp.cache_minutes`.
+pub async fn search(engine: &Engine, query: &Query) -> Result<Ranking> {
+    let (store, settings) = (engine.store(), &engine.settings().serp);
+    let searcher = Searcher::new(settings)?;
+    let life = (MINUTE * settings.cache_minutes).min(DAY);
+    if life.is_zero() {
+        return searcher.search(query).await;
+    }
+    let key = digest(json!([searcher.provider.name(), query]).to_string().as_bytes());
+    if let Some(ranking) = store.kept_ranking(&key).await? {
+        return Ok(ranking);
+    }
+    let ranking = searcher.search(query).await?;
+    store.keep_ranking(&key, &ranking, life).await?;
+    Ok(ranking)
+}
 
 /// The operator's search provider.
 #[derive(Clone)]
@@ -97,15 +118,4 @@ impl Searcher {
             }
         }
     }
-}
-
-/// A provider's words with the key taken out, and either half of a `login:password`.
-pub fn without_key(text: &str, key: &Secret) -> String {
-    // Anything shorter is no secret, and would match parts of ordinary words.
-    const SHORTEST: usize = 4;
-    let parts = key.expose().split(':').filter(|part| part.len() >= SHORTEST);
-    parts.fold(text.to_owned(), |text, part| {
-        let in_address: String = url::form_urlencoded::byte_serialize(part.as_bytes()).collect();
-        text.replace(part, "[key]").replace(&in_address, "[key]")
-    })
 }

@@ -11,7 +11,7 @@ mod sheet;
 
 pub use failure::{Failure, FailureKind};
 pub use keywords::keywords;
-pub use ranking::{Hit, Ranking, comparable};
+pub use ranking::{Hit, Ranking};
 pub use reply::read_reply;
 
 use self::export::Export;

@@ -56,7 +56,7 @@ impl Ranking {
 }
 
 /// An address without what differs between two links to one page: scheme, `www`, fragment and tracking parameters.
-pub fn comparable(address: &str) -> String {
+fn comparable(address: &str) -> String {
     let Ok(url) = parse_address(address) else { return address.to_owned() };
     let is_tracking = |pair: &&str| pair.starts_with("utm_") || pair.starts_with("srsltid=") || pair.is_empty();
     let query: Vec<&str> = url.query().unwrap_or_default().split('&').filter(|pair| !is_tracking(pair)).collect();

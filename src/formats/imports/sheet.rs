@@ -13,11 +13,12 @@ const HEADER_WITHIN: usize = 40;
 const MAX_WORKBOOK_TEXT: usize = MAX_FILE;
 
 type Row = Vec<String>;
+/// Rows, as pairs of column and text with the empty cells left out.
+type Sheet = Vec<Vec<(u32, String)>>;
 
 pub enum File {
     Text(String),
-    /// Each sheet's rows, as pairs of column and text with the empty cells left out.
-    Workbook(Vec<Vec<Vec<(u32, String)>>>),
+    Workbook(Vec<Sheet>),
 }
 
 /// The rows under a header.
@@ -150,7 +151,7 @@ fn sheet_table(rows: &[Vec<(u32, String)>], is_header: impl Fn(&Row) -> bool) ->
 const MAX_COLUMNS: usize = 100;
 
 /// Cells are streamed, since one stray cell in a far corner would make a whole range enormous.
-fn workbook(bytes: &[u8]) -> Result<Vec<Vec<Vec<(u32, String)>>>, XlsxError> {
+fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, XlsxError> {
     let mut book = Xlsx::new(Cursor::new(bytes))?;
     let (mut sheets, mut size) = (Vec::new(), 0);
     for name in book.sheet_names() {

@@ -10,7 +10,7 @@ mod overview;
 mod sheets;
 mod terminal;
 mod verdict;
-mod view;
+pub mod view;
 
 pub use agent::{agent_summary, section};
 pub use html::{CSS, html, html_body};

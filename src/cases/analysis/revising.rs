@@ -1,0 +1,81 @@
+//! Working with a finished analysis: other competitors, another draft. Nothing here makes a request.
+
+use super::history::{self, overview, unfinished};
+use super::keeping::{self, Keeper, not_found};
+use super::material::compute;
+use super::{Status, request};
+use crate::base::error::{Error, Result};
+use crate::base::ids::CustomerId;
+use crate::cases::report::{Choices, Draft, Report};
+use crate::engine::Engine;
+
+/// Builds the report again from the stored pages under other choices, and keeps it in place of the old one.
+pub async fn recompute(engine: &Engine, customer: &CustomerId, id: &str, choices: Choices) -> Result<Report> {
+    request::check_choices(&choices)?;
+    let keeper = finished(engine, customer, id).await?;
+    let (old, mut material) = (history::report(engine, customer, id).await?, keeping::material(engine, id).await?);
+    let now = engine.store().now().await?;
+    if material
+        .pages
+        .iter()
+        .any(|result| result.page.expires_at.is_some_and(|at| at <= now) && was_read(&old, result.rank))
+    {
+        return Err(Error::Input(
+            "the pages' text has expired, so the report cannot be rebuilt; analyse the keyword again".into(),
+        ));
+    }
+    if let Some(rank) = choices.include.iter().chain(&choices.exclude).find(|rank| **rank as usize > old.pages.len()) {
+        return Err(Error::Input(format!("there is no rank {rank}; the analysis has {} results", old.pages.len())));
+    }
+    material.setup.choices = choices;
+    let mut report = material.report().await?;
+    report.brief = old.brief;
+    keep(&keeper, &report, None).await?;
+    Ok(report)
+}
+
+fn was_read(report: &Report, rank: u32) -> bool {
+    report.pages.iter().any(|row| row.rank == rank && row.words.is_some())
+}
+
+/// The report with this draft scored in it. Nothing is stored.
+pub async fn score(engine: &Engine, customer: &CustomerId, id: &str, draft: &str) -> Result<Report> {
+    let (mut report, text) = (history::report(engine, customer, id).await?, draft.to_owned());
+    compute(move || {
+        report.assess(&Draft::parse(&text)?);
+        Ok(report)
+    })
+    .await?
+}
+
+/// Scores a draft, and keeps it as the analysis's own.
+pub async fn save_draft(engine: &Engine, customer: &CustomerId, id: &str, draft: &str) -> Result<Report> {
+    let keeper = finished(engine, customer, id).await?;
+    let report = score(engine, customer, id, draft).await?;
+    keep(&keeper, &report, Some(draft)).await?;
+    Ok(report)
+}
+
+/// The draft as it was last given.
+pub async fn draft(engine: &Engine, customer: &CustomerId, id: &str) -> Result<Option<String>> {
+    overview(engine, customer, id).await?;
+    keeping::draft(engine.store(), id).await
+}
+
+async fn finished<'a>(engine: &'a Engine, customer: &CustomerId, id: &str) -> Result<Keeper<'a>> {
+    let overview = overview(engine, customer, id).await?;
+    if overview.status != Status::Done {
+        return Err(unfinished(&overview));
+    }
+    Ok(Keeper { store: engine.store(), id: overview.id, created_at: overview.created_at })
+}
+
+async fn keep(keeper: &Keeper<'_>, report: &Report, draft: Option<&str>) -> Result<()> {
+    let mut tx = keeper.store.begin().await?;
+    keeper.store.lock_analysis(&mut tx, &keeper.id).await?.ok_or_else(not_found)?;
+    keeper.report(&mut tx, report).await?;
+    if let Some(draft) = draft {
+        keeper.draft(&mut tx, draft).await?;
+    }
+    tx.commit().await
+}
