@@ -1,3 +1,0 @@
-//! Benchmark: gateway.
-
-fn main() {}
