@@ -1,1 +1,0 @@
-//! Assistants, their crawls and their pages.
