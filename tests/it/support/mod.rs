@@ -20,7 +20,7 @@ pub fn skip(what_is_missing: &str) {
     assert!(std::env::var_os("CI").is_none(), "CI must not skip: {what_is_missing}");
     // Written past the harness's capture, which would hide it.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: {what_is_missing}").unwrap();
+    std::io::stderr().write_all(format!("skipped {test}: {what_is_missing}\n").as_bytes()).unwrap();
 }
 
 /// Waits until `found` gives something.
