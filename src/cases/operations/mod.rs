@@ -1,1 +1,5 @@
-//! The operator's duties: customers, retention, complaints and health.
+//! The operator's duties: customers, retention, complaints and the installation's health.
+
+pub mod accounts;
+pub mod health;
+pub mod retention;

@@ -1,1 +1,29 @@
-//! The dashboard.
+//! Pages for people, rendered on the server: the customers' dashboard, and the bot's page for site owners.
+
+mod account;
+mod assets;
+mod editor;
+mod knowledge;
+mod layout;
+mod session;
+mod sign_in;
+mod widgets;
+
+use axum::Router;
+use axum::middleware::{from_fn, from_fn_with_state};
+
+pub use self::layout::problem_page;
+use self::layout::Tab;
+use self::session::Session;
+use super::api::App;
+
+pub fn routes(app: &App) -> Router<App> {
+    Router::new()
+        .merge(account::routes())
+        .merge(editor::routes())
+        .merge(knowledge::routes())
+        .route_layer(from_fn_with_state(app.clone(), session::require_session))
+        .merge(sign_in::routes())
+        .route_layer(from_fn(session::refuse_other_origins))
+        .merge(assets::routes())
+}

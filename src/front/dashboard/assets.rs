@@ -1,0 +1,39 @@
+//! Style sheets, scripts and the icon, from inside the binary.
+
+use std::sync::LazyLock;
+
+use axum::Router;
+use axum::routing::get;
+use http::header;
+
+use crate::base::ids::digest;
+use crate::cases::report::render;
+use crate::front::api::App;
+
+const CSS: &str = "text/css; charset=utf-8";
+const SCRIPT: &str = "text/javascript; charset=utf-8";
+
+/// Name, media type and content.
+const ASSETS: &[(&str, &str, &str)] = &[
+    ("app.css", CSS, include_str!("assets/app.css")),
+    ("app.js", SCRIPT, include_str!("assets/app.js")),
+    ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
+    ("report.css", CSS, render::CSS),
+];
+
+/// Changes with any asset, so that each address can be cached for good.
+static VERSION: LazyLock<String> = LazyLock::new(|| {
+    let all: String = ASSETS.iter().map(|(.., content)| *content).collect();
+    digest(all.as_bytes())[..10].into()
+});
+
+pub fn url(name: &str) -> String {
+    format!("/assets/{name}?v={}", *VERSION)
+}
+
+pub fn routes() -> Router<App> {
+    ASSETS.iter().fold(Router::new(), |router, &(name, media_type, content)| {
+        let headers = [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
+        router.route(&format!("/assets/{name}"), get((headers, content)))
+    })
+}

@@ -1,0 +1,72 @@
+// Every page works without this script. It adds live progress, local times, confirmations and copying.
+"use strict";
+
+const POLL_MS = 1000;
+const SLOWEST_POLL_MS = 15000;
+const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {ParentNode} root */
+function localiseTimes(root) {
+  for (const time of root.querySelectorAll("time[datetime]")) {
+    const moment = new Date(time.getAttribute("datetime"));
+    if (time.textContent.endsWith("UTC") && !Number.isNaN(moment.getTime())) time.textContent = localTime.format(moment);
+  }
+}
+
+/**
+ * Brings an element up to date in place, so that focus, selection and screen readers keep their position.
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function patch(old, fresh) {
+  if (old.isEqualNode(fresh)) return;
+  const isAlike = old instanceof Element && old.nodeName === fresh.nodeName;
+  if (!isAlike) return old.replaceWith(fresh.cloneNode(true));
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) old.setAttribute(name, value);
+  if (old.childNodes.length !== fresh.childNodes.length) return old.replaceChildren(...fresh.cloneNode(true).childNodes);
+  [...old.childNodes].forEach((child, index) => patch(child, fresh.childNodes[index]));
+}
+
+/**
+ * Refreshes each element that has an id and `data-live`, for as long as the server marks one so.
+ * @param {number} wait
+ */
+async function follow(wait) {
+  if (!document.querySelector("[data-live]")) return;
+  await new Promise((resolve) => setTimeout(resolve, wait));
+  if (document.hidden) return follow(wait);
+  const response = await fetch(location.href, { headers: { Accept: "text/html" } }).catch(() => null);
+  const text = await response?.text().catch(() => null);
+  if (!text || response.status >= 500 || response.status === 429) return follow(Math.min(wait * 2, SLOWEST_POLL_MS));
+  const page = new DOMParser().parseFromString(text, "text/html");
+  localiseTimes(page);
+  for (const old of document.querySelectorAll("[data-live], #quota")) {
+    const fresh = page.getElementById(old.id);
+    // What was being waited for has given way to something else, such as the finished report.
+    if (!fresh) return location.reload();
+    patch(old, fresh);
+  }
+  return follow(POLL_MS);
+}
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy);
+  getSelection().selectAllChildren(source);
+  // The clipboard is offered only over HTTPS; elsewhere the text stays selected.
+  if (!navigator.clipboard) return;
+  await navigator.clipboard.writeText(source.textContent);
+  button.textContent = "Copied";
+});
+
+localiseTimes(document);
+follow(POLL_MS);
