@@ -49,7 +49,8 @@ impl Store {
     pub async fn requests(&self, domain: &Host, from: (Time, &str), until: Time, most: usize) -> Result<Vec<Record>> {
         // Many sites stand under a public suffix, so their requests are found by time alone.
         let select = if domain.is_public_suffix() { requests!("length(site) >= length($1)") } else { requests!("site = $1") };
-        let query = self.rows(select).bind(domain.site().as_str()).bind(domain.folded());
+        let site = domain.site();
+        let query = self.rows(select).bind(site.as_str()).bind(domain.folded());
         let query = query.bind(from.0.timestamp_millis()).bind(from.1).bind(until.timestamp_millis()).bind(most as i64);
         let record = |(started_at, url, status, result, took_ms, pause_ms, profile, customer, key_id, site)| Record {
             time: moment(started_at),
