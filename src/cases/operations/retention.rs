@@ -127,7 +127,13 @@ async fn delete(store: &Store, rule: &Rule, now: Time) -> Result<u64> {
             return Ok(total);
         }
         let took = started.elapsed();
-        batch = if took < BATCH_TIME / 2 { batch * 2 } else if took > BATCH_TIME { batch / 2 } else { batch };
+        batch = if took < BATCH_TIME / 2 {
+            batch * 2
+        } else if took > BATCH_TIME {
+            batch / 2
+        } else {
+            batch
+        };
         batch = batch.clamp(1, LARGEST_BATCH);
         // Another process gets SQLite's write lock only by polling for it, so the lock must mostly be free.
         sleep(took * 2).await;

@@ -66,7 +66,10 @@ async fn add_key(
     Json(request): Json<KeyRequest>,
 ) -> Result<(StatusCode, Json<NewKey>), Problem> {
     caller.require(Role::Owner)?;
-    Ok((StatusCode::CREATED, Json(accounts::add_key(app.store(), &caller.customer, request.role, &request.label).await?)))
+    Ok((
+        StatusCode::CREATED,
+        Json(accounts::add_key(app.store(), &caller.customer, request.role, &request.label).await?),
+    ))
 }
 
 /// Revoke a key other than the one in use (owner)

@@ -33,7 +33,13 @@ pub enum Door {
 impl App {
     pub fn new(engine: Engine, new_jobs: Arc<Notify>, stopping: CancellationToken) -> Self {
         let quota = Quota::per_minute(engine.settings().service.requests_per_minute);
-        Self { engine, stopping, metrics: Arc::default(), new_jobs, rates: Arc::new(DefaultKeyedRateLimiter::keyed(quota)) }
+        Self {
+            engine,
+            stopping,
+            metrics: Arc::default(),
+            new_jobs,
+            rates: Arc::new(DefaultKeyedRateLimiter::keyed(quota)),
+        }
     }
 
     pub fn store(&self) -> &Store {

@@ -43,7 +43,8 @@ impl Caller {
         if self.role >= least {
             return Ok(());
         }
-        let detail = format!("this needs the role {}, and your key has the role {}", least.as_str(), self.role.as_str());
+        let detail =
+            format!("this needs the role {}, and your key has the role {}", least.as_str(), self.role.as_str());
         Err(Problem::new(StatusCode::FORBIDDEN, detail))
     }
 

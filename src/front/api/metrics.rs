@@ -63,7 +63,11 @@ pub async fn scrape(State(app): State<App>, headers: HeaderMap) -> Result<impl I
 
 async fn register_fleet(app: &App, registry: &mut Registry) -> Result<()> {
     let store = app.store();
-    registry.register("jobs", "Job steps that are queued, parked or running", ConstGauge::new(store.count_jobs(None).await?));
+    registry.register(
+        "jobs",
+        "Job steps that are queued, parked or running",
+        ConstGauge::new(store.count_jobs(None).await?),
+    );
     let swept_at = store.last_sweep().await?.1.map_or(0, |time| time.timestamp());
     registry.register("retention_last_success_timestamp_seconds", "The last full sweep", ConstGauge::new(swept_at));
     let recent = Family::<Labels, Gauge<i64, AtomicI64>>::default();

@@ -1,6 +1,7 @@
 //! The HTTP service: public pages, the customers' API under `/v1`, and the dashboard.
 
 mod account;
+mod analyses;
 mod app;
 mod assistants;
 mod auth;
@@ -12,6 +13,7 @@ mod openapi;
 mod paging;
 mod problem;
 mod public;
+mod report_file;
 
 use axum::Router;
 use axum::extract::DefaultBodyLimit;
@@ -22,12 +24,14 @@ pub use self::app::{App, Door};
 pub use self::json::{Json, MAX_BODY, read_body};
 pub use self::paging::{Paged, Paging};
 pub use self::problem::Problem;
+pub use self::report_file::ReportFile;
 use super::dashboard;
 pub use crate::cases::operations::accounts::{Caller, Role};
 
 pub fn router(app: App) -> Router {
     let (keyed, keyed_document) = OpenApiRouter::new()
         .merge(account::routes())
+        .merge(analyses::routes())
         .merge(assistants::routes())
         .merge(gateway::routes(&app))
         .route_layer(from_fn_with_state(app.clone(), auth::require_key))

@@ -47,7 +47,9 @@ pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Re
     for (name, value) in PROTECTIONS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
-    response.headers_mut().extend(HeaderValue::try_from(id).map(|id| (header::HeaderName::from_static("x-request-id"), id)));
+    response
+        .headers_mut()
+        .extend(HeaderValue::try_from(id).map(|id| (header::HeaderName::from_static("x-request-id"), id)));
 
     let (status, took) = (response.status().as_u16(), started.elapsed());
     tracing::info!(parent: &span, status, ms = took.as_millis() as u64, "answered");

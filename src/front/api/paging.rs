@@ -33,7 +33,8 @@ impl<S: Sync> FromRequestParts<S> for Paging {
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self, Problem> {
         let refuse = |detail: String| Problem::new(StatusCode::BAD_REQUEST, detail);
-        let Query(paging) = Query::<Self>::try_from_uri(&parts.uri).map_err(|rejection| refuse(rejection.body_text()))?;
+        let Query(paging) =
+            Query::<Self>::try_from_uri(&parts.uri).map_err(|rejection| refuse(rejection.body_text()))?;
         if !(1..=MAX_LIMIT).contains(&paging.limit) {
             return Err(refuse(format!("`limit` must be from 1 to {MAX_LIMIT}")));
         }

@@ -52,7 +52,8 @@ impl Problem {
 impl From<Error> for Problem {
     /// Faults of the installation name its files and hosts, so the caller gets less than the log does.
     fn from(error: Error) -> Self {
-        let unavailable = |detail| Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(Duration::from_secs(5));
+        let unavailable =
+            |detail| Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(Duration::from_secs(5));
         let problem = match &error {
             Error::Input(detail) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail),
             Error::NotFound(detail) => Self::new(StatusCode::NOT_FOUND, detail),
@@ -90,7 +91,8 @@ pub async fn no_such_route() -> Problem {
 
 /// Turns the plain-text refusals of axum's own extractors and router into problems.
 pub async fn from_rejection(response: Response) -> Response {
-    let is_plain = response.headers().get(header::CONTENT_TYPE).is_none_or(|value| value.as_bytes().starts_with(b"text/plain"));
+    let is_plain =
+        response.headers().get(header::CONTENT_TYPE).is_none_or(|value| value.as_bytes().starts_with(b"text/plain"));
     if !is_plain || !response.status().is_client_error() {
         return response;
     }

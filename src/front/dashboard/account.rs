@@ -54,9 +54,11 @@ async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<impl Int
 
 async fn page(app: &App, session: &Session, new: Option<NewKey>) -> Result<Markup, Problem> {
     let Session { caller, usage, .. } = session;
-    let used_on: HashMap<Time, i64> = app.store().recent_usage(&caller.customer, CHART_DAYS as i64).await?.into_iter().collect();
+    let used_on: HashMap<Time, i64> =
+        app.store().recent_usage(&caller.customer, CHART_DAYS as i64).await?.into_iter().collect();
     let day = |ago| usage.resets_at - days(ago);
-    let history: Vec<_> = (1..=CHART_DAYS).rev().map(day).map(|day| (day, used_on.get(&day).copied().unwrap_or(0))).collect();
+    let history: Vec<_> =
+        (1..=CHART_DAYS).rev().map(day).map(|day| (day, used_on.get(&day).copied().unwrap_or(0))).collect();
     let keys = if caller.role == Role::Owner { Some(app.store().api_keys(&caller.customer).await?) } else { None };
     let content = html! {
         header.heading { div { h1 { "Account" } p.muted { (caller.name) } } }

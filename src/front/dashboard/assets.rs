@@ -28,12 +28,14 @@ static VERSION: LazyLock<String> = LazyLock::new(|| {
 });
 
 pub fn url(name: &str) -> String {
-    format!("/assets/{name}?v={}", *VERSION)
+    format!("/assets/{}/{name}", *VERSION)
 }
 
+/// Any version is answered, since the machines of a fleet differ while they are being upgraded.
 pub fn routes() -> Router<App> {
     ASSETS.iter().fold(Router::new(), |router, &(name, media_type, content)| {
-        let headers = [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
-        router.route(&format!("/assets/{name}"), get((headers, content)))
+        let headers =
+            [(header::CONTENT_TYPE, media_type), (header::CACHE_CONTROL, "public, max-age=31536000, immutable")];
+        router.route(&format!("/assets/{{version}}/{name}"), get((headers, content)))
     })
 }

@@ -16,7 +16,12 @@ pub enum Tab {
 /// Each with its address, its name, and the path of its icon.
 const TABS: [(Tab, &str, &str, &str); 3] = [
     (Tab::Analyses, "/", "Analyses", "M4 20V11M10 20V4M16 20v-6M21 20H2"),
-    (Tab::Knowledge, "/knowledge", "Knowledge", "M12 6.5C10 5 7 4.5 3 5v13c4-.5 7 0 9 1.5 2-1.5 5-2 9-1.5V5c-4-.5-7 0-9 1.5v13"),
+    (
+        Tab::Knowledge,
+        "/knowledge",
+        "Knowledge",
+        "M12 6.5C10 5 7 4.5 3 5v13c4-.5 7 0 9 1.5 2-1.5 5-2 9-1.5V5c-4-.5-7 0-9 1.5v13",
+    ),
     (Tab::Account, "/account", "Account", "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4.5 20c1-3.5 4-5 7.5-5s6.5 1.5 7.5 5"),
 ];
 

@@ -1,6 +1,7 @@
 //! Pages for people, rendered on the server: the customers' dashboard, and the bot's page for site owners.
 
 mod account;
+mod analyses;
 mod assets;
 mod editor;
 mod knowledge;
@@ -12,14 +13,15 @@ mod widgets;
 use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 
-pub use self::layout::problem_page;
 use self::layout::Tab;
+pub use self::layout::problem_page;
 use self::session::Session;
 use super::api::App;
 
 pub fn routes(app: &App) -> Router<App> {
     Router::new()
         .merge(account::routes())
+        .merge(analyses::routes())
         .merge(editor::routes())
         .merge(knowledge::routes())
         .route_layer(from_fn_with_state(app.clone(), session::require_session))

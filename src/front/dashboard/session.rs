@@ -99,7 +99,8 @@ pub fn token(headers: &HeaderMap) -> Option<String> {
 
 /// The Set-Cookie header that starts a session, or ends it. It is `Secure` whenever the browser came over HTTPS.
 pub fn cookie(token: Option<&str>, request: &HeaderMap) -> [(header::HeaderName, String); 1] {
-    let is_https = ["origin", "x-forwarded-proto"].iter().any(|name| text(request, name).is_some_and(|v| v.starts_with("https")));
+    let is_https =
+        ["origin", "x-forwarded-proto"].iter().any(|name| text(request, name).is_some_and(|v| v.starts_with("https")));
     let life = cookie::time::Duration::seconds(token.map_or(0, |_| SESSION_LIFE.as_secs() as i64));
     let cookie = Cookie::build((COOKIE, token.unwrap_or_default())).path("/").max_age(life);
     [(header::SET_COOKIE, cookie.http_only(true).same_site(SameSite::Lax).secure(is_https).to_string())]

@@ -137,7 +137,8 @@ impl Store {
     /// The pages counted on each of the last `days` UTC days that has any, with the day's start.
     pub async fn recent_usage(&self, customer: &CustomerId, days: i64) -> Result<Vec<(Time, i64)>> {
         let select = self.rows("SELECT day, used FROM usage WHERE customer = $1 AND day > {now} / $2 - $3");
-        let rows: Vec<(i64, i64)> = select.bind(&customer.0).bind(millis(DAY)).bind(days).fetch_all(&self.readers).await?;
+        let rows: Vec<(i64, i64)> =
+            select.bind(&customer.0).bind(millis(DAY)).bind(days).fetch_all(&self.readers).await?;
         Ok(rows.into_iter().map(|(day, used)| (moment(day * millis(DAY)), used)).collect())
     }
 
@@ -159,7 +160,8 @@ impl Store {
 
     /// Oldest first.
     pub async fn api_keys(&self, customer: &CustomerId) -> Result<Vec<ApiKey>> {
-        let select = "SELECT id, label, role, ending, created_at FROM api_keys WHERE customer = $1 ORDER BY created_at, id";
+        let select =
+            "SELECT id, label, role, ending, created_at FROM api_keys WHERE customer = $1 ORDER BY created_at, id";
         let rows: Vec<(String, String, String, String, i64)> =
             self.rows(select).bind(&customer.0).fetch_all(&self.readers).await?;
         let key = |(id, label, role, ending, created_at): (_, _, String, _, _)| ApiKey {

@@ -48,7 +48,8 @@ impl Store {
     /// whose names come after `from.1`.
     pub async fn requests(&self, domain: &Host, from: (Time, &str), until: Time, most: usize) -> Result<Vec<Record>> {
         // Many sites stand under a public suffix, so their requests are found by time alone.
-        let select = if domain.is_public_suffix() { requests!("length(site) >= length($1)") } else { requests!("site = $1") };
+        let select =
+            if domain.is_public_suffix() { requests!("length(site) >= length($1)") } else { requests!("site = $1") };
         let site = domain.site();
         let query = self.rows(select).bind(site.as_str()).bind(domain.folded());
         let query = query.bind(from.0.timestamp_millis()).bind(from.1).bind(until.timestamp_millis()).bind(most as i64);
