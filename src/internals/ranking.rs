@@ -1,1 +1,37 @@
-//! For the ranking benchmarks and fuzz targets.
+//! For the tests and benchmarks of rankings, imports and analyses.
+
+use tokio::task::JoinSet;
+
+use crate::base::error::Result;
+pub use crate::base::ids::CustomerId;
+use crate::base::settings::Settings;
+use crate::base::site::Host;
+pub use crate::cases::analysis;
+use crate::cases::ranking::Searcher;
+pub use crate::cases::ranking::{Device, Query};
+pub use crate::engine::Engine;
+pub use crate::formats::imports::{Import, Ranking, addresses, keywords};
+use crate::storage::store::jobs::Wanted;
+
+pub async fn search(settings: &Settings, query: &Query) -> Result<Ranking> {
+    Searcher::new(&settings.serp)?.search(query).await
+}
+
+/// Runs each job that is due now, side by side, and counts them.
+pub async fn run_due_steps(engine: &Engine) -> Result<usize> {
+    let mut steps = JoinSet::new();
+    for job in engine.store().claim_jobs(100, Wanted::default()).await? {
+        let engine = engine.clone();
+        steps.spawn(async move { analysis::run_step(&engine, &job).await });
+    }
+    steps.join_all().await.into_iter().try_fold(0, |count, result| result.map(|()| count + 1))
+}
+
+pub async fn block(engine: &Engine, domain: &str, purge: bool) -> Result<()> {
+    let domain = Host::parse(domain)?;
+    engine.store().add_block(&domain).await?;
+    if purge {
+        engine.store().purge_analyses(&domain).await?;
+    }
+    Ok(())
+}

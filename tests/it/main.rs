@@ -1,4 +1,7 @@
 //! The product, tested through its front doors. One binary, so that it is linked once.
 
+mod analysis;
+mod imports;
+mod ranking;
 mod reader;
 mod support;

@@ -33,18 +33,17 @@ pub struct Record {
     cache: CacheUse,
     rendered: bool,
     partial: Option<String>,
-    expires_at: Option<Time>,
 }
 
 impl Record {
     fn of(rank: u32, page: &Page, state: PageState) -> Self {
-        let Page { url, final_url, cause, status, cache, rendered, partial, expires_at, .. } = page.clone();
-        Self { rank, url, state, cause, final_url, status, cache, rendered, partial, expires_at }
+        let Page { url, final_url, cause, status, cache, rendered, partial, .. } = page.clone();
+        Self { rank, url, state, cause, final_url, status, cache, rendered, partial }
     }
 
     fn page(self) -> Page {
-        let Self { url, final_url, cause, status, cache, rendered, partial, expires_at, .. } = self;
-        Page { url, final_url, cause, status, cache, rendered, partial, expires_at, ..Page::default() }
+        let Self { url, final_url, cause, status, cache, rendered, partial, .. } = self;
+        Page { url, final_url, cause, status, cache, rendered, partial, ..Page::default() }
     }
 }
 
@@ -146,6 +145,11 @@ fn is_quoted(row: &PageRow) -> bool {
     !row.withheld && (row.words.is_some() || row.title.is_some())
 }
 
+/// Why a page that was once read cannot be used any more.
+pub fn text_deleted() -> Cause {
+    Cause::Unreadable { problem: "its text has been deleted".into() }
+}
+
 pub fn not_found() -> Error {
     Error::NotFound("there is no such analysis".into())
 }
@@ -213,7 +217,7 @@ async fn blocking(store: &Store, page: &Page) -> Result<Option<String>> {
 
 async fn reopen(engine: &Engine, page: &mut Page, text: Option<Stored>) -> Result<()> {
     let (Some(text), Some(url)) = (text, &page.final_url) else {
-        page.cause = Some(Cause::Unreadable { problem: "its text has been deleted".into() });
+        page.cause = Some(text_deleted());
         return Ok(());
     };
     page.content = engine.reopen(&text, url, &ANALYSIS).await?;

@@ -14,12 +14,7 @@ pub async fn recompute(engine: &Engine, customer: &CustomerId, id: &str, choices
     request::check_choices(&choices)?;
     let keeper = finished(engine, customer, id).await?;
     let (old, mut material) = (history::report(engine, customer, id).await?, keeping::material(engine, id).await?);
-    let now = engine.store().now().await?;
-    if material
-        .pages
-        .iter()
-        .any(|result| result.page.expires_at.is_some_and(|at| at <= now) && was_read(&old, result.rank))
-    {
+    if material.pages.iter().any(|result| result.page.cause == Some(keeping::text_deleted())) {
         return Err(Error::Input(
             "the pages' text has expired, so the report cannot be rebuilt; analyse the keyword again".into(),
         ));
@@ -32,10 +27,6 @@ pub async fn recompute(engine: &Engine, customer: &CustomerId, id: &str, choices
     report.brief = old.brief;
     keep(&keeper, &report, None).await?;
     Ok(report)
-}
-
-fn was_read(report: &Report, rank: u32) -> bool {
-    report.pages.iter().any(|row| row.rank == rank && row.words.is_some())
 }
 
 /// The report with this draft scored in it. Nothing is stored.

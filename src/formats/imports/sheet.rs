@@ -114,7 +114,10 @@ fn text_table(text: &str, is_header: impl Fn(&Row) -> bool) -> Option<Table> {
     for _ in 0..HEADER_WITHIN {
         let line;
         (line, rest) = rest.trim_start_matches('\n').split_once('\n').unwrap_or((rest, ""));
-        for separator in SEPARATORS {
+        // A line with no separator is one cell under any of them.
+        let is_likely =
+            |separator: &u8| line.as_bytes().contains(separator) || (*separator == b'\t' && !line.is_empty());
+        for separator in SEPARATORS.into_iter().filter(is_likely) {
             let Some(header) = records(line, separator).next().filter(&is_header) else { continue };
             if best.as_ref().is_none_or(|(widest, ..)| filled(&header) > filled(widest)) {
                 best = Some((header, separator, rest));
