@@ -10,12 +10,16 @@ use tokio_util::sync::CancellationToken;
 use super::Problem;
 use super::metrics::Metrics;
 use crate::base::ids::CustomerId;
+use crate::cases::gateway::Gateway;
+use crate::cases::knowledge::Knowledge;
 use crate::engine::Engine;
 use crate::storage::store::Store;
 
 #[derive(Clone)]
 pub struct App {
     pub engine: Engine,
+    pub gateway: Gateway,
+    pub knowledge: Knowledge,
     /// Cancelled when the process is asked to end.
     pub stopping: CancellationToken,
     pub(super) metrics: Arc<Metrics>,
@@ -31,10 +35,12 @@ pub enum Door {
 }
 
 impl App {
-    pub fn new(engine: Engine, new_jobs: Arc<Notify>, stopping: CancellationToken) -> Self {
+    pub fn new(engine: Engine, knowledge: Knowledge, new_jobs: Arc<Notify>, stopping: CancellationToken) -> Self {
         let quota = Quota::per_minute(engine.settings().service.requests_per_minute);
         Self {
+            gateway: Gateway::new(engine.clone()),
             engine,
+            knowledge,
             stopping,
             metrics: Arc::default(),
             new_jobs,

@@ -3,6 +3,7 @@
 mod account;
 mod analyses;
 mod assets;
+mod bot;
 mod editor;
 mod knowledge;
 mod layout;
@@ -28,4 +29,5 @@ pub fn routes(app: &App) -> Router<App> {
         .merge(sign_in::routes())
         .route_layer(from_fn(session::refuse_other_origins))
         .merge(assets::routes())
+        .merge(bot::routes())
 }

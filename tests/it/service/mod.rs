@@ -1,0 +1,5 @@
+//! The service and its operator's duties.
+
+mod server;
+
+pub use server::*;
