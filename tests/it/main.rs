@@ -4,4 +4,5 @@ mod analysis;
 mod imports;
 mod ranking;
 mod reader;
+mod service;
 mod support;
