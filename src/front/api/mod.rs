@@ -33,7 +33,7 @@ pub fn router(app: App) -> Router {
         .merge(account::routes())
         .merge(analyses::routes())
         .merge(assistants::routes())
-        .merge(gateway::routes(&app))
+        .merge(gateway::routes())
         .route_layer(from_fn_with_state(app.clone(), auth::require_key))
         .split_for_parts();
     let (public, public_document) = public::routes().split_for_parts();

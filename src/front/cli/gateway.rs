@@ -9,6 +9,7 @@ use super::output::{self, Format};
 use super::{ForCustomer, Global};
 use crate::base::text::{one_line, printable};
 use crate::cases::gateway::{Gateway, SearchRequest, SearchResult};
+use crate::cases::knowledge::Knowledge;
 use crate::front::mcp::Server;
 
 #[derive(clap::Subcommand)]
@@ -66,7 +67,8 @@ async fn serve(cli: &Global, customer: &ForCustomer) -> anyhow::Result<()> {
         output::notice("Waiting for an MCP client on standard input. Clients start this command themselves.");
     }
     let gateway = Gateway::new(engine.clone());
-    Ok(Server { gateway, customer }.over_stdio().await?)
+    let knowledge = Knowledge::new(engine.clone());
+    Ok(Server { engine, gateway, knowledge, customer }.over_stdio().await?)
 }
 
 impl Search {
