@@ -1,6 +1,8 @@
 //! The product, tested through its front doors. One binary, so that it is linked once.
 
 mod analysis;
+mod editor;
+mod gateway;
 mod imports;
 mod ranking;
 mod reader;

@@ -32,4 +32,5 @@ pub use input::*;
 pub use intent::*;
 pub use model::*;
 pub use page_type::PageType;
+pub use phrasing::capitalised;
 pub use scorer::*;

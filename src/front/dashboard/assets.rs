@@ -17,6 +17,13 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const ASSETS: &[(&str, &str, &str)] = &[
     ("app.css", CSS, include_str!("assets/app.css")),
     ("app.js", SCRIPT, include_str!("assets/app.js")),
+    ("editor.css", CSS, include_str!("editor/assets/editor.css")),
+    ("editor.js", SCRIPT, include_str!("editor/assets/editor.js")),
+    ("panel.js", SCRIPT, include_str!("editor/assets/panel.js")),
+    ("paste.js", SCRIPT, include_str!("editor/assets/paste.js")),
+    ("saving.js", SCRIPT, include_str!("editor/assets/saving.js")),
+    ("server.js", SCRIPT, include_str!("editor/assets/server.js")),
+    ("surface.js", SCRIPT, include_str!("editor/assets/surface.js")),
     ("icon.svg", "image/svg+xml", include_str!("assets/icon.svg")),
     ("report.css", CSS, render::CSS),
 ];

@@ -80,7 +80,8 @@ impl Server {
     /// HTTP/1.0, so that the answer is never chunked and ends with the connection.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Answer {
         let mut head = format!("{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n", body.len());
-        let host = [("Host", self.address.as_str())].into_iter().filter(|_| headers.iter().all(|(name, _)| *name != "Host"));
+        let host =
+            [("Host", self.address.as_str())].into_iter().filter(|_| headers.iter().all(|(name, _)| *name != "Host"));
         head.extend(host.chain(headers.iter().copied()).map(|(name, value)| format!("{name}: {value}\r\n")));
         let mut stream = TcpStream::connect(&self.address).unwrap();
         // The server may refuse, and close the connection, before it has read everything.

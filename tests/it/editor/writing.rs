@@ -1,0 +1,106 @@
+//! Typing, pasting and formatting, and what the panel makes of them.
+
+use serde_json::json;
+
+use super::Desk;
+use super::browser::CONTROL;
+use crate::gateway::rivals;
+
+#[test]
+fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
+    let Some(desk) = Desk::new() else { return };
+    let browser = &desk.browser;
+    assert_eq!(browser.text("#score"), "0");
+    browser.click("#draft");
+    // Characters of two, three and four bytes stand before the term, and markup stays text.
+    browser.write("Ação 蜂 🐝 <img src=x> is what we say when there is varroa in it.");
+    browser.wait_for("score.textContent > 0 && mirror.querySelector('mark')");
+    assert_eq!(browser.text("mark"), "varroa");
+    assert!(browser.text(".term[data-key=varroa] small").starts_with("1 / "));
+    assert_eq!(browser.eval("editor.querySelectorAll('img').length"), 0);
+
+    browser.press("Tab", 0);
+    browser.press("ArrowRight", 0);
+    assert_eq!(
+        browser.eval("[document.activeElement.id, outline.checkVisibility(), terms.checkVisibility()]"),
+        json!(["tab-outline", true, false])
+    );
+    for key in ["Tab", "Tab", "Tab", "Enter"] {
+        browser.press(key, 0);
+    }
+    assert!(desk.draft().ends_with("in it.\n\n## Choosing a hive\n\n"), "{}", desk.draft());
+    browser.wait_for("outline.querySelector('details').dataset.state == 'covered'");
+
+    browser.press("a", CONTROL);
+    browser.write(&rivals::draft());
+    browser.wait_for("outline.textContent.startsWith('4 of 4')");
+    desk.bot.write("draft.md", rivals::draft());
+    let urls: Vec<&str> = desk.urls.iter().map(String::as_str).collect();
+    let report = desk.bot.json(&[&["analyze", rivals::KEYWORD, "--page", "draft.md"], &urls[..]].concat());
+    assert_eq!(browser.text("#score"), report["score"].to_string());
+    assert!(browser.text("#fixes").contains(report["draft"]["fixes"][0]["action"].as_str().unwrap()));
+
+    browser.resize(360, 700);
+    browser.write(&rivals::draft().repeat(3));
+    let fits = "[document.documentElement.scrollWidth <= innerWidth, draft.scrollHeight == mirror.offsetHeight, advice.checkVisibility()]";
+    assert_eq!(browser.eval(fits), json!([true, true, false]));
+    browser.click("#sheet");
+    assert_eq!(browser.eval(fits), json!([true, true, true]));
+    browser.assert_no_faults();
+}
+
+#[test]
+fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
+    let Some(desk) = Desk::new() else { return };
+    let browser = &desk.browser;
+    let pastes = [
+        (
+            r#"<b style="font-weight:normal" id="docs-internal-guid-1"><h2 dir="ltr"><span style="font-weight:700">Hives</span></h2><p><span style="font-weight:400">A </span><span style="font-weight:700">dry </span><a href="https://a.test/x(1)"><span>site</span></a></p><ul><li><p><span>One</span></p></li><ul><li><p>Inner</p></li></ul><li><p>Two</p></li></ul></b>"#,
+            "## Hives\n\nA **dry** [site](https://a.test/x%281%29)\n\n- One\n    - Inner\n- Two",
+        ),
+        (
+            "<style>p{margin:0}</style><h1>Bees<o:p></o:p></h1><p class=MsoListParagraph><![if !supportLists]><span\nstyle='mso-list:Ignore'>2.<span>&nbsp;</span></span><![endif]>Smoke\nthem</p>",
+            "# Bees\n\n2. Smoke them",
+        ),
+        (
+            "<table><tr><th>A<th>B<tr><td>1|2</table><pre>a\n\n\n  b</pre><p><a href='javascript:x()'>Go</a><script>x()</script>",
+            "| A | B |\n| --- | --- |\n| 1\\|2 |  |\n\n```\na\n\n\n  b\n```\n\nGo",
+        ),
+    ];
+    browser.click("#draft");
+    for (html, markdown) in pastes {
+        browser.press("a", CONTROL);
+        browser.eval(&format!(
+            "{{ const clipboardData = new DataTransfer(); clipboardData.setData('text/html', {});
+                draft.dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, cancelable: true }})); }}",
+            json!(html)
+        ));
+        assert_eq!(desk.draft(), markdown);
+    }
+
+    let open = |bytes: &[u8]| {
+        browser.eval(&format!(
+            "{{ const chosen = new DataTransfer(); chosen.items.add(new File([new Uint8Array({bytes:?})], 'draft.txt'));
+                file.files = chosen.files; file.dispatchEvent(new Event('change', {{ bubbles: true }})); }}"
+        ))
+    };
+    open(b"Caf\xE9");
+    browser.wait_for("problem.textContent.includes('draft.txt is not UTF-8')");
+    open(&"\u{feff}Café\r\nau lait".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    browser.wait_for("draft.value == 'Café\\nau lait'");
+    browser.press("z", CONTROL);
+    assert_eq!(desk.draft(), pastes[2].1);
+
+    browser.press("a", CONTROL);
+    browser.write("honey");
+    browser.press("a", CONTROL);
+    browser.press("b", CONTROL);
+    browser.click("#formats [value='## ']");
+    assert_eq!(desk.draft(), "## **honey**");
+
+    let copied = browser.eval(
+        "import(new URL('server.js', document.querySelector('[type=module]').src)).then(({ post }) =>
+            post(editor.dataset.url + '/html', { text: '## A\\n\\n[b](JavaScript:x()) <img src=x onerror=x()>' }))",
+    );
+    assert_eq!(copied["html"], "<h2>A</h2>\n<p><a href=\"\">b</a> &lt;img src=x onerror=x()&gt;</p>\n");
+}
