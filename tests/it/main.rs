@@ -4,6 +4,7 @@ mod analysis;
 mod editor;
 mod gateway;
 mod imports;
+mod knowledge;
 mod ranking;
 mod reader;
 mod service;

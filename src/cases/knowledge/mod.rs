@@ -89,6 +89,11 @@ impl Knowledge {
         Ok(format!("{name} gives vectors of {} dimensions", vector.len()))
     }
 
+    /// Loads the embedding model now, downloading it if need be.
+    pub async fn load_model(&self) -> Result<()> {
+        self.embedder().await.map(drop)
+    }
+
     async fn embedder(&self) -> Result<&Embedder> {
         self.embedder.get_or_try_init(|| Embedder::open(&self.engine.settings().embeddings)).await
     }

@@ -1,0 +1,58 @@
+//! The model on this machine, with a tiny one that the test makes and serves as the hub would.
+
+use candle_core::{DType, Device};
+use candle_nn::{VarBuilder, VarMap};
+use candle_transformers::models::bert::BertModel;
+
+use super::*;
+
+const FILES: &str = "*/owner/tiny/resolve/main";
+
+fn serve_model(web: &Web, bot: &Bot) {
+    let config = json!({
+        "vocab_size": 4, "hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8,
+        "hidden_act": "gelu", "hidden_dropout_prob": 0, "max_position_embeddings": 48, "type_vocab_size": 1,
+        "initializer_range": 0.02, "layer_norm_eps": 1e-12, "pad_token_id": 0,
+    });
+    let tokenizer = json!({
+        "version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "unk_token": "?", "vocab": {"?": 0, "refund": 1, "Geld": 1, "hive": 2, "deliver": 3}},
+    });
+    let weights = VarMap::new();
+    let builder = VarBuilder::from_varmap(&weights, DType::F32, &Device::Cpu);
+    BertModel::load(builder, &serde_json::from_value(config.clone()).unwrap()).unwrap();
+    weights.save(bot.path("weights")).unwrap();
+    let files = [
+        ("config.json", config.to_string()),
+        ("tokenizer.json", tokenizer.to_string()),
+        ("sentence_bert_config.json", "{}".into()),
+        ("1_Pooling/config.json", "{}".into()),
+    ];
+    for (name, content) in files {
+        web.route(&format!("{FILES}/{name}"), Reply::text(content));
+    }
+    web.route(&format!("{FILES}/model.safetensors"), Reply::redirect("/blob"));
+    web.route("*/blob", Reply::text(std::fs::read(bot.path("weights")).unwrap()));
+}
+
+#[test]
+fn a_model_is_downloaded_once_and_is_the_same_from_a_folder() {
+    let web = Web::start();
+    let mut bot = Bot::new(&web);
+    let set = |name: &str, value: &str| (name.to_owned(), value.to_owned());
+    bot.env =
+        vec![set("HF_ENDPOINT", &format!("http://{}", web.address)), set("WELLREAD_EMBEDDINGS__NAME", "owner/tiny")];
+    serve_site(&web, &["/refunds"]);
+    web.route("a.test/refunds", page_about("Terms", &"refund ".repeat(60)));
+    let problem = crawl(&bot, &[])["embedding_problem"].to_string();
+    assert!(problem.contains("404") && problem.contains("embeddings.folder"), "{problem}");
+
+    serve_model(&web, &bot);
+    let search = |bot: &Bot| paths(bot, &["search", &"Geld ".repeat(60), "--by", "vectors"]).remove(0);
+    assert_eq!(search(&bot), "/refunds");
+    let (requests, revision) = (web.requests("").len(), bot.sql("SELECT MAX(revision) FROM knowledge_pages"));
+    assert_eq!(search(&bot), "/refunds");
+    bot.env = vec![set("WELLREAD_EMBEDDINGS__FOLDER", ".cache/wellread/models/owner/tiny")];
+    assert_eq!(search(&bot), "/refunds");
+    assert_eq!((web.requests("").len(), bot.sql("SELECT MAX(revision) FROM knowledge_pages")), (requests, revision));
+}
