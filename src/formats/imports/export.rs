@@ -74,6 +74,11 @@ impl Export {
         };
         ranking.hits = groups.iter().flat_map(|group| &group.results).map(|(_, hit)| hit.clone()).collect();
         ranking.features = groups.iter().flat_map(|group| &group.features).filter(|f| !f.is_empty()).cloned().collect();
+        let results = || groups.iter().flat_map(|group| &group.results);
+        let unplaced = results().find(|(rank, _)| rank.is_none()).filter(|_| results().any(|(rank, _)| rank.is_some()));
+        ranking
+            .notes
+            .extend(unplaced.map(|(_, hit)| format!("Rows without a position, such as {}, come last.", hit.url)));
         ranking.features.sort();
         ranking.features.dedup();
         Ok(ranking)
@@ -100,7 +105,7 @@ impl Export {
 
 /// The whole number in `3`, `3.0`, `#3` or `3rd`.
 fn rank(cell: &str) -> Option<u32> {
-    cell.split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
+    folded(cell).split(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?.parse().ok()
 }
 
 /// What an export's name records: `KEYWORD_serp_urls_us_DATE` from Semrush, `google_us_SEED_…_serps_…` from Ahrefs.

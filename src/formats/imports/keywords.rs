@@ -23,7 +23,9 @@ fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
         Some(table) if table.width() == 1 => table.rows.iter().flat_map(|row| in_line(&row[0], false)).collect(),
         Some(table) => {
             let column = table.column(KEYWORD);
-            table.rows.iter().map(|row| one_line(cell(row, column))).collect()
+            let mut cells: Vec<String> = table.rows.iter().map(|row| one_line(cell(row, column))).collect();
+            cells.pop_if(|last| matches!(folded(last).trim_end_matches(':'), "total" | "totals" | "grand total"));
+            cells
         }
         None => {
             let lines: Vec<String> = file.lines().into_iter().filter(|line| !line.trim().is_empty()).collect();

@@ -72,6 +72,9 @@ impl Chat {
             let reply = self.send(&body, deadline).await?;
             let answer: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
             if reply.status.is_success() && answer["error"].is_null() {
+                if is_crowded_out(&answer, prompt.answer_tokens) {
+                    return Err(self.failure(reply.status, &answer, "the answer ran into the context size"));
+                }
                 let content =
                     answer["choices"][0]["message"]["content"].as_str().filter(|text| !text.trim().is_empty());
                 let advice = "gave no text; check that model.endpoint is the address above chat/completions";
@@ -146,6 +149,12 @@ fn is_too_long(message: &str) -> bool {
     ["context length", "context size", "context window", "too long", "request too large"]
         .iter()
         .any(|words| message.contains(words))
+}
+
+/// llama.cpp takes any prompt that fits, and cuts the answer off where the context ends.
+fn is_crowded_out(answer: &Value, answer_tokens: usize) -> bool {
+    let is_short = answer["usage"]["completion_tokens"].as_u64().is_some_and(|used| used < answer_tokens as u64 / 2);
+    answer["choices"][0]["finish_reason"] == "length" && is_short
 }
 
 fn is_out_of_credit(answer: &Value) -> bool {

@@ -69,6 +69,10 @@ fn a_models_limits_are_respected_and_its_failure_leaves_the_report_whole() {
     let length = |request: &Value| request["messages"][1]["content"].as_str().unwrap().len();
     assert!(length(&asked[4]) < length(&asked[3]) * 2 / 3);
 
+    let cut = json!({"choices": [{"finish_reason": "length", "message": {"content": "{"}}], "usage": {"completion_tokens": 4}});
+    let (report, asked) = briefed(&web, &bot, vec![Reply::text(cut.to_string()), good.clone()]);
+    assert!(report["brief"]["error"].is_null() && length(&asked[1]) < length(&asked[0]));
+
     let failures = [
         (complaint(401, "Incorrect key model-key"), "rejected the API key", 1),
         (complaint(503, "Loading"), "the model failed", 4),

@@ -56,7 +56,7 @@ fn a_draft_is_scored_alike_in_any_form_and_can_fail_a_pipeline() {
     let message =
         bot.fail(&["history", "show", KEYWORD, "--page", "draft.md", "--min-score", &(published + 1).to_string()]);
     assert!(message.contains(&format!("the score is {published}")), "{message}");
-    let message = bot.fail(&analyze(&["--page", "https://facebook.com/mine", "--min-score", "0"]));
+    let message = bot.fail(&analyze(&["--page", "ftp://mine.test/mine", "--min-score", "0"]));
     assert!(message.contains("there is no score"), "{message}");
     assert_eq!(bot.run(&analyze(&["--sheet", "pages"])).lines().count(), 5);
     assert_eq!(web.paths("a.test"), ["/robots.txt", "/guide"]);
@@ -128,7 +128,7 @@ fn without_a_history_no_ranking_is_stored() {
     let bot = Bot::new(&web);
     use_provider(&web, &bot);
     bot.configure("history = false");
-    rank(&web, &["https://facebook.com/rankedword"]);
+    rank(&web, &["ftp://mine.test/rankedword"]);
     let report = bot.json(&["analyze", KEYWORD]);
     assert!(outcomes(&report) == ["skipped"] && report["id"].is_null() && !bot.holds("rankedword"));
 }

@@ -73,6 +73,14 @@ fn an_export_gives_the_keywords_organic_results_in_rank_order() {
 }
 
 #[test]
+fn positions_are_read_as_typed_and_a_missing_one_is_pointed_out() {
+    let table = "Position;URL\nn/a;https://c.test/three?x=1,2\n#2;https://b.test/two\n１;https://a.test/one";
+    let ranking = Import::read(table.as_bytes(), "mine.csv").unwrap().ranking(None).unwrap();
+    assert_eq!(ranking.hits.iter().map(|hit| &hit.url).collect::<Vec<_>>(), THREE);
+    assert!(ranking.notes[0].contains(THREE[2]));
+}
+
+#[test]
 fn a_workbook_is_read_and_named_by_its_file() {
     let import = Import::read(include_bytes!("semrush.xlsx"), "cold-brew_serp_urls_br_2026-01-05.xlsx").unwrap();
     let ranking = import.ranking(Some("cold brew")).unwrap();
@@ -105,7 +113,7 @@ fn keyword_lists_give_each_keyword_once() {
         "cold brew\ncafé, paris\n4k tv\n",
         "Keywords\n- cold brew\n- café, paris\n\n- Cold  Brew\n- 4k tv\n",
         "# mine\n1. \"cold brew\"\n2. café, paris\n3. 4k tv\n",
-        "My list\n\n#;Keyword;Volume\n1;cold brew;900\n;;\n2;café, paris;10\n3;4k tv;5\n",
+        "My list\n\n#;Keyword;Volume\n1;cold brew;900\n;;\n2;café, paris;10\n3;4k tv;5\n;Total;915\n",
         "cold brew\t900\ncafé, paris\t10\n4k tv\t5\n",
     ];
     for list in lists {

@@ -1,5 +1,6 @@
 //! Many keywords in one run. A page that ranks for several is downloaded once, since all read through one cache.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::ensure;
@@ -45,30 +46,31 @@ impl Batch<'_> {
         let mut results = stream::iter(keywords.iter().enumerate())
             .map(async |(at, keyword)| (at, keyword, analyse(keyword).await))
             .buffer_unordered(AT_ONCE);
-        let (mut rows, mut below) = (Vec::new(), 0);
+        let (mut summary, mut early, mut below) = (Summary(Vec::new()), BTreeMap::new(), 0);
         while let Some((at, keyword, result)) = results.next().await {
             progress.finished(&format!("{:8}{keyword}", if result.is_ok() { "done" } else { "failed" }));
-            let row = match result {
+            let (row, json) = match result {
                 Ok(Finished { id, report }) => {
                     below += usize::from(flags::gate(&report, self.least).is_err());
-                    if format == Format::Json {
-                        output::json(&Identified { id: id.as_deref(), report: &report })?;
-                    }
-                    Ok(cells(id.as_deref(), &report))
+                    let json =
+                        (format == Format::Json).then(|| json!(Identified { id: id.as_deref(), report: &report }));
+                    (Ok(cells(id.as_deref(), &report)), json.unwrap_or_default().to_string())
                 }
                 Err(Error::Input(why) | Error::Provider(why)) => {
-                    if format == Format::Json {
-                        output::json(&json!({"keyword": keyword, "error": why}))?;
-                    }
-                    Err(why)
+                    (Err(why.clone()), json!({"keyword": keyword, "error": why}).to_string())
                 }
                 Err(fault) => return Err(fault.into()),
             };
-            rows.push((at, keyword.as_str(), row));
+            // Results come out in the file's order, but a slow keyword holds up nothing else.
+            early.insert(at, (keyword.as_str(), row, json));
+            while let Some((keyword, row, json)) = early.remove(&summary.0.len()) {
+                if format == Format::Json {
+                    output::line(json)?;
+                }
+                summary.0.push((keyword, row));
+            }
         }
         drop(progress);
-        rows.sort_by_key(|(at, ..)| *at);
-        let summary = Summary(rows.into_iter().map(|(_, keyword, row)| (keyword, row)).collect());
         match format {
             Format::Json => {}
             Format::Csv => flags::write(&summary.csv())?,
