@@ -1,1 +1,3 @@
-//! For the extract benchmarks and fuzz targets.
+//! For the extraction benchmark, tests and training script.
+
+pub use crate::formats::extract::{Block, Document, Extraction, Stub, decode, extract, training};

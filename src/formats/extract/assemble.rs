@@ -1,5 +1,7 @@
 //! The chosen segments as typed blocks.
 
+use std::cell::Cell;
+
 use html5ever::local_name;
 use rustc_hash::FxHashMap;
 use url::Url;
@@ -12,13 +14,14 @@ use super::{Block, Document, Inline, Item, Mark, Style};
 /// A longer "heading" is a paragraph in large type, or a tag left open.
 const MAX_HEADING_CHARS: usize = 250;
 const MAX_LIST_DEPTH: u8 = 12;
-/// An address is copied for each segment that its link covers, so its length has a limit.
-const MAX_ADDRESS_BYTES: usize = 2_048;
+/// An address is copied for each segment that its link covers. Past this many bytes in all, links are plain text.
+const MAX_ADDRESS_BYTES: usize = 8 << 20;
 
 pub struct Assembler<'a> {
     pub layout: &'a Layout<'a>,
     pub grids: &'a FxHashMap<usize, Grid>,
     pub base: Option<&'a Url>,
+    pub address_bytes: Cell<usize>,
 }
 
 impl Assembler<'_> {
@@ -137,8 +140,10 @@ impl Assembler<'_> {
         let tag = self.layout.elements[element].tag;
         Some(match tag.name {
             local_name!("a") => {
-                let address = tag.get(local_name!("href")).filter(|address| address.len() <= MAX_ADDRESS_BYTES)?;
-                Style::Link(resolve(self.base, address)?.into())
+                let address = tag.get(local_name!("href")).filter(|_| self.address_bytes.get() < MAX_ADDRESS_BYTES)?;
+                let address: String = resolve(self.base, address)?.into();
+                self.address_bytes.update(|bytes| bytes + address.len());
+                Style::Link(address)
             }
             local_name!("b") | local_name!("strong") => Style::Strong,
             local_name!("i") | local_name!("em") => Style::Emphasis,

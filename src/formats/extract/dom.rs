@@ -8,6 +8,11 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, ExpandedName, LocalName, QualName, local_name};
 
+/// Longer values are pictures and script data. Without them no value is costly to look at again and again.
+const MAX_VALUE_BYTES: usize = 4_096;
+/// Repeated `<html>` and `<body>` tags add their attributes to the first, up to this many.
+const MAX_MERGED_ATTRIBUTES: usize = 100;
+
 pub enum Node {
     Text(StrTendril),
     Element(Tag),
@@ -35,6 +40,19 @@ impl Tag {
     /// For attributes that html5ever has no constant for.
     pub fn named(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|attribute| &*attribute.name.local == name).map(|attribute| &*attribute.value)
+    }
+
+    /// The lists of names that a site gave it for its styles, scripts and tests.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let is_name = |name: &LocalName| {
+            is_tag!(*name, "class" "id" "itemprop") || matches!(&**name, "data-testid" | "data-component")
+        };
+        let custom = Some(&*self.name).filter(|name| name.contains('-'));
+        self.attributes
+            .iter()
+            .filter(move |attribute| is_name(&attribute.name.local))
+            .map(|attribute| &*attribute.value)
+            .chain(custom)
     }
 
     /// Whether a list of words in an attribute, such as `rel`, has this one.
@@ -100,6 +118,11 @@ impl Builder {
     }
 }
 
+/// A `content` is always kept: it may hold what the site says about the use of its text.
+fn is_short(attribute: &Attribute) -> bool {
+    attribute.value.len() <= MAX_VALUE_BYTES || attribute.name.local == local_name!("content")
+}
+
 impl TreeSink for Builder {
     type Handle = Handle;
     type Output = Tree<Node>;
@@ -123,7 +146,9 @@ impl TreeSink for Builder {
         one.id == other.id
     }
 
-    fn create_element(&self, name: QualName, attributes: Vec<Attribute>, _: ElementFlags) -> Handle {
+    fn create_element(&self, name: QualName, mut attributes: Vec<Attribute>, _: ElementFlags) -> Handle {
+        attributes.retain(is_short);
+        self.spend(attributes.iter().map(|attribute| attribute.value.len()).sum());
         self.parts.set(self.parts.get() + 1 + attributes.len());
         let tag = Tag { name: name.local.clone(), attributes, depth: 0, formatting: 0 };
         let id = self.tree.borrow_mut().orphan(Node::Element(tag)).id();
@@ -182,8 +207,8 @@ impl TreeSink for Builder {
         let mut tree = self.tree.borrow_mut();
         if let Some(Node::Element(tag)) = tree.get_mut(target.id).as_mut().map(|node| node.value()) {
             // A lookup finds the first of a name, so a repeat needs no filtering.
-            self.parts.set(self.parts.get() + attributes.len());
-            tag.attributes.extend(attributes);
+            let room = MAX_MERGED_ATTRIBUTES.saturating_sub(tag.attributes.len());
+            tag.attributes.extend(attributes.into_iter().filter(is_short).take(room));
         }
     }
 

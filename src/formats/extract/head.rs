@@ -11,6 +11,7 @@ use super::schema::Schema;
 
 /// Every link is resolved against the base, so a huge one would multiply the page.
 const MAX_BASE_BYTES: usize = 2_048;
+const MAX_LINKS: usize = 50_000;
 const MAX_LINE_CHARS: usize = 1_000;
 
 /// Scripts that count visits or sell space, and never bring a page's text.
@@ -122,6 +123,7 @@ impl<'a> Head<'a> {
         let addresses = self.addresses.iter().filter_map(|address| address.split('#').next());
         addresses
             .filter(|address| written.insert(*address))
+            .take(MAX_LINKS)
             .filter_map(|address| resolve(base, address))
             .filter(|link| resolved.insert(link.clone()))
             .collect()

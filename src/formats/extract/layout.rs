@@ -59,6 +59,19 @@ pub struct Segment {
     pub emphasis_chars: usize,
 }
 
+impl Segment {
+    /// Some of its characters as a length, where one of Chinese, Japanese or Korean says as much as three letters.
+    pub fn weigh(&self, chars: usize) -> usize {
+        if self.text.len() > self.chars * 5 / 2 { 3 * chars } else { chars }
+    }
+
+    /// Its length outside links. Link text beyond the length of a menu entry counts too, as on a page of headlines.
+    pub fn substance(&self) -> usize {
+        self.weigh(self.chars - self.link_chars)
+            + self.weigh(self.link_chars).saturating_sub(25 * self.spans.len().max(1))
+    }
+}
+
 pub struct Span {
     pub text: Range<usize>,
     pub element: usize,
@@ -77,6 +90,11 @@ impl<'a> Layout<'a> {
 
     pub fn text_of(&self, segment: &Segment) -> &str {
         &self.text[segment.text.clone()]
+    }
+
+    /// The elements that hold text, with their indexes.
+    pub fn with_text(&self) -> impl Iterator<Item = (usize, &Element<'a>)> {
+        self.elements.iter().enumerate().filter(|(_, element)| !element.segments.is_empty())
     }
 
     pub fn within(&self, segment: &Segment) -> &Within {
@@ -206,10 +224,10 @@ impl<'a> Walk<'a> {
     }
 
     fn write(&mut self, text: &str) {
-        if text.bytes().all(|byte| byte.is_ascii_whitespace()) && self.segment.chars == 0 {
+        let (_, within) = self.here();
+        if self.segment.chars == 0 && within.code == 0 && text.trim_ascii().is_empty() {
             return;
         }
-        let (_, within) = self.here();
         let chars = if within.code > 0 { self.write_verbatim(text) } else { self.write_collapsed(text) };
         if chars == 0 {
             return;
@@ -271,6 +289,11 @@ impl<'a> Walk<'a> {
 }
 
 impl Within {
+    /// Outside tables and code.
+    pub fn is_running(&self) -> bool {
+        self.table == 0 && self.code == 0
+    }
+
     fn enter(mut self, tag: &Tag, index: usize, breaks: bool) -> Self {
         self.depth = self.depth.saturating_add(1);
         self.hidden |= tags::is_hidden(tag);
@@ -307,7 +330,7 @@ fn is_styled(tag: &Tag) -> bool {
 /// Control characters, soft hyphens, zero-width spaces and direction overrides. Joiners stay: scripts need them.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
-        || matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}' | '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')
 }
 
 /// Whether `next` would hardly be written straight after `before`, as in "HomeAbout" or "Price12".

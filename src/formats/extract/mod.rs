@@ -24,6 +24,8 @@ mod tags;
 
 pub use document::*;
 use page::Page;
+#[cfg(feature = "internals")]
+pub use select::training;
 use url::Url;
 
 /// Everything that the reader needs from one HTML page.
@@ -56,11 +58,16 @@ pub fn decode<'a>(bytes: &'a [u8], header_charset: Option<&str>) -> std::borrow:
     declared.unwrap_or_else(|| fhp_encoding::detect(bytes)).decode(bytes).0
 }
 
-/// Reads one page. Without `url`, links that are relative are left out.
+/// Whether decoded bytes are an archive, a picture or a PDF rather than text.
+pub fn is_binary(text: &str) -> bool {
+    text.starts_with("%PDF-") || text.bytes().take(1024).filter(|byte| matches!(byte, 0..=8 | 14..=26)).count() > 8
+}
+
+/// Reads one page, in time and memory that grow with its size. Without `url`, links that are relative are left out.
 pub fn extract(html: &str, url: Option<&Url>, with_links: bool) -> Result<Extraction, TooComplex> {
     let tree = parse::parse(html)?;
     let page = Page::of(&tree, url);
-    let keep = select::select(&page.layout, &page.regions, &page.substance);
+    let keep = select::select(&page);
     Ok(page.into_extraction(&keep, with_links))
 }
 

@@ -1,5 +1,7 @@
 //! One parsed page, with all that is known of it before its main content is chosen.
 
+use std::cmp::Reverse;
+
 use ego_tree::Tree;
 use html5ever::local_name;
 use rustc_hash::FxHashMap;
@@ -8,7 +10,7 @@ use url::Url;
 use super::assemble::Assembler;
 use super::dom::Node;
 use super::head::{Head, line, resolve};
-use super::layout::Layout;
+use super::layout::{Layout, Segment};
 use super::regions::{self, Regions};
 use super::schema::{self, date};
 use super::substance::{AMPLE, Substance};
@@ -19,29 +21,56 @@ pub struct Page<'a> {
     pub head: Head<'a>,
     pub layout: Layout<'a>,
     pub base: Option<Url>,
+    /// For each element, the regions that it starts.
+    pub named: Vec<Regions>,
     /// For each element, the regions that it lies in.
     pub regions: Vec<Regions>,
     /// The tables of data, by element.
     pub grids: FxHashMap<usize, Grid>,
     pub substance: Substance,
+    /// The segment of the heading that names the page.
+    pub headline: Option<usize>,
 }
 
 impl<'a> Page<'a> {
     pub fn of(tree: &'a Tree<Node>, url: Option<&Url>) -> Self {
         let (head, layout) = (Head::of(tree), Layout::of(tree));
         let named = layout.elements.iter().map(|e| if e.segments.is_empty() { 0 } else { regions::named(e.tag) });
-        let regions = regions::inherited(&layout, &named.collect::<Vec<_>>());
+        let named: Vec<Regions> = named.collect();
+        let regions = regions::inherited(&layout, &named);
         let tables = (1..layout.elements.len()).filter(|&index| layout.elements[index].within.table == index);
         let grids = tables.filter_map(|index| Some((index, tables::grid(&layout, index)?))).collect();
         let substance = Substance::of(&layout, &regions);
-        Page { base: head.base(url), head, layout, regions, grids, substance }
+        let page = Page { base: head.base(url), head, layout, named, regions, grids, substance, headline: None };
+        Page { headline: page.find_headline(), ..page }
+    }
+
+    /// The longest heading that the title repeats, else the first `<h1>`.
+    fn find_headline(&self) -> Option<usize> {
+        let layout = &self.layout;
+        let titles = [self.head.title.as_deref(), self.head.meta(&["og:title"]).next()];
+        let titles = titles.map(|title| title.and_then(line).unwrap_or_default().to_lowercase());
+        let rank = |segment: &Segment| {
+            let (within, text) = (layout.within(segment), layout.text_of(segment));
+            let is_repeated = |title: &String| text.len() * 3 > title.len() && title.contains(&text.to_lowercase());
+            let is_title = (1..=3).contains(&within.heading) && titles.iter().any(is_repeated);
+            let is_shown = !within.hidden && self.regions[segment.owner] & (regions::MENU | regions::DIALOG) == 0;
+            (is_title || within.heading == 1).then_some((
+                is_shown,
+                if is_title { text.len() } else { 0 },
+                within.heading == 1,
+            ))
+        };
+        let ranked =
+            layout.segments.iter().enumerate().filter_map(|(row, segment)| Some((rank(segment)?, Reverse(row))));
+        ranked.max().map(|(_, Reverse(row))| row)
     }
 
     pub fn into_extraction(mut self, keep: &[bool], with_links: bool) -> Extraction {
         self.read_marked_questions();
         let mut document = self.describe();
         let base = self.base.as_ref();
-        Assembler { layout: &self.layout, grids: &self.grids, base }.fill(&mut document, keep);
+        Assembler { layout: &self.layout, grids: &self.grids, base, address_bytes: 0.into() }.fill(&mut document, keep);
         document.stub = self.substance.stub(&self.layout, &self.regions, &self.head, keep);
         let from_data = self.use_article_body(&mut document);
         if document.stub == Some(Stub::ConsentWall) {

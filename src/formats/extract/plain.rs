@@ -3,9 +3,17 @@
 use super::{Block, Document};
 
 impl Document {
-    /// Plain text, without the title unless a heading repeats it.
+    /// Plain text. Of a dated article that is the body: its headline is left to `title`.
     pub fn text(&self) -> String {
-        self.blocks.iter().map(Block::text).collect::<Vec<_>>().join("\n\n")
+        let blocks = self.blocks.iter().skip(usize::from(self.published.is_some() && self.opens_with_title()));
+        blocks.map(Block::text).collect::<Vec<_>>().join("\n\n")
+    }
+
+    fn opens_with_title(&self) -> bool {
+        let [Block::Heading { level: 1, text }, _, _, ..] = &self.blocks[..] else { return false };
+        let (title, headline) = (self.title.as_deref().unwrap_or_default().to_lowercase(), text.text.to_lowercase());
+        let (shared, missing): (Vec<_>, Vec<_>) = headline.split_whitespace().partition(|word| title.contains(word));
+        shared.len() > missing.len()
     }
 
     /// Whether the main content has no text at all.

@@ -8,6 +8,7 @@ use super::layout::Layout;
 /// A set of the kinds below.
 pub type Regions = u32;
 
+pub const KINDS: usize = 24;
 pub const MENU: Regions = 1;
 pub const FOOTER: Regions = 1 << 1;
 pub const HEADER: Regions = 1 << 2;
@@ -33,12 +34,13 @@ pub const CARD: Regions = 1 << 21;
 pub const FAQ: Regions = 1 << 22;
 pub const REVIEW: Regions = 1 << 23;
 
+/// What stands around an article, unless the page has nothing else.
+pub const FURNITURE: Regions = SIDEBAR | COMMENTS | SHARING | RELATED | PROMOTION;
+
 /// What an element is by its own name, role and classes.
 pub fn named(tag: &Tag) -> Regions {
     let mut regions = by_name(tag) | by_role(tag.value(local_name!("role")));
-    if is_tag!(tag.name, "html" "body") {
-        return regions;
-    }
+
     if tag.get(local_name!("aria-hidden")) == Some("true") {
         regions |= HIDDEN;
     }
@@ -46,47 +48,63 @@ pub fn named(tag: &Tag) -> Regions {
     regions
 }
 
-/// For each element, the regions that it lies in. A class on something that holds most of the page's text
-/// describes the page ("has-sidebar"), so it names no region.
+/// For each element, the regions that it lies in. A name on something that holds most of the page's text, or much
+/// of it and its `<h1>`, describes the page ("has-sidebar"), so it starts no region.
 pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
-    let mut before = vec![0];
-    before.extend(layout.segments.iter().scan(0, |sum, segment| {
-        *sum += segment.chars - segment.link_chars;
-        Some(*sum)
+    let mut before = vec![(0, 0)];
+    before.extend(layout.segments.iter().scan((0, 0), |(chars, headlines), segment| {
+        *chars += segment.substance();
+        *headlines += usize::from(layout.within(segment).heading == 1);
+        Some((*chars, *headlines))
     }));
-    let total = before[layout.segments.len()];
+    let total = before[layout.segments.len()].0;
     let mut regions = vec![0; own.len()];
     for (index, element) in layout.elements.iter().enumerate() {
-        let is_most = (before[element.segments.end] - before[element.segments.start]) * 10 > total * 7 && total > 600;
-        let own = if is_most { own[index] & (MAIN | ARTICLE | BODY | PRODUCT) } else { own[index] };
+        let (start, end) = (before[element.segments.start], before[element.segments.end]);
+        let tenths = if end.1 > start.1 { 3 } else { 7 };
+        let is_page = (end.0 - start.0) * 10 > total * tenths && total > 600;
+        let own = if is_page { own[index] & (MAIN | ARTICLE | BODY | PRODUCT) } else { own[index] };
         regions[index] = regions[element.parent] | own;
     }
     regions
 }
 
-/// Calls `found` with each word of the classes, the id and the item property, in lower case.
+/// Calls `found` with each word of the names that a site gave an element, in lower case, and with each pair of
+/// words that follow each other: "entry", "content", "entrycontent".
 pub fn for_each_word(tag: &Tag, mut found: impl FnMut(&[u8])) {
     const STATES: [&str; 6] = ["tag-", "category-", "has-", "no-", "with-", "author-"];
-    let names = [local_name!("class"), local_name!("id"), local_name!("itemprop")].map(|name| tag.value(name));
-    let is_post = names[0].contains("hentry");
-    for name in names.iter().flat_map(|names| names.split_ascii_whitespace().take(24)) {
-        let states = &STATES[..STATES.len() - usize::from(!is_post)];
-        if name.bytes().any(|byte| matches!(byte, b':' | b'[')) || states.iter().any(|state| name.starts_with(state)) {
-            continue;
-        }
-        let (mut word, mut length, mut last) = ([0; 24], 0, 0u8);
-        for byte in name.bytes().chain([b' ']) {
-            if !byte.is_ascii_alphabetic() || (byte.is_ascii_uppercase() && last.is_ascii_lowercase()) {
-                if length > 1 {
-                    found(&word[..length]);
+    const LONGEST: usize = 20;
+    // Their classes describe the whole page.
+    if is_tag!(tag.name, "html" "body") {
+        return;
+    }
+    for names in tag.names() {
+        let states = &STATES[..STATES.len() - usize::from(!names.contains("hentry"))];
+        for name in names.split_ascii_whitespace().take(24) {
+            if name.bytes().any(|byte| matches!(byte, b':' | b'['))
+                || states.iter().any(|state| name.starts_with(state))
+            {
+                continue;
+            }
+            let (mut pair, mut start, mut end, mut last) = ([0; 2 * LONGEST], 0, 0, 0u8);
+            for byte in name.bytes().chain([b' ']) {
+                let is_boundary =
+                    !byte.is_ascii_alphabetic() || (byte.is_ascii_uppercase() && last.is_ascii_lowercase());
+                if is_boundary && end > start + 1 {
+                    found(&pair[start..end]);
+                    if start > 0 {
+                        found(&pair[..end]);
+                    }
+                    pair.copy_within(start..end, 0);
+                    start = end - start;
                 }
-                length = 0;
+                end = if is_boundary { start } else { end };
+                if byte.is_ascii_alphabetic() && end < start + LONGEST {
+                    pair[end] = byte.to_ascii_lowercase();
+                    end += 1;
+                }
+                last = byte;
             }
-            if byte.is_ascii_alphabetic() && length < word.len() {
-                word[length] = byte.to_ascii_lowercase();
-                length += 1;
-            }
-            last = byte;
         }
     }
 }
@@ -129,11 +147,11 @@ fn by_role(role: &str) -> Regions {
 fn by_word(word: &[u8]) -> Regions {
     match word {
         b"nav" | b"navbar" | b"navi" | b"navigation" | b"menu" | b"submenu" | b"megamenu" | b"breadcrumb"
-        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev" | b"next" => MENU,
+        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev" => MENU,
         b"footer" | b"foot" | b"copyright" | b"colophon" | b"legal" | b"disclaimer" | b"disclosure" => FOOTER,
         b"header" | b"masthead" | b"topbar" | b"logo" => HEADER,
         b"sidebar" | b"aside" | b"side" | b"rail" | b"secondary" => SIDEBAR,
-        b"cookie" | b"cookies" | b"consent" | b"gdpr" | b"cmp" | b"onetrust" | b"cookiebot" | b"didomi" | b"cmplz"
+        b"cookie" | b"cookies" | b"consent" | b"gdpr"  | b"onetrust" | b"cookiebot" | b"didomi" | b"cmplz"
         | b"cky" | b"cookieconsent" | b"usercentrics" | b"borlabs" | b"cookiebanner" => CONSENT,
         b"modal" | b"popup" | b"dialog" | b"drawer" | b"tooltip" | b"lightbox" | b"offcanvas" | b"popover" => DIALOG,
         b"comment" | b"comments" | b"commentlist" | b"respond" | b"disqus" | b"kommentar" | b"kommentare" => COMMENTS,
@@ -151,7 +169,9 @@ fn by_word(word: &[u8]) -> Regions {
         b"paywall" | b"regwall" | b"paywalled" => PAYWALL,
         b"main" => MAIN,
         b"article" | b"post" | b"entry" | b"story" | b"hentry" => ARTICLE,
-        b"body" | b"prose" | b"richtext" | b"rich" | b"rte" | b"wysiwyg" | b"markdown" | b"description" => BODY,
+        b"entrycontent" | b"postcontent" | b"articlecontent" | b"articlebody" | b"articletext" | b"postbody"
+        | b"storybody" | b"storycontent" | b"contentbody" | b"bodytext" | b"bodycontent" | b"prose" | b"richtext"
+        | b"rte" | b"wysiwyg" | b"markdown" | b"productdescription" => BODY,
         b"product" | b"products" | b"price" | b"specs" | b"specifications" => PRODUCT,
         b"card" | b"teaser" | b"tile" | b"excerpt" | b"carousel" | b"slider" | b"swiper" => CARD,
         b"faq" | b"faqs" | b"accordion" | b"question" | b"answer" => FAQ,

@@ -9,6 +9,7 @@ use super::head::line;
 
 const MAX_TYPES: usize = 100;
 const MAX_QUESTIONS: usize = 200;
+const MAX_QUESTION_BYTES: usize = 1_000;
 
 #[derive(Default)]
 pub struct Schema {
@@ -97,7 +98,7 @@ impl Schema {
     }
 
     pub fn add_question(&mut self, question: &str) {
-        if self.questions.len() < MAX_QUESTIONS {
+        if self.questions.len() < MAX_QUESTIONS && question.len() <= MAX_QUESTION_BYTES {
             let question = line(&super::text_of_markup(question)).filter(|question| !self.questions.contains(question));
             self.questions.extend(question);
         }

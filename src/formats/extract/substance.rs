@@ -43,7 +43,7 @@ impl Substance {
                 own &= !is_notice || (in_article && regions & NOSCRIPT == 0);
             }
             if own && within.heading == 0 {
-                substance.chars += weight(layout, segment);
+                substance.chars += segment.substance();
             }
             substance.own.push(own);
         }
@@ -62,7 +62,7 @@ impl Substance {
 
     pub fn stub(&self, layout: &Layout, regions: &[Regions], head: &Head, keep: &[bool]) -> Option<Stub> {
         let kept = || layout.segments.iter().zip(keep).filter(|(_, keep)| **keep).map(|(segment, _)| segment);
-        let chars: usize = kept().map(|segment| weight(layout, segment)).sum();
+        let chars: usize = kept().map(|segment| segment.substance()).sum();
         let wording = |segment: &Segment| Wording::of(layout.text_of(segment));
         let says_not_found = || {
             let mut headings = kept().take(2).filter(|segment| layout.within(segment).heading > 0 || chars < 100);
@@ -89,10 +89,4 @@ impl Substance {
             None
         }
     }
-}
-
-/// Characters outside links, where one of Chinese, Japanese or Korean says as much as about three letters.
-fn weight(layout: &Layout, segment: &Segment) -> usize {
-    let is_dense = layout.text_of(segment).len() > segment.chars * 5 / 2;
-    (segment.chars - segment.link_chars) * if is_dense { 3 } else { 1 }
 }
