@@ -1,1 +1,4 @@
-//! For the reader benchmarks and fuzz targets.
+//! The reader's parsers and its turns.
+
+pub use crate::formats::robots::Robots;
+pub use crate::formats::signals::{content_signal, content_usage};

@@ -3,10 +3,10 @@
 use std::process::Stdio;
 use std::time::{Duration, SystemTime};
 
+use super::GATEWAY;
 use crate::support::*;
 
 const PAUSE: Duration = Duration::from_secs(2);
-const GATEWAY: &[&str] = &["--profile", "gateway"];
 
 #[track_caller]
 fn assert_paced(web: &Web, site: &str, least: Duration) {
