@@ -9,7 +9,7 @@ use crate::support::*;
 fn a_page_is_kept_a_day_then_revalidated_and_a_304_never_renews_its_expiry() {
     on_both_databases(|web, bot| {
         let date = "Mon, 05 Jan 2026 10:00:00 GMT";
-        let page = |marker| Reply::html(article(marker)).header("ETag", "W/\"v1\"").header("Last-Modified", date);
+        let page = move |marker| Reply::html(article(marker)).header("ETag", "W/\"v1\"").header("Last-Modified", date);
         web.handle("a.test/", move |request| {
             if request.headers.contains_key("if-none-match") { Reply::empty(304) } else { page("alpha") }
         });
