@@ -14,6 +14,9 @@
 //! # Ok(()) }
 //! ```
 
+// `internals` makes private items reachable; they are no part of the documented API.
+#![cfg_attr(feature = "internals", allow(missing_docs))]
+
 mod base;
 mod cases;
 mod consent;

@@ -1,4 +1,47 @@
 //! The reader's parsers and its turns.
 
+use std::time::{Duration, Instant};
+
+use futures_util::future::try_join_all;
+use url::Url;
+
+use crate::base::error::{Error, Result};
+use crate::base::ids::CustomerId;
+use crate::base::profile::GATEWAY;
+use crate::base::settings::Settings;
 pub use crate::formats::robots::Robots;
 pub use crate::formats::signals::{content_signal, content_usage};
+use crate::storage::keys::Keyring;
+use crate::storage::lease::{Leases, Patience};
+use crate::storage::store::Store;
+use crate::storage::store::turns::{Backoff, Ending, Visit};
+
+/// Takes and ends turns as fast as it can, and counts those that were ended in time. There are enough sites for no
+/// pause to be waited out.
+pub async fn take_turns(settings: Settings, name: &str, length: Duration) -> Result<usize> {
+    const LANES: usize = 32;
+    const SITES_PER_LANE: usize = 200;
+    let store = Store::open(settings.database.expose()).await?;
+    let (leases, keyring) = (Leases::new(store.clone()), Keyring::new(&settings.bot(&GATEWAY), store.clone()));
+    let (patience, start) = (Patience { longest_hold: Duration::ZERO, deadline: None }, Instant::now());
+    let lane = async |lane: usize| {
+        let mut turns = 0;
+        loop {
+            let url =
+                Url::parse(&format!("https://{name}-{lane}-{}.test/page", turns % SITES_PER_LANE)).expect("valid");
+            let visit =
+                Visit { url, profile: &GATEWAY, customer: CustomerId::operator(), crawl_delay: None, charge: None };
+            let turn =
+                leases.turn(visit, &keyring, &patience).await.map_err(|stop| Error::Internal(format!("{stop:?}")))?;
+            let ending = Ending { at: Instant::now(), status: Some(200), result: "ok".into(), backoff: Backoff::None };
+            drop(turn.end(ending).await?);
+            if start.elapsed() > length {
+                return Ok::<_, Error>(turns);
+            }
+            turns += 1;
+        }
+    };
+    let turns = try_join_all((0..LANES).map(lane)).await?;
+    store.close().await;
+    Ok(turns.iter().sum())
+}

@@ -3,6 +3,7 @@
 mod analysis;
 mod editor;
 mod gateway;
+mod fleet;
 mod imports;
 mod knowledge;
 mod ranking;

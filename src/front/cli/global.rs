@@ -8,6 +8,7 @@ use super::output;
 use crate::base::error::Result;
 use crate::base::ids::CustomerId;
 use crate::base::settings::Settings;
+use crate::cases::operations::retention;
 use crate::engine::Engine;
 
 #[derive(clap::Args)]
@@ -55,6 +56,7 @@ impl Global {
                 engine.settings().identity.name
             ));
         }
+        retention::run_if_overdue(engine).await;
         Ok(engine)
     }
 

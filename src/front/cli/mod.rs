@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output; progress, notices and errors go to standard error.
 
 mod analysis;
+mod database;
 mod extract;
 mod fetch;
 mod gateway;
@@ -48,6 +49,9 @@ enum Command {
     Service(service::Command),
     /// List, rotate and revoke the keys that sign requests
     Keys(keys::Keys),
+    /// Move an installation from SQLite to PostgreSQL
+    #[command(subcommand)]
+    Database(database::Database),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -63,6 +67,7 @@ impl Command {
             Self::Knowledge(command) => Box::pin(command.run(cli)).await,
             Self::Service(command) => Box::pin(command.run(cli)).await,
             Self::Keys(command) => Box::pin(command.run(cli)).await,
+            Self::Database(command) => Box::pin(command.run(cli)).await,
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Cli::command(), "wellread", &mut script);

@@ -33,7 +33,7 @@ impl Drop for Claim {
     fn drop(&mut self) {
         let (Some((key, head)), leases) = (self.held.take(), self.leases.clone()) else { return };
         self.leases.see_through(async move {
-            if let Err(error) = insist(|| leases.0.store.drop_claim(&key, &leases.0.owner)).await {
+            if let Err(error) = insist(&leases.0.store, || leases.0.store.drop_claim(&key, &leases.0.owner)).await {
                 tracing::warn!(%error, "a claim was not given back");
             }
             drop(head);

@@ -17,7 +17,7 @@ use tokio_util::task::TaskTracker;
 pub use self::claim::Claim;
 use self::queues::Queues;
 pub use self::turn::Turn;
-use super::store::Store;
+use super::store::{Dialect, Store};
 use crate::base::error::{Error, Result};
 use crate::base::ids::new_id;
 use crate::base::outcome::Cause;
@@ -117,11 +117,12 @@ impl Leases {
 }
 
 /// Repeats a write that others depend on while the database restarts.
-async fn insist<W: Future<Output = Result<()>>>(write: impl Fn() -> W) -> Result<()> {
+async fn insist<W: Future<Output = Result<()>>>(store: &Store, write: impl Fn() -> W) -> Result<()> {
+    let may_restart = store.dialect == Dialect::Postgres;
     let give_up = Instant::now() + Duration::from_secs(20);
     loop {
         match write().await {
-            Err(_) if Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,
+            Err(_) if may_restart && Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,
             result => return result,
         }
     }

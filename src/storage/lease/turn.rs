@@ -91,7 +91,7 @@ impl Turn {
     /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
     pub async fn end(self, ending: Ending) -> Result<OwnedSemaphorePermit> {
         let Self { leases, visit, token, started, head, socket, .. } = self;
-        insist(|| leases.0.store.end_turn(&visit, &token, started, &ending)).await?;
+        insist(&leases.0.store, || leases.0.store.end_turn(&visit, &token, started, &ending)).await?;
         // The next in this process's queue sleeps through the pause without asking the database.
         let free_at = Instant::from(ending.at) + visit.profile.pause + ROUNDING_MARGIN + jitter();
         tokio::spawn(async move {

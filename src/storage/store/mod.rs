@@ -7,6 +7,7 @@ pub mod accounts;
 pub mod analyses;
 mod blocks;
 mod claims;
+mod copy;
 pub mod jobs;
 mod key_sets;
 pub mod knowledge;
@@ -109,6 +110,9 @@ impl From<sqlx::Error> for Error {
         Self::Database(match error {
             sqlx::Error::Database(error) if error.message().contains("disk is full") => {
                 "its disk is full; free some space and try again".into()
+            }
+            sqlx::Error::Database(error) if error.message().contains("disk I/O error") => {
+                "its disk refused a read or write; free some space, or check the disk and its quotas".into()
             }
             sqlx::Error::Database(error) => error.message().into(),
             sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not overloaded".into(),

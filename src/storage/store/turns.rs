@@ -111,12 +111,15 @@ impl Store {
             return tx.commit().await.map(|()| Attempt::Wait(wait));
         };
         let now = free_at - length;
+        // On PostgreSQL the upsert can wait for a release, and win, without seeing the hold that came with that
+        // release. This statement looks again.
         let recorded = self
             .sql(
                 "INSERT INTO requests (site, host, started_at, pause_ms, url, profile, customer, key_id)
                  SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE NOT EXISTS (
                      SELECT 1 FROM blocks WHERE site IN ($1, '')
-                     AND substr('.' || $2, length($2) + 1 - length(domain)) = '.' || domain)",
+                     AND substr('.' || $2, length($2) + 1 - length(domain)) = '.' || domain)
+                 AND NOT EXISTS (SELECT 1 FROM leases WHERE key IN ($9, $10) AND free_at > $3)",
             )
             .bind(host.site().as_str())
             .bind(host.as_str())
@@ -126,11 +129,13 @@ impl Store {
             .bind(visit.profile.name)
             .bind(&visit.customer.0)
             .bind(key_id)
+            .bind(&keys.hold)
+            .bind(&keys.delay)
             .execute(tx.conn())
             .await?;
         if recorded.rows_affected() == 0 {
             drop(tx);
-            return Ok(Attempt::Blocked(self.blocking(&host).await?.unwrap_or_else(|| host.to_string())));
+            return Ok(self.blocking(&host).await?.map_or_else(|| Attempt::Wait(Wait::default()), Attempt::Blocked));
         }
         // Written for the worst case and corrected on release, so that a crash needs no recovery.
         if let Some(delay) = visit.crawl_delay {

@@ -67,15 +67,16 @@ fn every_compression_is_undone_or_named() {
 #[test]
 fn the_size_limit_is_exact_and_holds_after_decompression() {
     let forms = |size: usize| {
-        let body = [b"a".to_vec(), vec![b' '; size - 1]].concat();
-        let (packed, streamed) = (gzip(&body), body.clone());
+        let body = vec![b'a'; size];
+        let packed = [gzip(&body[..1 << 16]).repeat(size >> 16), gzip(&body[..size % (1 << 16)])].concat();
+        let streamed = body.clone();
         [
             Reply::text(body),
             Reply::text(packed).header("Content-Encoding", "gzip"),
             Reply::text("").streamed(move |socket| socket.write_all(&streamed)),
         ]
     };
-    let bomb = Reply::html(gzip(&vec![b' '; 1 << 20]).repeat(1000)).header("Content-Encoding", "gzip");
+    let bomb = Reply::html(gzip(&vec![b' '; 1 << 18]).repeat(1600)).header("Content-Encoding", "gzip");
     let (_, pages) = fetch_each([&forms(LIMIT)[..], &forms(LIMIT + 1), &[bomb]].concat(), GATEWAY);
     assert_eq!(field(&pages, "cause"), ["", "", "", "too_large", "too_large", "too_large", "too_large"]);
 }

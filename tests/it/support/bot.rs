@@ -149,9 +149,13 @@ impl Bot {
 
     /// Lets time pass, by moving every stored moment into the past.
     pub fn age(&self, by: Duration) {
+        self.shift(-(by.as_millis() as i64));
+    }
+
+    pub fn shift(&self, millis: i64) {
         let shift = |column: &String| {
             let (table, name) = column.split_once('.')?;
-            name.ends_with("_at").then(|| format!("UPDATE {table} SET {name} = {name} - {};", by.as_millis()))
+            name.ends_with("_at").then(|| format!("UPDATE {table} SET {name} = {name} + {millis};"))
         };
         self.sql(&self.columns().iter().filter_map(shift).collect::<String>());
     }
