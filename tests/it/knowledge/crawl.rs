@@ -125,6 +125,15 @@ fn a_new_crawl_embeds_only_changes_leaves_vanished_pages_and_obeys_new_opt_outs(
 }
 
 #[test]
+fn a_site_that_has_moved_is_followed_for_one_page_and_named() {
+    let (web, bot) = setup();
+    web.route("a.test/", Reply::redirect("http://b.test/")).route("b.test/*", Reply::html(article("moved")));
+    assert_eq!(skipped(&crawl(&bot, &[]), "other_site")["examples"][0]["url"], "http://b.test/");
+    assert_eq!(web.paths("b.test"), ["/robots.txt", "/"]);
+    assert_eq!(paths(&bot, &["list"]), ["http://b.test/"]);
+}
+
+#[test]
 fn bad_input_is_refused_with_its_cause() {
     let (web, bot) = setup();
     for (address, cause) in
@@ -136,5 +145,6 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(bot.fail(&help(&["knowledge", "search", " "])).contains("empty"));
     assert!(bot.fail(&help(&["knowledge", "ask", "why"])).contains("[model]"));
     assert!(bot.fail(&help(&["knowledge", "delete", SITE])).contains("no assistant"));
+    assert!(bot.fail(&["knowledge", "takedown", "co.uk"]).contains("unrelated sites"));
     assert!(web.requests("").is_empty() && bot.lines(&["knowledge", "assistants"]).is_empty());
 }

@@ -95,6 +95,7 @@ fn pages_are_their_customers_alone_until_deleted_or_taken_down() {
             assert_eq!(bot.run(&["knowledge", "takedown", target]), format!("Pages removed: {removed}\n"));
         }
         bot.run(&help(&["knowledge", "delete", "--all"]));
+        bot.run(&["retention", "run"]);
         assert!(bot.lines(&["knowledge", "assistants"]).is_empty() && !bot.holds("goneword"));
     });
 }

@@ -91,6 +91,15 @@ impl Frontier<'_> {
         visits.filter(|visit| only.is_none_or(|keys| keys.contains(&visit.key))).collect()
     }
 
+    /// The target of a redirect, which has been read. If a site has moved, the crawl's result must say so.
+    pub fn redirected(&mut self, url: &Url, depth: i64) -> Visit {
+        let visit = self.visit(url, depth, 0, Some(Skip::OtherSite));
+        if depth == 0 && !self.filter.is_on_site(url) {
+            return Visit { reason: "The first page leads to this site, and no more of it is read.".into(), ..visit };
+        }
+        Visit { result: PASSED.into(), ..visit }
+    }
+
     fn page(&mut self, url: Url, depth: i64) -> Visit {
         let url = address::tidy(url);
         let skip = if self.filter.is_on_site(&url) { self.filter.unwanted(&url) } else { Some(Skip::OtherSite) };

@@ -159,7 +159,7 @@ impl Run<'_> {
         self.step.requests += i64::from(page.status.is_some() || silence.is_some());
         let url = address::tidy(page.final_url.clone().map_or_else(|| stored_url(&visit.url), Ok)?);
         let (key, links, filter) = (address::key(&url), std::mem::take(&mut page.links), self.filter.clone());
-        let target = Visit { key: key.clone(), url: String::new(), result: PASSED.into(), ..visit.clone() };
+        let target = self.frontier().redirected(&url, visit.depth);
         let candidate = blocking(move || candidate(&page, url, &filter)).await?;
 
         let Some(mut tx) = self.finish().await? else { return Ok(()) };

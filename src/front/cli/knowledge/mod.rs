@@ -13,6 +13,7 @@ use self::work::Work;
 use super::output::{self, Format};
 use super::{ForCustomer, Global};
 use crate::base::error::Error;
+use crate::base::site::Host;
 use crate::base::time::show;
 use crate::cases::knowledge::{Assistant, By, Found, Knowledge, Query, take_down};
 
@@ -216,6 +217,8 @@ impl Action {
                 }
             }
             Self::Takedown { target } => {
+                let is_suffix = Host::parse(&target).is_ok_and(|host| host.is_public_suffix()) && !target.contains('/');
+                anyhow::ensure!(!is_suffix, "many unrelated sites stand under {target:?}; name one, like example.com");
                 output::line(format_args!("Pages removed: {}", take_down(engine.store(), &target).await?))?;
             }
         }

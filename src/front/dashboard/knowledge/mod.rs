@@ -98,7 +98,7 @@ async fn show_assistant(
     let (crawls, summary) = (app.knowledge.crawls(&assistant, 1).await?, app.knowledge.summary(&assistant).await?);
     let mut pages = app.knowledge.pages(&assistant).await?;
     let is_live = crawls.iter().any(|crawl| !crawl.status.is_finished());
-    if is_live {
+    if crawls.iter().any(|crawl| crawl.status.is_reading()) {
         pages.sort_by_key(|page| std::cmp::Reverse(page.read_at));
     }
     let (home, last) = (address_of(&assistant.name), crawls.first());
@@ -180,7 +180,7 @@ async fn show_page(
         a.back href=(home) { (assistant.name) }
         header.heading {
             div { h1 { (view::name_of(&page)) } p.muted { "Read " (time(&page.read_at)) " from " (view::outward(&page.url)) } }
-            (view::delete_button(&session, &format!("{home}/pages/{}", page.id), "Delete the page", view::DELETE_PAGE))
+            (view::delete_button(&session, &format!("{home}/pages/{}", page.id), "Delete the page", &view::delete_question(&page)))
         }
         article.card.stack { (view::paragraphs(page.text.as_deref().unwrap_or_default())) }
     };

@@ -9,7 +9,6 @@ use crate::front::api::Role;
 use crate::front::dashboard::Session;
 use crate::front::dashboard::widgets::{number, time};
 
-pub const DELETE_PAGE: &str = "Delete this page from the assistant's knowledge?";
 const PAGES_SHOWN: usize = 50;
 
 fn may_change(session: &Session) -> bool {
@@ -144,7 +143,7 @@ pub fn pages(session: &Session, home: &str, pages: &[KnownPage], from: usize) ->
                     tr {
                         td.lead { a href=(address) { (name_of(page)) } small { (page.url) } }
                         td.wide.muted { (time(&page.read_at)) }
-                        td.end { (delete_button(session, &address, "Delete", DELETE_PAGE)) }
+                        td.end { (delete_button(session, &address, "Delete", &delete_question(page))) }
                     }
                 }
             }
@@ -186,6 +185,11 @@ pub fn passages(home: &str, found: &Found) -> Markup {
 
 pub fn paragraphs(text: &str) -> Markup {
     html! { @for paragraph in text.split("\n\n") { p.verbatim { (paragraph) } } }
+}
+
+/// It names the page, because rows move while a crawl fills the list.
+pub fn delete_question(page: &KnownPage) -> String {
+    format!("Delete “{}” from the assistant's knowledge?", name_of(page))
 }
 
 pub fn name_of(page: &KnownPage) -> &str {
