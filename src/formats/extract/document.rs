@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 pub struct Document {
     /// The `<title>`, or failing that the first heading.
     pub title: Option<String>,
+    /// The description that it gives search engines.
     pub description: Option<String>,
     /// The language tag that the page declares.
     pub language: Option<String>,
+    /// The main content, in reading order.
     pub blocks: Vec<Block>,
     /// Images within the main content.
     pub images: u32,
@@ -18,7 +20,9 @@ pub struct Document {
     pub links: u32,
     /// `YYYY-MM-DD`.
     pub published: Option<String>,
+    /// `YYYY-MM-DD`.
     pub modified: Option<String>,
+    /// The page names an author.
     pub has_author: bool,
     /// schema.org types from JSON-LD, microdata and RDFa, each once.
     pub schema_types: Vec<String>,
@@ -28,31 +32,47 @@ pub struct Document {
     pub stub: Option<Stub>,
 }
 
+/// What a page shows in place of its content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Stub {
+    /// Nothing but a cookie notice.
     ConsentWall,
+    /// A page that says "not found" with a status that does not.
     Soft404,
+    /// The opening of a text whose rest is for subscribers.
     Paywall,
 }
 
+/// A part of the main content.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Block {
+    /// A heading.
     Heading {
+        /// From 1 to 6.
         level: u8,
+        /// Its words.
         text: Inline,
     },
+    /// Running text.
     Paragraph(Inline),
+    /// A paragraph of a quotation.
     Quote(Inline),
+    /// A list, with the lists nested in it.
     List(Vec<Item>),
-    /// Rows of cells; `header` says whether the first row names the columns.
+    /// A table of data.
     Table {
+        /// Whether the first row names the columns.
         header: bool,
+        /// Rows of cells. A cell that another spans is empty.
         rows: Vec<Vec<Inline>>,
     },
+    /// Preformatted text.
     Code {
+        /// As the page's highlighter names it.
         language: Option<String>,
+        /// With its own lines and indentation.
         text: String,
     },
     /// A body that is not HTML, passed through as it came.
@@ -62,16 +82,20 @@ pub enum Block {
 /// A list item. Nesting is a depth, so that no walk over a document recurses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
+    /// 0 in the outermost list.
     pub depth: u8,
     /// Its number in an ordered list.
     pub number: Option<u32>,
+    /// The item, without its marker.
     pub text: Inline,
 }
 
 /// A run of plain text, with its links and emphasis kept beside it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inline {
+    /// The text, with a line end where the page breaks a line.
     pub text: String,
+    /// They may overlap.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub marks: Vec<Mark>,
 }
@@ -79,17 +103,24 @@ pub struct Inline {
 /// A style over a byte range of an [`Inline`]'s text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
+    /// Its first byte.
     pub start: u32,
+    /// One past its last byte.
     pub end: u32,
+    /// What it does to the text.
     pub style: Style,
 }
 
+/// What a [`Mark`] means.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Style {
     /// An absolute address.
     Link(String),
+    /// Code within a line.
     Code,
+    /// Bold.
     Strong,
+    /// Italic.
     Emphasis,
 }

@@ -44,9 +44,7 @@ impl Tag {
 
     /// The lists of names that a site gave it for its styles, scripts and tests.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        let is_name = |name: &LocalName| {
-            is_tag!(*name, "class" "id" "itemprop") || matches!(&**name, "data-testid" | "data-component")
-        };
+        let is_name = |name: &LocalName| is_tag!(*name, "class" "id" "itemprop") || is_name_for_tests(name);
         let custom = Some(&*self.name).filter(|name| name.contains('-'));
         self.attributes
             .iter()
@@ -116,6 +114,11 @@ impl Builder {
         }
         self.deepest.set(self.deepest.get().max(depth));
     }
+}
+
+/// Sites whose classes are generated often have telling names here.
+pub fn is_name_for_tests(attribute: &str) -> bool {
+    matches!(attribute, "data-testid" | "data-component")
 }
 
 /// A `content` is always kept: it may hold what the site says about the use of its text.

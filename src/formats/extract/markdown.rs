@@ -5,12 +5,14 @@ use std::cmp::Reverse;
 use super::{Block, Document, Inline, Item, Mark, Style};
 
 impl Document {
+    /// The main content, headline included.
     pub fn markdown(&self) -> String {
         self.blocks.iter().map(Block::markdown).collect::<Vec<_>>().join("\n\n")
     }
 }
 
 impl Block {
+    /// This block alone, without a line end.
     pub fn markdown(&self) -> String {
         match self {
             Block::Heading { level, text } => {

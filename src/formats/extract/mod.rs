@@ -18,6 +18,7 @@ mod plain;
 mod regions;
 mod schema;
 mod select;
+mod shortcut;
 mod substance;
 mod tables;
 mod tags;
@@ -31,11 +32,13 @@ use url::Url;
 /// Everything that the reader needs from one HTML page.
 #[derive(Clone, Debug, Default)]
 pub struct Extraction {
+    /// The main content.
     pub document: Document,
     /// Every `<meta name content>` anywhere in the page, the name in lower case.
     pub metas: Vec<(String, String)>,
     /// Where a `<meta http-equiv=refresh>` leads, set only if the page has no real text of its own.
     pub refresh: Option<Url>,
+    /// `<link rel=canonical>`.
     pub canonical: Option<Url>,
     /// An RSL licence: `<link rel=license type=application/rsl+xml>`.
     pub licence: Option<Url>,

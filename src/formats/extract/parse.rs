@@ -12,6 +12,7 @@ use memchr::memchr_iter;
 
 use super::TooComplex;
 use super::dom::{Builder, Handle, Node};
+use super::shortcut::plain_token;
 
 const MAX_BYTES: usize = 64 << 20;
 const MAX_DEPTH: usize = 2_000;
@@ -28,6 +29,7 @@ pub fn parse(html: &str) -> Result<Tree<Node>, TooComplex> {
     // We run no scripts, so `<noscript>` is markup to us: some forums keep all their posts there.
     let options = TreeBuilderOpts { scripting_enabled: false, ..Default::default() };
     let (queue, builder) = (BufferQueue::default(), TreeBuilder::new(Builder::new(), options));
+    let html = &StrTendril::from_slice(html);
     let feeder = Feeder { html, queue: &queue, builder, fed: Cell::new(0), token_end: Cell::new(0) };
     let tokenizer = Tokenizer::new(feeder, TokenizerOpts::default());
     let feeder = &tokenizer.sink;
@@ -36,7 +38,7 @@ pub fn parse(html: &str) -> Result<Tree<Node>, TooComplex> {
         let start = feeder.fed.get();
         let end = html.ceil_char_boundary(start + CHUNK);
         feeder.fed.set(end);
-        queue.push_back(StrTendril::from_slice(&html[start..end]));
+        queue.push_back(html.subtendril(start as u32, (end - start) as u32));
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
         feeder.check()?;
         // A whole chunk without a token: the tokenizer compares each attribute of a tag with all before it.
@@ -51,7 +53,7 @@ pub fn parse(html: &str) -> Result<Tree<Node>, TooComplex> {
 
 /// Stands between the tokenizer and the tree builder.
 struct Feeder<'a> {
-    html: &'a str,
+    html: &'a StrTendril,
     queue: &'a BufferQueue,
     builder: TreeBuilder<Handle, Builder>,
     /// Where the next chunk starts.
@@ -75,7 +77,22 @@ impl Feeder<'_> {
         }))
     }
 
-    /// Moves the input on to the end tag of the element that has just opened, unless its content is needed.
+    /// Gives the tree builder a token that ends at `token_end`.
+    fn build(&self, token: Token) -> TokenSinkResult<Handle> {
+        let mut textless = false;
+        if let Token::TagToken(tag) = &token {
+            self.builder.sink.spend(tag.attrs.len().pow(2));
+            textless = tag.kind == StartTag && !tag.self_closing && is_tag!(tag.name, "script" "style" "svg");
+        }
+        let before = self.builder.sink.newest.get();
+        let result = self.builder.process_token(token, 1);
+        if textless && self.builder.sink.newest.get() != before {
+            self.skip_content();
+        }
+        result
+    }
+
+    /// Moves on to the end tag of the element that has just opened, unless its content is needed.
     fn skip_content(&self) {
         let tree = self.builder.sink.tree.borrow();
         let Some(Node::Element(tag)) = tree.get(self.builder.sink.newest.get()).map(|node| node.value()) else {
@@ -87,8 +104,6 @@ impl Feeder<'_> {
         for at in memchr_iter(b'<', rest) {
             let after = &rest[at + 1..];
             if after.strip_prefix(b"/").is_some_and(|after| starts_with_name(after, name)) {
-                while self.queue.pop_front().is_some() {}
-                self.fed.set(start + at);
                 return self.token_end.set(start + at);
             }
             // A comment or a namesake changes which end tag counts, and that is the parser's business.
@@ -107,21 +122,27 @@ fn starts_with_name(bytes: &[u8], name: &[u8]) -> bool {
 impl TokenSink for Feeder<'_> {
     type Handle = Handle;
 
-    fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
+    fn process_token(&self, token: Token, _: u64) -> TokenSinkResult<Handle> {
         if matches!(token, Token::ParseError(_)) || !self.within_limits() {
             return TokenSinkResult::Continue;
         }
         let unread = self.queue.peek_front_chunk_mut().map_or(0, |chunk| chunk.len());
         self.token_end.set(self.fed.get().saturating_sub(unread));
-        let mut textless = false;
-        if let Token::TagToken(tag) = &token {
-            self.builder.sink.spend(tag.attrs.len().pow(2));
-            textless = tag.kind == StartTag && !tag.self_closing && is_tag!(tag.name, "script" "style" "svg");
+        let (is_tag, end) = (matches!(token, Token::TagToken(_)), self.token_end.get());
+        let result = self.build(token);
+        // After a tag the tokenizer holds nothing back, so it can go on from anywhere between two tokens.
+        if is_tag && !matches!(result, TokenSinkResult::RawData(_) | TokenSinkResult::Plaintext) {
+            while self.within_limits()
+                && let Some((token, end)) = plain_token(self.html, self.token_end.get())
+            {
+                self.token_end.set(end);
+                // No plain token changes how the next is read.
+                let _ = self.build(token);
+            }
         }
-        let before = self.builder.sink.newest.get();
-        let result = self.builder.process_token(token, line);
-        if textless && self.builder.sink.newest.get() != before {
-            self.skip_content();
+        if self.token_end.get() != end {
+            while self.queue.pop_front().is_some() {}
+            self.fed.set(self.token_end.get());
         }
         result
     }

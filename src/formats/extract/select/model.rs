@@ -10,6 +10,7 @@ use super::columns::Columns;
 pub static SHIPPED: LazyLock<Model> =
     LazyLock::new(|| serde_json::from_str(include_str!("model.json")).expect("the built-in model is valid"));
 
+/// A part that is not trained yet is empty.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Model {

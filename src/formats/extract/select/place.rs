@@ -69,8 +69,9 @@ pub fn measure_verdicts(columns: &mut Columns, shape: &Shape, chances: &[f32], l
         columns.add(|row| purity(&Columns::windows(rows, row, reach)[side]));
     }
     let containers = shape.containers::<4>();
-    for level in 0..4 {
-        let around = |row: usize| shape.span(containers[row][level]);
+    let at_level = |level: usize| containers.iter().map(|around| shape.span(around[level])).collect::<Vec<_>>();
+    for spans in (0..4).map(at_level) {
+        let around = |row: usize| spans[row];
         columns.add(|row| purity(around(row)));
         columns.add(|row| share(votes.over(around(row)) - chances[row], around(row).len() as f32 - 1.0));
         columns.add(|row| share(content.over(around(row)), content.total()));
