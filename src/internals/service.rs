@@ -1,1 +1,12 @@
-//! For the service benchmarks and fuzz targets.
+//! For the service's tests and fuzz targets.
+
+use std::ops::Range;
+
+use crate::base::error::Result;
+use crate::base::time::Time;
+use crate::cases::operations::typed_time;
+
+/// The time that `log --since` or `--until` takes these words to cover, with UTC as the default zone.
+pub fn time_span(typed: &str, now: Time) -> Result<Range<Time>> {
+    typed_time::parse(typed, "UTC".parse()?, now)
+}
