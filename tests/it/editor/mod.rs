@@ -1,6 +1,6 @@
 //! The editor and the comparison page, in Chromium.
 
-mod browser;
+pub mod browser;
 mod keeping;
 mod writing;
 

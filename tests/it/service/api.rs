@@ -33,7 +33,8 @@ fn an_analysis_is_followed_downloaded_and_counted_with_no_text_in_the_log() {
     let file = server.get(&format!("{path}/files/pages.csv"), &key);
     assert!(file.body.contains("pageword") && file.headers["content-type"].starts_with("text/csv"));
     assert!(file.headers["content-disposition"].ends_with("''abelhas-a%C3%A7%C3%A3o-pages.csv"), "{file:?}");
-    assert!(server.post(&format!("{path}/score"), &key, json!({"draft": article("mine")})).json()["score"].is_number());
+    assert!(server.post(&format!("{path}/score"), &key, json!({"draft": article("mine")})).json()["draft"].is_object());
+    assert_eq!(server.finished(&key, &id), done);
     let rebuilt = server.call("PUT", &format!("{path}/choices"), &key, json!({"exclude": [1]})).json();
     assert_eq!(rebuilt["choices"]["exclude"], json!([1]));
     assert_eq!(server.get("/v1/account", &key).json()["used_today"], 3);

@@ -34,7 +34,7 @@ async fn show(State(app): State<App>) -> impl IntoResponse {
                 h1 { (name) }
                 p {
                     (name) " reads public web pages when one of our customers asks for them. It has no schedule, "
-                    "builds no search index, and we train no AI model on what it reads. It comes under a different "
+                    "builds no index of the web, and we train no AI model on what it reads. It comes under a different "
                     "name for each kind of work, so that you can treat them differently."
                 }
                 ul { @for bot in bots { li { a href={ "#" (bot.profile.name) } { (bot.identity.name) } " " (profile::purpose(bot)) } } }
@@ -67,7 +67,7 @@ fn control(settings: &Settings, bots: &[&Bot]) -> Markup {
             pre { "User-agent: " (token) "\nDisallow: /" }
             p { "To ask for more seconds between requests, and close only a part:" }
             pre { "User-agent: " (token) "\nCrawl-delay: 10\nDisallow: /private/" }
-            p { "A group for one name applies to that name alone. This shuts out " (last) " and leaves " (whole) " in:" }
+            p { "To treat one of its names differently, give that name a group of its own. This shuts out " (last) " and leaves " (whole) " in:" }
             pre { "User-agent: " (last) "\nDisallow: /" }
             p {
                 "Write the name without its version. A change takes effect within " (words(ROBOTS_FRESH_FOR)) ". "
@@ -85,7 +85,7 @@ fn conduct(settings: &Settings) -> Markup {
             h2 { "What it always does" }
             ul {
                 li { "It sends one request at a time to a site, and pauses after each answer. All subdomains of a registered domain count as one site, across all our customers, names and machines." }
-                li { "It waits for as long as Crawl-delay or Retry-After asks, and never shortens either. After a 429 or 503 that names no wait, it stays away for " (words(FIRST_BACKOFF)) ", doubling each time up to " (words(LONGEST_BACKOFF)) "." }
+                li { "It leaves a host alone for as long as its Crawl-delay or Retry-After asks, and never shortens either. After a 429 or 503 that names no wait, it stays away for " (words(FIRST_BACKOFF)) ", doubling each time up to " (words(LONGEST_BACKOFF)) "." }
                 li { "It signs every request, and puts each on record. A redirect is a new request, which is checked and paced again." }
                 li { "It sends only GET requests, without cookies, and only to public addresses on these ports: " (ports.join(", ")) "." }
             }

@@ -117,7 +117,7 @@ fn keeping(profile: &Profile) -> Markup {
             "The text is deleted within " (words(caching.promised)) " of its download."
         } @else {
             "The title, main text, address and date of pages with at least " (MIN_CHARACTERS) " characters, for that one "
-            "customer, until they delete them or you ask us to. A later crawl that meets a new restriction deletes the page."
+            "customer, until they delete them or you ask us to. A later crawl deletes a page that has since been opted out of AI use."
         }
     }
 }
