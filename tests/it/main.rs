@@ -2,8 +2,8 @@
 
 mod analysis;
 mod editor;
-mod gateway;
 mod fleet;
+mod gateway;
 mod imports;
 mod knowledge;
 mod ranking;

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota};
 use tokio::sync::Notify;
-use tokio_util::sync::CancellationToken;
 
 use super::Problem;
 use super::metrics::Metrics;
@@ -20,8 +19,6 @@ pub struct App {
     pub engine: Engine,
     pub gateway: Gateway,
     pub knowledge: Knowledge,
-    /// Cancelled when the process is asked to end.
-    pub stopping: CancellationToken,
     pub(super) metrics: Arc<Metrics>,
     new_jobs: Arc<Notify>,
     rates: Arc<DefaultKeyedRateLimiter<(CustomerId, Door)>>,
@@ -35,13 +32,12 @@ pub enum Door {
 }
 
 impl App {
-    pub fn new(engine: Engine, knowledge: Knowledge, new_jobs: Arc<Notify>, stopping: CancellationToken) -> Self {
+    pub fn new(engine: Engine, knowledge: Knowledge, new_jobs: Arc<Notify>) -> Self {
         let quota = Quota::per_minute(engine.settings().service.requests_per_minute);
         Self {
             gateway: Gateway::new(engine.clone()),
             engine,
             knowledge,
-            stopping,
             metrics: Arc::default(),
             new_jobs,
             rates: Arc::new(DefaultKeyedRateLimiter::keyed(quota)),

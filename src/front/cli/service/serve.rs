@@ -43,7 +43,7 @@ impl Serve {
 
         let knowledge = Knowledge::new(engine.clone());
         let worker = Worker::new(engine.clone(), knowledge.clone());
-        let router = api::router(App::new(engine.clone(), knowledge, worker.new_jobs.clone(), stop.clone()));
+        let router = api::router(App::new(engine.clone(), knowledge, worker.new_jobs.clone()));
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server = axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
         let answer = async {
