@@ -84,7 +84,7 @@ struct Shared {
 }
 
 /// The most requests that one process has under way, if its limit on open files allows.
-const MAX_SOCKETS: u64 = 1024;
+const MAX_SOCKETS: u64 = 512;
 
 impl Leases {
     pub fn new(store: Store) -> Self {

@@ -46,3 +46,12 @@ fn a_database_from_a_later_release_is_left_alone() {
         assert!(bot.fail(&["keys", "list"]).contains("upgrade"));
     });
 }
+
+#[test]
+fn the_example_settings_are_valid_as_they_are_and_with_every_line_uncommented() {
+    let example = include_str!("../../../wellread.example.toml");
+    let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
+    let all: Vec<&str> = example.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting).collect();
+    assert!(all.len() > 30);
+    wellread::Settings::from_toml(example).and(wellread::Settings::from_toml(&all.join("\n"))).unwrap();
+}
