@@ -21,7 +21,7 @@ use crate::storage::store::jobs::Job;
 pub const JOB_KIND: &str = "analysis";
 
 /// The analyses that one customer may have waiting or under way.
-const MAX_UNFINISHED: i64 = 200;
+const MAX_UNFINISHED: i64 = 5000;
 /// A page whose site asks for a longer wait than this parks, and frees its worker.
 const LONGEST_IDLE: Duration = Duration::from_secs(10);
 
