@@ -6,8 +6,9 @@ use super::Sealed;
 use crate::formats::extract::{Block, Document, Stub};
 use crate::formats::language::{Language, Lexicon, Prose, Stems};
 
-/// Bytes of text that are enough to tell its language.
-const LANGUAGE_SAMPLE: usize = 1500;
+/// This many pieces of this many bytes are enough to tell a text's language.
+const SAMPLES: usize = 4;
+const SAMPLE: usize = 400;
 
 /// The schema.org types that can be named for a restricted page. Any other name is a word of the page's own.
 const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog BlogPosting Book Brand \
@@ -24,6 +25,8 @@ pub struct Measure {
     pub links: u32,
     pub lists: u32,
     pub tables: u32,
+    /// Currency signs in the main text.
+    pub prices: u32,
     pub published: Option<NaiveDate>,
     pub modified: Option<NaiveDate>,
     pub has_author: bool,
@@ -38,10 +41,14 @@ impl Sealed {
     pub(crate) fn language(&self) -> Option<Language> {
         let document = &self.content.document;
         let text = Prose::of(document).text;
-        // The middle of a page has the least of its template in it.
-        let start = text.len().saturating_sub(LANGUAGE_SAMPLE) / 2;
-        let sample = &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + LANGUAGE_SAMPLE)];
-        Language::detect(sample, document.language.as_deref())
+        // From all over the page, so that neither its template nor one list of foreign names decides.
+        let piece = |at: usize| {
+            let start = text.len().saturating_sub(SAMPLE) * (2 * at + 1) / (2 * SAMPLES);
+            &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + SAMPLE)]
+        };
+        let sample =
+            if text.len() > SAMPLES * SAMPLE { (0..SAMPLES).map(piece).collect::<Vec<_>>().join(" ") } else { text };
+        Language::detect(&sample, document.language.as_deref())
     }
 
     /// What a report may take from this page even if its text is reserved.
@@ -51,8 +58,10 @@ impl Sealed {
         let date = |text: &Option<String>| text.as_ref()?.parse().ok();
         let characters = |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
         let is_used = |name: &&str| document.schema_types.iter().any(|used| used == name);
+        let prose = Prose::of(document);
         Measure {
-            stems: Stems::of(&Prose::of(document), lexicon),
+            stems: Stems::of(&prose, lexicon),
+            prices: prose.text.matches(['$', '€', '£', '¥', '₽', '₹']).count() as u32,
             images: document.images,
             links: document.links,
             lists: count(|block| matches!(block, Block::List(_))),

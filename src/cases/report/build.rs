@@ -11,8 +11,9 @@ use super::selection::Selection;
 use super::source::{Source, excerpt, text_of};
 use super::statistics::{self, quantile, sorted};
 use super::terms::{Describer, importance, typical};
+use super::vocabulary::Vocabulary;
 use super::{Input, IntentVote, PageRow, Ranked, Report, Spread, VERSION, phrasing, snippets};
-use crate::base::outcome::Outcome;
+use crate::base::outcome::{Cause, Outcome};
 use crate::base::text::one_line;
 use crate::formats::language::{Language, Lexicon, Stems, phrase_key};
 
@@ -82,6 +83,7 @@ fn row<'a>(result: &Ranked, source: Option<&'a Source>, selection: &mut Selectio
         rank: result.rank,
         url: page.url().into(),
         outcome: page.outcome(),
+        cause: page.cause.as_ref().map(Cause::code),
         reason: page.reason(),
         cache: page.cache,
         title,
@@ -119,12 +121,13 @@ fn add_findings(report: &mut Report, input: &Input, set: &[&Source], lexicon: &m
     let keyword = Stems::plain(&report.keyword, lexicon);
     let key = |term: &String| phrase_key(Stems::plain(term, lexicon).words.iter().map(|word| word.entry.stem));
     let hidden: Vec<u64> = input.choices.hide.iter().map(key).collect();
+    let vocabulary = Vocabulary::of(set, &keyword);
     let findings = Findings {
         set,
         limit: input.choices.terms.unwrap_or(USUAL_TERMS).clamp(1, MOST_TERMS),
-        candidates: Candidates::gather(set, &keyword, &hidden),
-        outline: Outline::gather(set, &keyword, lexicon),
-        questions: Questions::gather(set, input.also_asked.as_deref().unwrap_or_default(), &keyword, lexicon),
+        candidates: Candidates::gather(set, &vocabulary, &hidden),
+        outline: Outline::gather(set, &vocabulary, lexicon),
+        questions: Questions::gather(set, input.also_asked.as_deref().unwrap_or_default(), &vocabulary, lexicon),
     };
     let mut describer = Describer::new(set, lexicon);
     report.keyword_use = describer.keyword(&report.keyword, &keyword);

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::line::is_furniture;
 use super::source::{Source, count_sites};
-use crate::formats::language::{Role, Stems, Word};
+use super::vocabulary::Vocabulary;
+use crate::formats::language::{LONGEST_PHRASE, Role, Word};
 
 /// The share of the sites that must use a term.
 const SHARED: f64 = 0.3;
@@ -13,10 +15,11 @@ const SHARED: f64 = 0.3;
 const SATURATION: f64 = 1.2;
 /// The chance, in the language at large, that a phrase's rarest word has one particular word beside it.
 const NEXT_WORD: f64 = 0.02;
-/// Uses per word that a stock word is expected to have in any web article.
-const STOCK_RATE: f64 = 1e-3;
-/// A shorter term goes when this share of its uses is inside longer listed ones.
-const NESTED: f64 = 0.8;
+/// A term goes when this share of its uses is inside longer ones.
+const NESTED: f64 = 0.66;
+/// The same for an everyday word such as "green", which says little alone: one with this many uses per word.
+const NESTED_EVERYDAY: f64 = 0.4;
+const EVERYDAY: f64 = 5e-5;
 
 /// A phrase and every use of it.
 pub struct Candidate {
@@ -47,7 +50,7 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// `hidden` holds the keys of terms that the user does not want.
-    pub fn gather(set: &'a [&'a Source], keyword: &Stems, hidden: &[u64]) -> Self {
+    pub fn gather(set: &'a [&'a Source], vocabulary: &Vocabulary, hidden: &[u64]) -> Self {
         let mut phrases = Vec::new();
         for (page, source) in set.iter().enumerate() {
             let stems = source.stems();
@@ -58,19 +61,18 @@ impl<'a> Candidates<'a> {
             });
         }
         phrases.sort_unstable();
-        let rates = language_rates(set);
-        let in_keyword = |word: &Word| keyword.words.iter().any(|own| own.entry.stem == word.entry.stem);
         let mut all = Vec::new();
         for found in phrases.chunk_by(|a, b| a.0 == b.0).filter(|found| found[0].1 != found[found.len() - 1].1) {
             let (key, page, start, size) = found[0];
             let words = &set[page as usize].stems().words[start as usize..][..size.into()];
-            let is_keyword = words.iter().all(|word| in_keyword(word) || word.entry.role == Role::Function);
-            if is_keyword || hidden.contains(&key) || is_hollow(words, in_keyword) {
+            if hidden.contains(&key) || is_hollow(words, vocabulary) {
                 continue;
             }
             let by_page = found.chunk_by(|a, b| a.1 == b.1);
             let uses = by_page.map(|uses| (uses[0].1 as usize, uses.iter().map(|used| used.2 as usize).collect()));
-            all.push(Candidate { key, size: words.len(), uses: uses.collect(), background: background(words, &rates) });
+            let candidate =
+                Candidate { key, size: words.len(), uses: uses.collect(), background: background(words, vocabulary) };
+            all.extend(Some(candidate).filter(|candidate| !is_cut_short(candidate, set)));
         }
         Self { set, all }
     }
@@ -122,34 +124,43 @@ fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Optio
     }
     let is_nested = |term: &Candidate| {
         let nested = term.places(without).filter(|place| inside.contains(place)).count();
-        nested as f64 >= NESTED * term.places(without).count() as f64
+        nested as f64
+            >= if term.background > EVERYDAY { NESTED_EVERYDAY } else { NESTED } * term.places(without).count() as f64
     };
     let nested: Vec<u64> = listed.iter().filter(|(term, _)| is_nested(term)).map(|(term, _)| term.key).collect();
     ranked.retain(|(term, _)| !nested.contains(&term.key));
     !nested.is_empty()
 }
 
-/// Whether a phrase names nothing: it only pads the keyword with stock words.
-fn is_hollow(words: &[Word], in_keyword: impl Fn(&Word) -> bool) -> bool {
-    match words {
-        [_] => false,
-        _ => words.iter().all(|word| word.entry.stock || in_keyword(word) || word.entry.role == Role::Function),
+/// Whether a phrase names nothing of its own: the keyword, furniture, or one word padded as in "use a tripod".
+fn is_hollow(words: &[Word], vocabulary: &Vocabulary) -> bool {
+    let others =
+        || words.iter().filter(|word| word.entry.role != Role::Function && !vocabulary.is_in_keyword(&word.entry));
+    if words.len() == 1 {
+        return others().next().is_none();
     }
+    let is_padded =
+        words.iter().any(|word| word.entry.role == Role::Function) && telling(words) == 1 && words.len() > 2;
+    is_padded || is_furniture(words) || others().all(|word| word.entry.stock)
 }
 
-/// Uses per word in the language of each stem: the sum over the inflections that the pages use.
-fn language_rates(set: &[&Source]) -> FxHashMap<u64, f64> {
-    let (mut rates, mut forms) = (FxHashMap::default(), FxHashSet::default());
-    for word in set.iter().flat_map(|source| &source.stems().words).filter(|word| forms.insert(word.entry.form)) {
-        let floor = if word.entry.stock { STOCK_RATE } else { 0.0 };
-        *rates.entry(word.entry.stem).or_insert(floor) += 10_f64.powf(f64::from(word.entry.zipf) - 9.0);
-    }
-    rates
+fn telling(words: &[Word]) -> usize {
+    words.iter().filter(|word| word.entry.role != Role::Function && !word.entry.stock).count()
 }
 
-fn background(words: &[Word], rates: &FxHashMap<u64, f64>) -> f64 {
-    let rarest = words.iter().map(|word| rates[&word.entry.stem]).fold(1.0, f64::min);
-    let further =
-        words.iter().filter(|word| word.entry.role != Role::Function && !word.entry.stock).count().saturating_sub(1);
-    rarest * NEXT_WORD.powi(further as i32)
+/// Whether the same word mostly follows a phrase that has no room for it, as "plants" follows "low-light indoor".
+fn is_cut_short(candidate: &Candidate, set: &[&Source]) -> bool {
+    if candidate.size < LONGEST_PHRASE {
+        return false;
+    }
+    let mut next: Vec<_> =
+        candidate.places(None).map(|(page, words)| set[page].stems().continuation(words.end)).collect();
+    next.sort_unstable();
+    next.chunk_by(|a, b| a == b).any(|same| same[0].is_some() && same.len() as f64 >= NESTED * next.len() as f64)
+}
+
+/// Expected uses per word: those of the rarest word, times a small chance for each further telling word.
+fn background(words: &[Word], vocabulary: &Vocabulary) -> f64 {
+    let rarest = words.iter().map(|word| vocabulary.rate_in_language(&word.entry)).fold(1.0, f64::min);
+    rarest * NEXT_WORD.powi(telling(words).saturating_sub(1) as i32)
 }

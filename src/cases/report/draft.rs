@@ -1,5 +1,6 @@
 //! A draft as its writer saved it: HTML, Markdown or plain text.
 
+use std::mem::take;
 use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
@@ -7,7 +8,7 @@ use regex::Regex;
 
 use super::Draft;
 use crate::base::error::{Error, Result};
-use crate::formats::extract::{Block, Document, Inline, extract};
+use crate::formats::extract::{Block, Document, Inline, Mark, Style, extract};
 
 /// In bytes, as for a page that is read.
 const LARGEST: usize = 5 << 20;
@@ -71,7 +72,7 @@ fn with_headings_marked(text: &str) -> String {
     marked
 }
 
-/// Headings and runs of text, which is all that a score looks at. Front matter, code and addresses are left out.
+/// Headings, text and bold, which is all that a score looks at. Front matter, code and addresses are left out.
 fn markdown(text: &str) -> Document {
     static TAGS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->|<[^>]*>").expect("the pattern is valid"));
@@ -79,27 +80,30 @@ fn markdown(text: &str) -> Document {
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let (mut blocks, mut run, mut is_prose) = (Vec::new(), String::new(), true);
-    let inline = |text: &mut String| Inline { text: std::mem::take(text), ..Inline::default() };
+    let (mut blocks, mut run, mut is_prose, mut bold_from) = (Vec::new(), Inline::default(), true, 0);
     for event in Parser::new_ext(text, options) {
         match event {
             Event::Start(Tag::MetadataBlock(_) | Tag::Image { .. } | Tag::CodeBlock(CodeBlockKind::Fenced(_))) => {
                 is_prose = false
             }
             Event::End(TagEnd::MetadataBlock(_) | TagEnd::Image) => is_prose = true,
-            Event::Text(text) | Event::Code(text) | Event::Html(text) if is_prose => run.push_str(&text),
-            Event::SoftBreak => run.push(' '),
-            Event::HardBreak | Event::Start(Tag::List(_)) => run.push('\n'),
+            Event::Text(text) | Event::Code(text) | Event::Html(text) if is_prose => run.text.push_str(&text),
+            Event::Start(Tag::Strong) => bold_from = run.text.len() as u32,
+            Event::End(TagEnd::Strong) => {
+                run.marks.push(Mark { start: bold_from, end: run.text.len() as u32, style: Style::Strong })
+            }
+            Event::SoftBreak => run.text.push(' '),
+            Event::HardBreak | Event::Start(Tag::List(_)) => run.text.push('\n'),
             Event::End(TagEnd::Heading(level)) => {
-                blocks.push(Block::Heading { level: level as u8, text: inline(&mut run) })
+                blocks.push(Block::Heading { level: level as u8, text: take(&mut run) })
             }
             Event::End(
                 end @ (TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell | TagEnd::CodeBlock | TagEnd::HtmlBlock),
             ) => {
                 if end == TagEnd::HtmlBlock {
-                    run = TAGS.replace_all(&run, " ").into_owned();
+                    run.text = TAGS.replace_all(&run.text, " ").into_owned();
                 }
-                blocks.push(Block::Paragraph(inline(&mut run)));
+                blocks.push(Block::Paragraph(take(&mut run)));
                 is_prose = true;
             }
             _ => {}

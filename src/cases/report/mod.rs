@@ -10,6 +10,7 @@ mod draft;
 mod history;
 mod input;
 mod intent;
+mod line;
 mod model;
 mod outline;
 mod page_type;
@@ -24,6 +25,7 @@ mod snippets;
 mod source;
 mod statistics;
 mod terms;
+mod vocabulary;
 
 pub use assessment::*;
 pub use build::build;

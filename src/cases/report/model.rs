@@ -78,7 +78,10 @@ pub struct PageRow {
     pub rank: u32,
     pub url: String,
     pub outcome: Outcome,
-    /// Why it was not read.
+    /// Why it was not read, as a name such as `robots_rule` or `challenge`.
+    #[serde(default)]
+    pub cause: Option<String>,
+    /// The same, as a sentence.
     pub reason: Option<String>,
     pub cache: CacheUse,
     pub title: Option<String>,
@@ -186,7 +189,7 @@ pub struct Topic {
     pub words: Vec<String>,
     pub level: u8,
     pub ranks: Vec<u32>,
-    /// One for each page, the most central first.
+    /// One for each page, the plainest first.
     pub headings: Vec<Quote>,
 }
 

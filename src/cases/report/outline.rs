@@ -1,86 +1,151 @@
 //! The sections that the pages share, and those that only one has.
 
-use super::clusters::{Clusters, Line};
+use std::cmp::Reverse;
+
+use super::clusters::Clusters;
+use super::line::{Line, is_furniture};
+use super::phrasing::capitalised;
 use super::source::Source;
 use super::statistics::{quantile, sorted};
+use super::vocabulary::Vocabulary;
 use super::{Quote, Topic};
-use crate::formats::language::{Lexicon, Stems};
+use crate::formats::language::{BOLD_LEAD, Lexicon};
 
+const ALIKE: f32 = 0.5;
+const PLAIN: f32 = 0.6;
 const MOST_TOPICS: usize = 20;
 const MOST_ANGLES: usize = 15;
-const DEEPEST_LEVEL: u8 = 4;
 /// A longer "heading" is a sentence in a large font.
 const LONGEST_HEADING: usize = 16;
+/// The weight of a heading that says enough to be an angle.
+const TELLING: f32 = 4.0;
 
 pub struct Outline<'a> {
     clusters: Clusters<'a>,
-    /// For each line, its level and how far through its page it stands, 0 to 1.
-    places: Vec<(u8, f64)>,
+    /// One for each line.
+    places: Vec<Place>,
+}
+
+struct Place {
+    level: u8,
+    /// How far through its page the heading stands, 0 to 1.
+    position: f64,
+    /// The line that it stands under.
+    parent: Option<usize>,
 }
 
 impl<'a> Outline<'a> {
-    pub fn gather(set: &[&'a Source], keyword: &Stems, lexicon: &mut Lexicon) -> Self {
+    pub fn gather(set: &[&'a Source], vocabulary: &Vocabulary, lexicon: &mut Lexicon) -> Self {
         let (mut lines, mut places) = (Vec::new(), Vec::new());
         for &source in set {
-            let words = &source.stems().words;
-            for (at, (sentence, level, text)) in source.headings().enumerate() {
-                let is_title = at == 0 && level == 1;
-                let is_section = level <= DEEPEST_LEVEL && sentence.words.len() <= LONGEST_HEADING;
-                if is_section
-                    && !is_title
-                    && !words[sentence.words.start].repeated
-                    && let Some(line) = Line::new(text, Some(source), keyword, lexicon)
-                {
+            let all = &source.stems().words;
+            let title = source.document().and_then(|document| document.title.as_deref()).unwrap_or_default();
+            // The headings above this one: each one's level, its line if it has one, and whether it ends the article.
+            let mut above: Vec<(u8, Option<usize>, bool)> = Vec::new();
+            for (heading, level, text) in source.headings() {
+                let (words, position) = (&all[heading.words.clone()], heading.words.start as f64 / all.len() as f64);
+                above.retain(|(higher, ..)| *higher < level);
+                let is_title =
+                    (heading.words.start == 0 && level == 1) || (words.len() > 3 && title.contains(text.trim()));
+                let is_aside = above.iter().any(|(.., is_end)| *is_end);
+                let is_section = !is_title && !is_aside && !words[0].repeated && words.len() <= LONGEST_HEADING;
+                let line = is_section.then(|| Line::new(text, Some(source), vocabulary, lexicon)).flatten();
+                let own = line.as_ref().map(|_| lines.len());
+                if let Some(line) = line {
                     lines.push(line);
-                    places.push((level.clamp(2, 3), sentence.words.start as f64 / words.len() as f64));
+                    places.push(Place { level, position, parent: above.last().and_then(|(_, line, _)| *line) });
                 }
+                // What stands under "Related posts" is other pages' titles; under "FAQ", questions, which have their own list.
+                above.push((level, own, position > 0.5 && is_furniture(words)));
             }
         }
-        Self { clusters: Clusters::new(lines), places }
+        Self { clusters: Clusters::new(lines, ALIKE), places }
     }
 
-    /// In their usual order, as if the page of rank `without` were not in the set.
+    /// In their usual order, each subsection after its section, as if the page of rank `without` were not in the set.
     pub fn topics(&self, without: Option<u32>) -> Vec<Topic> {
-        let groups = self.clusters.widest(self.clusters.groups(without), MOST_TOPICS);
-        let place = |group: &[usize]| quantile(&sorted(group.iter().map(|&at| self.places[at].1)), 0.5);
-        let mut placed: Vec<_> = groups.iter().map(|group| (place(group), self.topic(group))).collect();
-        placed.sort_by(|a, b| a.0.total_cmp(&b.0));
-        placed.into_iter().map(|(_, topic)| topic).collect()
+        let mut groups = self.clusters.groups(without);
+        groups.retain(|group| group.len() > 1 && self.is_topic(group));
+        groups.sort_by_cached_key(|group| Reverse(self.clusters.sites(group)));
+        let mut groups = self.clusters.joined(groups);
+        groups.retain(|group| !self.clusters.shared_keys(group).is_empty());
+        groups.truncate(MOST_TOPICS);
+        let position = |group: &[usize]| quantile(&sorted(group.iter().map(|&at| self.places[at].position)), 0.5);
+        groups.sort_by(|a, b| position(a).total_cmp(&position(b)));
+        let groups = self.siblings_together(groups);
+        let parents: Vec<_> = (0..groups.len()).map(|at| self.parent(at, &groups)).collect();
+        let section = |at: usize| parents[at].filter(|&parent| parents[parent].is_none());
+        let mut order: Vec<usize> = (0..groups.len()).collect();
+        order.sort_by_key(|&at| (section(at).unwrap_or(at), section(at).is_some()));
+        order.into_iter().map(|at| self.topic(&groups[at], if section(at).is_some() { 3 } else { 2 })).collect()
+    }
+
+    /// Three sites make a section. Two do if one of them has a real heading that says little but what they share.
+    fn is_topic(&self, group: &[usize]) -> bool {
+        let shared = self.clusters.shared_keys(group);
+        let is_plain = |&at: &usize| self.clusters.lines[at].share_in(&shared) >= PLAIN;
+        let has_heading = group.iter().any(|&at| self.places[at].level < BOLD_LEAD);
+        !shared.is_empty() && (self.clusters.sites(group) > 2 || (has_heading && group.iter().any(is_plain)))
+    }
+
+    /// Sections that one page lists side by side stay together, so that a run of products is not broken by advice.
+    fn siblings_together(&self, groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
+        let run = |&line: &usize| (self.clusters.lines[line].rank(), self.places[line].parent, self.places[line].level);
+        let runs: Vec<Vec<_>> = groups.iter().map(|group| group.iter().map(run).collect()).collect();
+        let holds = |run| runs.iter().filter(|own| own.contains(run)).count();
+        let longest: Vec<_> = runs.iter().map(|own| own.iter().max_by_key(|run| (holds(run), Reverse(*run)))).collect();
+        let middle = |at: usize| {
+            let siblings: Vec<usize> = (0..longest.len()).filter(|&other| longest[other] == longest[at]).collect();
+            siblings[(siblings.len() - 1) / 2]
+        };
+        let mut placed: Vec<_> = groups.into_iter().enumerate().map(|(at, group)| (middle(at), group)).collect();
+        placed.sort_by_key(|(middle, _)| *middle);
+        placed.into_iter().map(|(_, group)| group).collect()
+    }
+
+    /// The group that two or more of this one's headings stand under.
+    fn parent(&self, at: usize, groups: &[Vec<usize>]) -> Option<usize> {
+        let under = |other: usize| {
+            groups[at]
+                .iter()
+                .filter_map(|&line| self.places[line].parent)
+                .filter(|line| groups[other].contains(line))
+                .count()
+        };
+        let others = (0..groups.len()).filter(|&other| other != at);
+        others.filter(|&other| under(other) >= 2).min_by_key(|&other| Reverse(under(other)))
     }
 
     /// Headings like no other site's, taken from each page in turn, its main sections first.
     pub fn angles(&self) -> Vec<Quote> {
-        let groups = self.clusters.groups(None);
+        let (lines, groups) = (&self.clusters.lines, self.clusters.groups(None));
         let lone = groups.iter().filter(|group| self.clusters.sites(group) == 1).map(|group| group[0]);
-        let mut lone: Vec<usize> = lone.filter(|&at| self.clusters.lines[at].weight() >= 4.0).collect();
-        lone.sort_by_key(|&at| (self.clusters.lines[at].rank(), self.places[at].0, at));
-        let pages = lone.chunk_by(|&a, &b| self.clusters.lines[a].rank() == self.clusters.lines[b].rank());
+        let mut lone: Vec<usize> =
+            lone.filter(|&at| lines[at].weight >= TELLING && self.places[at].level < BOLD_LEAD).collect();
+        lone.sort_by_key(|&at| (lines[at].rank(), self.places[at].level, at));
+        let pages = lone.chunk_by(|&a, &b| lines[a].rank() == lines[b].rank());
         let mut turns: Vec<(usize, usize)> = pages.flat_map(|page| page.iter().copied().enumerate()).collect();
         turns.sort_unstable();
         turns.truncate(MOST_ANGLES);
         turns.sort_by_key(|&(_, at)| at);
-        let lines = turns.iter().map(|&(_, at)| &self.clusters.lines[at]);
-        lines.filter_map(|line| Some(line.source?.quote(line.text))).collect()
+        turns.iter().filter_map(|&(_, at)| Some(lines[at].source?.quote(lines[at].text))).collect()
     }
 
-    fn topic(&self, group: &[usize]) -> Topic {
-        let headings: Vec<Quote> =
-            self.clusters.one_per_page(group).iter().map(|(source, text)| source.quote(text)).collect();
+    fn topic(&self, group: &[usize], level: u8) -> Topic {
+        let headings = self.clusters.quotes(group);
         let mut ranks: Vec<u32> = headings.iter().map(|heading| heading.rank).collect();
         ranks.sort_unstable();
-        let main = group.iter().filter(|&&at| self.places[at].0 == 2).count();
-        Topic {
-            words: self.clusters.shared_keys(group).iter().map(|key| key.spelling.clone()).collect(),
-            level: if 2 * main >= group.len() { 2 } else { 3 },
-            ranks,
-            headings,
-        }
+        Topic { words: self.clusters.shared_words(group), level, ranks, headings }
     }
 }
 
 impl Topic {
-    /// The most central heading, or the shared words once that has expired.
+    /// The plainest heading, or the shared words once that has expired.
     pub fn label(&self) -> String {
-        self.headings.first().map_or_else(|| self.words.join(" "), |heading| heading.text.clone())
+        match self.headings.first().map(|heading| &heading.text) {
+            Some(text) if text.contains(char::is_lowercase) || text.len() <= 5 => text.clone(),
+            Some(shouted) => capitalised(&shouted.to_lowercase()),
+            None => capitalised(&self.words.join(" ")),
+        }
     }
 }

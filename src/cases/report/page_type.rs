@@ -46,8 +46,10 @@ const VIDEO_HOSTS: &str = "youtube youtu vimeo tiktok dailymotion twitch bilibil
 const FORUM_HOSTS: &str = "forum forums foro community discuss quora stackoverflow stackexchange";
 const FORUM_PATHS: &str = "forum forums foro thread threads viewtopic.php showthread.php questions discussions";
 const PRODUCT_PATHS: &str = "product products produto producto produit produkt prodotto produs dp itm pricing";
-const CATEGORY_PATHS: &str =
-    "category categories categoria categorie kategorie collections catalog shop product-category";
+const CATEGORY_PATHS: &str = "category categories categoria categorie kategorie collections catalog shop product-category \
+    collection browse shopping subcategory";
+const SERVICES: &str = "service services consulting agency serviços servicos servicios leistungen servizi diensten \
+    servicii услуги";
 const ARTICLE_PATHS: &str = "blog blogs article articles guide guides learn wiki magazine ratgeber";
 const NEWS_PATHS: &str = "news noticias actualites nachrichten notizie nieuws stiri novosti";
 const COMPARISON: &str = "vs versus comparison compared review reviews alternatives comparativo comparativa comparatif \
@@ -90,7 +92,7 @@ impl<'a> Evidence<'a> {
 
     /// The first rule that fits, the surest first.
     pub fn page_type(&self) -> PageType {
-        let is_article = self.has_schema(ARTICLES) || self.under(ARTICLE_PATHS);
+        let is_article = self.is_article();
         if self.host.has(VIDEO_HOSTS)
             || (self.has_schema("VideoObject") && !is_article && self.under("video videos watch"))
         {
@@ -115,8 +117,20 @@ impl<'a> Evidence<'a> {
             PageType::Product | PageType::Category => Intent::Transactional,
             PageType::LocalService => Intent::Local,
             PageType::Home => Intent::Navigational,
+            PageType::Guide if !self.is_article() && self.path.iter().any(|part| Cues::of(part).has(SERVICES)) => {
+                Intent::Commercial
+            }
             _ => Intent::Informational,
         }
+    }
+
+    fn is_article(&self) -> bool {
+        self.has_schema(ARTICLES) || self.path.iter().rev().skip(1).any(|folder| Cues::of(folder).has(ARTICLE_PATHS))
+    }
+
+    /// Many prices with little said about each.
+    fn is_price_list(&self) -> bool {
+        self.source.is_some_and(|source| source.measure.prices >= 8 && source.length <= 40 * source.measure.prices)
     }
 
     fn business_page(&self) -> Option<PageType> {
@@ -131,7 +145,7 @@ impl<'a> Evidence<'a> {
         } else if (self.has_schema("Product ProductGroup") && !promises_advice) || self.under(PRODUCT_PATHS) {
             Some(PageType::Product)
         } else {
-            self.under(CATEGORY_PATHS).then_some(PageType::Category)
+            (self.under(CATEGORY_PATHS) || (self.is_price_list() && !promises_advice)).then_some(PageType::Category)
         }
     }
 

@@ -3,13 +3,19 @@
 use std::cmp::Reverse;
 
 use super::Question;
-use super::clusters::{Clusters, Line};
+use super::clusters::{Clusters, weightiest};
+use super::line::{Line, is_question};
 use super::source::{Source, excerpt};
-use crate::formats::language::{Lexicon, Stems};
+use super::vocabulary::Vocabulary;
+use crate::formats::language::Lexicon;
 
+/// Two questions about one thing can still ask differently, so they must be liker than two headings.
+const ALIKE: f32 = 0.65;
 const MOST_QUESTIONS: usize = 25;
 /// Taken from one page's markup, or from the search engine.
 const MOST_OF_ONE_ORIGIN: usize = 40;
+/// The weight of a question that says enough without naming the subject.
+const TELLING: f32 = 5.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Origin {
@@ -21,16 +27,15 @@ enum Origin {
 pub struct Questions<'a> {
     clusters: Clusters<'a>,
     origins: Vec<Origin>,
-    /// For each line, whether it has a word of the keyword. "Need help?" has none.
-    on_topic: Vec<bool>,
-}
-
-pub fn is_question(text: &str) -> bool {
-    text.contains(['?', '¿', '？', '؟'])
 }
 
 impl<'a> Questions<'a> {
-    pub fn gather(set: &[&'a Source], also_asked: &'a [String], keyword: &Stems, lexicon: &mut Lexicon) -> Self {
+    pub fn gather(
+        set: &[&'a Source],
+        also_asked: &'a [String],
+        vocabulary: &Vocabulary,
+        lexicon: &mut Lexicon,
+    ) -> Self {
         let listed = |texts: &'a [String]| texts.iter().take(MOST_OF_ONE_ORIGIN).map(String::as_str);
         let mut found: Vec<_> = listed(also_asked).map(|text| (text, None, Origin::AlsoAsked)).collect();
         for &source in set {
@@ -39,32 +44,26 @@ impl<'a> Questions<'a> {
             let headings = source.headings().filter(|(_, _, text)| is_question(text));
             found.extend(headings.map(|(_, _, text)| (text, Some(source), Origin::Heading)));
         }
-        let (mut lines, mut origins, mut on_topic) = (Vec::new(), Vec::new(), Vec::new());
-        for (text, source, origin) in found {
-            let Some(line) = Line::new(text, source, keyword, lexicon) else { continue };
-            let stems = Stems::plain(text, lexicon);
-            on_topic.push(
-                stems.content().any(|word| keyword.content().any(|own| own.entry.stem == word.entry.stem))
-                    || line.weight() >= 5.0,
-            );
-            lines.push(line);
-            origins.push(origin);
-        }
-        Self { clusters: Clusters::new(lines), origins, on_topic }
+        let line = |(text, source, origin)| Some((Line::new(text, source, vocabulary, lexicon)?, origin));
+        let (lines, origins) = found.into_iter().filter_map(line).unzip();
+        Self { clusters: Clusters::new(lines, ALIKE), origins }
     }
 
     /// The most asked first, as if the page of rank `without` were not in the set.
     pub fn merged(&self, without: Option<u32>) -> Vec<Question> {
         let mut groups = self.clusters.groups(without);
-        groups.retain(|group| {
-            group.iter().any(|&at| self.on_topic[at] || self.origins[at] != Origin::Heading)
-                || self.clusters.sites(group) > 1
-        });
+        groups.retain(|group| group.iter().any(|&at| self.is_on_topic(at)) || self.clusters.sites(group) > 1);
         groups.sort_by_cached_key(|group| {
             let searchers = 2 * usize::from(self.also_asked(group).is_some());
             (Reverse(self.clusters.sites(group) + searchers), group.iter().copied().min())
         });
         groups.iter().take(MOST_QUESTIONS).map(|group| self.question(group)).collect()
+    }
+
+    /// "Need help?" is a heading, but no question about the subject.
+    fn is_on_topic(&self, at: usize) -> bool {
+        let line = &self.clusters.lines[at];
+        self.origins[at] != Origin::Heading || (!line.is_pitch && (line.names_subject || line.weight >= TELLING))
     }
 
     fn also_asked(&self, group: &[usize]) -> Option<&Line<'a>> {
@@ -80,11 +79,11 @@ impl<'a> Questions<'a> {
             ranks
         };
         let also_asked = self.also_asked(group);
-        let keys = also_asked.map_or_else(|| self.clusters.shared_keys(group), |line| line.keys.iter().collect());
+        let own_words = |line: &Line| weightiest(line.keys.iter().collect());
         Question {
             also_asked: also_asked.map(|line| excerpt(line.text)),
-            wordings: self.clusters.one_per_page(group).iter().map(|(source, text)| source.quote(text)).collect(),
-            words: keys.iter().map(|key| key.spelling.clone()).collect(),
+            wordings: self.clusters.quotes(group),
+            words: also_asked.map_or_else(|| self.clusters.shared_words(group), own_words),
             in_faq: ranks(Origin::Faq),
             in_headings: ranks(Origin::Heading),
         }

@@ -7,8 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Aspect, Coverage, Question, ScorePart, Topic, Typical};
 use crate::formats::language::{Lexicon, Role, Sentence, Stems};
 
-const SHARES: [(Aspect, f64); 4] =
-    [(Aspect::Terms, 60.0), (Aspect::Outline, 20.0), (Aspect::Questions, 10.0), (Aspect::Length, 10.0)];
+/// Each part's points, and the most that one of its items is worth: a lone question cannot carry a whole part.
+const SHARES: [(Aspect, f64, f64); 4] = [
+    (Aspect::Terms, 60.0, 60.0),
+    (Aspect::Outline, 20.0, 3.0),
+    (Aspect::Questions, 10.0, 2.5),
+    (Aspect::Length, 10.0, 10.0),
+];
+/// Length earns in full only in a text that has this share of the terms' points, so that padding earns nothing.
+const ON_TOPIC: f64 = 1.0 / 3.0;
 /// What a term earns at its first use.
 const FIRST_USE: f64 = 0.7;
 /// A stretch of this many words earns nothing if more than `STUFFED` of them are listed terms.
@@ -55,8 +62,9 @@ pub struct Item {
     pub part: Aspect,
     pub index: usize,
     pub out_of: f64,
-    /// 0 to 1.
-    pub earned: f64,
+    pub points: f64,
+    /// What doing it in full would add.
+    pub gain: f64,
 }
 
 impl Rubric {
@@ -117,33 +125,36 @@ impl Rubric {
         text.sentences.iter().map(passage).filter(|(_, stems)| !stems.is_empty()).collect()
     }
 
-    /// A part with nothing to score gives its share to the others.
+    /// A part with little or nothing to score gives its share to the others.
     fn items(&self, marks: &Marks) -> Vec<Item> {
         let subjects = |subjects: &[Subject], found: &[Coverage]| -> Vec<(f64, f64)> {
             subjects.iter().zip(found).map(|(subject, found)| (subject.weight, found.credit())).collect()
         };
-        let terms =
-            self.terms.iter().zip(&marks.counts).map(|(term, &count)| (f64::from(term.importance), term.credit(count)));
-        let length = (f64::from(marks.length) / f64::from(self.length.max(1))).min(1.0);
-        let parts = [
-            terms.collect(),
-            subjects(&self.outline, &marks.outline),
-            subjects(&self.questions, &marks.questions),
-            vec![(1.0, length)],
-        ];
         let total = |part: &[(f64, f64)]| part.iter().map(|(weight, _)| weight).sum::<f64>();
-        let scored = || SHARES.iter().zip(&parts).filter(|(_, part)| total(part) > 0.0);
-        let scale = 100.0 / scored().map(|((_, share), _)| share).sum::<f64>();
+        let term = |(term, &count): (&TermGoal, &u32)| (f64::from(term.importance), term.credit(count));
+        let terms: Vec<_> = self.terms.iter().zip(&marks.counts).map(term).collect();
+        let earned: f64 = terms.iter().map(|(weight, credit)| weight * credit).sum();
+        let on_topic = (earned / total(&terms).max(1.0) / ON_TOPIC).min(1.0);
+        let length = vec![(1.0, (f64::from(marks.length) / f64::from(self.length.max(1))).min(1.0))];
+        let parts =
+            [terms, subjects(&self.outline, &marks.outline), subjects(&self.questions, &marks.questions), length];
+        let shares = SHARES.iter().zip(&parts).map(|(&(aspect, share, each), part)| {
+            (aspect, share.min(each * part.iter().filter(|(weight, _)| *weight > 0.0).count() as f64), part)
+        });
+        let scale = 100.0 / shares.clone().map(|(_, share, _)| share).sum::<f64>();
         let mut items = Vec::new();
-        for (&(aspect, share), part) in scored() {
-            let unit = scale * share / total(part);
-            let item = |(index, &(weight, earned)): (usize, &(f64, f64))| Item {
-                part: aspect,
-                index,
-                out_of: unit * weight,
-                earned,
-            };
-            items.extend(part.iter().enumerate().map(item));
+        for (aspect, share, part) in shares.filter(|(_, share, _)| *share > 0.0) {
+            let (unit, reach) = (scale * share / total(part), if aspect == Aspect::Length { on_topic } else { 1.0 });
+            items.extend(part.iter().enumerate().map(|(index, &(weight, credit))| {
+                let out_of = unit * weight;
+                Item {
+                    part: aspect,
+                    index,
+                    out_of,
+                    points: out_of * reach * credit,
+                    gain: out_of * reach * (1.0 - credit),
+                }
+            }));
         }
         items
     }
@@ -171,13 +182,13 @@ impl Coverage {
 
 impl Marks {
     pub fn score(&self) -> u32 {
-        self.items.iter().map(|item| item.out_of * item.earned).sum::<f64>().round() as u32
+        self.items.iter().map(|item| item.points).sum::<f64>().round() as u32
     }
 
     pub fn parts(&self) -> Vec<ScorePart> {
         let part = |items: &[Item]| ScorePart {
             part: items[0].part,
-            points: tenths(items.iter().map(|item| item.out_of * item.earned).sum()),
+            points: tenths(items.iter().map(|item| item.points).sum()),
             out_of: tenths(items.iter().map(|item| item.out_of).sum()),
         };
         self.items.chunk_by(|a, b| a.part == b.part).map(part).collect()

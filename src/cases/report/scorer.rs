@@ -6,7 +6,7 @@ use super::phrasing::{fix, plural, thousands, unit};
 use super::rubric::{Marks, Rubric, TermGoal, tenths};
 use super::source::text_of;
 use super::{Assessment, Draft, Fix, Report, Term, TermCount, TermState};
-use crate::formats::language::{Lexicon, Prose, Stems, phrase_key};
+use crate::formats::language::{Lexicon, MOST_WORDS, Prose, Stems, phrase_key};
 
 const MOST_FIXES: usize = 10;
 
@@ -86,12 +86,11 @@ impl<'a> Scorer<'a> {
     }
 
     fn fixes(&self, marks: &Marks, assessment: &Assessment) -> Vec<Fix> {
-        let mut gains: Vec<_> = marks.items.iter().map(|item| (item, item.out_of * (1.0 - item.earned))).collect();
-        gains.retain(|(_, gain)| tenths(*gain) > 0.0);
-        gains.sort_by(|a, b| b.1.total_cmp(&a.1));
-        let fixes = gains.into_iter().take(MOST_FIXES).map(|(item, gain)| Fix {
+        let mut gains: Vec<_> = marks.items.iter().filter(|item| tenths(item.gain) > 0.0).collect();
+        gains.sort_by(|a, b| b.gain.total_cmp(&a.gain));
+        let fixes = gains.into_iter().take(MOST_FIXES).map(|item| Fix {
             action: fix(self.report, assessment, item.part, item.index),
-            points: tenths(gain),
+            points: tenths(item.gain),
             part: item.part,
             index: item.index,
         });
@@ -103,6 +102,9 @@ impl<'a> Scorer<'a> {
         let mut warnings = Vec::new();
         if !is_scored {
             warnings.push("There is no score: it takes three pages to compare with, and terms that they share.".into());
+        }
+        if text.words.len() >= MOST_WORDS {
+            warnings.push(format!("Only the first {} words were counted.", thousands(MOST_WORDS as u32)));
         }
         if marks.stuffed > 0 {
             warnings.push(format!(

@@ -87,6 +87,6 @@ fn traits(text: &str, keyword: &Stems, lexicon: &mut Lexicon) -> [(&'static str,
         ("A year", cues.has_year()),
         ("“Best” or “top”", cues.says_best()),
         ("“How”", cues.says_how()),
-        ("A question", super::questions::is_question(text)),
+        ("A question", super::line::is_question(text)),
     ]
 }

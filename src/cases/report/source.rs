@@ -8,12 +8,12 @@ use crate::base::text::{one_line, shorten};
 use crate::consent::{Measure, ModelText, Sealed};
 use crate::engine::Page;
 use crate::formats::extract::Document;
-use crate::formats::language::{Language, Lexicon, Prose, Sentence, Stems};
+use crate::formats::language::{BOLD_LINE, Language, Lexicon, Prose, Sentence, Stems};
 
 /// Characters in the longest quotation.
 const LONGEST_QUOTE: usize = 200;
 /// Headings taken from one page. Only a catalogue has more.
-const MOST_HEADINGS: usize = 120;
+const MOST_HEADINGS: usize = 150;
 
 pub struct Source {
     pub rank: u32,
@@ -51,7 +51,7 @@ impl Source {
         Quote { text: excerpt(text), rank: self.rank }
     }
 
-    /// Each heading with its level and text; none if the text is reserved.
+    /// Each heading or bold label with its level and text; none if the text is reserved.
     pub fn headings(&self) -> impl Iterator<Item = (&Sentence, u8, &str)> {
         let sentences = self.stems().sentences.iter();
         sentences
@@ -60,7 +60,10 @@ impl Source {
     }
 
     pub fn heading_tree(&self) -> Vec<Heading> {
-        self.headings().map(|(_, level, text)| Heading { level, text: excerpt(text) }).collect()
+        self.headings()
+            .filter(|(_, level, _)| *level < BOLD_LINE)
+            .map(|(_, level, text)| Heading { level, text: excerpt(text) })
+            .collect()
     }
 
     pub fn heading_count(&self, level: u8) -> u32 {

@@ -11,7 +11,7 @@ use super::source::Source;
 use super::statistics::{FEWEST_PAGES, quantile, sorted};
 use super::{Quote, Term, TermUse, Typical};
 use crate::base::text::one_line;
-use crate::formats::language::{Lexicon, Stems};
+use crate::formats::language::{BOLD_LINE, Lexicon, Stems};
 
 /// Characters in a sentence that makes a good example.
 const EXAMPLE: Range<usize> = 50..160;
@@ -64,7 +64,9 @@ impl<'a> Describer<'a> {
 
     fn counted(&self, uses: &Uses, phrase: &Stems) -> Term {
         let rank = |page: usize| self.set[page].rank;
-        let in_heading = |page: usize, start: usize| self.set[page].stems().sentence_at(start).heading.is_some();
+        let in_heading = |page: usize, start: usize| {
+            self.set[page].stems().sentence_at(start).heading.is_some_and(|level| level < BOLD_LINE)
+        };
         let headed = uses.iter().filter(|(page, starts)| starts.iter().any(|&start| in_heading(*page, start)));
         let titled = (0..self.set.len()).filter(|&page| self.titles[page].find(phrase).next().is_some());
         let median = quantile(&sorted(self.set.iter().map(|source| f64::from(source.length))), 0.5);

@@ -12,6 +12,8 @@ static WORDS: &str = include_str!("data/words.txt");
 
 /// Where no list names the function words, those used once in a thousand words stand in for them.
 const FUNCTION_ZIPF: f32 = 6.0;
+/// The same where there is no list at all: once in 2,500 words.
+const UNLISTED_FUNCTION_ZIPF: f32 = 5.6;
 
 /// The part that a word can play in a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +50,7 @@ pub struct Lexicon {
     function: FxHashSet<u64>,
     stock: FxHashSet<u64>,
     furniture: FxHashSet<u64>,
+    singulars: FxHashMap<&'static str, &'static str>,
     seen: FxHashMap<u64, Entry>,
 }
 
@@ -60,6 +63,7 @@ impl Lexicon {
             function: FxHashSet::default(),
             stock: FxHashSet::default(),
             furniture: FxHashSet::default(),
+            singulars: listed(language, "plural").filter_map(|pair| pair.split_once(':')).collect(),
             seen: FxHashMap::default(),
         };
         let nltk = stop_words::lookup(language.code()).unwrap_or_default().iter().copied();
@@ -122,7 +126,8 @@ impl Lexicon {
         let is_single = folded.chars().nth(1).is_none();
         // Japanese writes its particles and endings in hiragana, and its nouns mostly not.
         let is_hiragana = folded.chars().all(|letter| matches!(letter, 'ぁ'..='ゟ'));
-        let is_everywhere = self.stemmer.is_none() && zipf >= FUNCTION_ZIPF;
+        let common = if self.function.is_empty() { UNLISTED_FUNCTION_ZIPF } else { FUNCTION_ZIPF };
+        let is_everywhere = self.stemmer.is_none() && zipf >= common;
         if !folded.contains(char::is_alphabetic) {
             Role::Number
         } else if is_single && folded.is_ascii() {
@@ -137,6 +142,15 @@ impl Lexicon {
     }
 
     fn stem(&self, folded: &str) -> u64 {
+        let folded = self.singulars.get(folded).copied().unwrap_or(folded);
+        // Snowball leaves the plural on an abbreviation without a vowel, such as "PDFs".
+        let is_abbreviation = |rest: &&str| {
+            rest.len() > 2
+                && rest.bytes().all(|letter| b"bcdfghjklmnpqrstvwxz".contains(&letter))
+                && !rest.ends_with('s')
+        };
+        let folded =
+            folded.strip_suffix('s').filter(|_| self.language.code() == "en").filter(is_abbreviation).unwrap_or(folded);
         self.stemmer.as_ref().map_or_else(|| hash(folded), |stemmer| hash(&stemmer.stem(folded)))
     }
 }

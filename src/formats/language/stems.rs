@@ -5,52 +5,14 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::split::{self, is_apostrophe, is_ideograph};
-use super::{Entry, Lexicon, Role};
-use crate::formats::extract::{Block, Document};
+use super::{Entry, Lexicon, Prose, Role};
 
 /// Words in the longest term.
-const LONGEST_PHRASE: usize = 3;
+pub const LONGEST_PHRASE: usize = 3;
+/// Words that are counted in one text: the length of a novel. It bounds a report's memory.
+pub const MOST_WORDS: usize = 100_000;
 /// A run of this many words that the text has had before is a copy, wherever its sentences break.
 const COPIED_RUN: usize = 12;
-
-/// The running text of a document: each heading, paragraph, item and cell on a line. Code is left out.
-#[derive(Default)]
-pub struct Prose {
-    pub text: String,
-    /// Each block's place in `text`, and its level if it is a heading.
-    blocks: Vec<(Range<usize>, Option<u8>)>,
-}
-
-impl Prose {
-    pub fn of(document: &Document) -> Self {
-        let mut prose = Self::default();
-        for block in &document.blocks {
-            match block {
-                Block::Heading { level, text } => prose.push(&text.text, Some(*level)),
-                Block::Paragraph(text) | Block::Quote(text) => prose.push(&text.text, None),
-                Block::List(items) => items.iter().for_each(|item| prose.push(&item.text.text, None)),
-                Block::Table { rows, .. } => rows.iter().flatten().for_each(|cell| prose.push(&cell.text, None)),
-                Block::Verbatim(text) => text.split("\n\n").for_each(|paragraph| prose.push(paragraph, None)),
-                Block::Code { .. } => {}
-            }
-        }
-        prose
-    }
-
-    /// Text that is one block.
-    pub fn plain(text: &str) -> Self {
-        let mut prose = Self::default();
-        prose.push(text, None);
-        prose
-    }
-
-    fn push(&mut self, text: &str, heading: Option<u8>) {
-        let start = self.text.len();
-        self.text.push_str(text);
-        self.blocks.push((start..self.text.len(), heading));
-        self.text.push('\n');
-    }
-}
 
 /// One use of a word.
 #[derive(Clone, Debug)]
@@ -147,6 +109,12 @@ impl Stems {
         .map(|(at, _)| at)
     }
 
+    /// The stem at `at`, if it could continue a phrase that ends just before it.
+    pub fn continuation(&self, at: usize) -> Option<u64> {
+        let word = self.words.get(at).filter(|word| word.link != Link::Punctuation && word.entry.role == Role::Content);
+        word.map(|word| word.entry.stem)
+    }
+
     /// The key of every run of `size` words.
     pub fn shingles(&self, size: usize) -> impl Iterator<Item = u64> {
         self.words.windows(size).map(run_key)
@@ -161,7 +129,8 @@ impl Stems {
         // In these languages a hyphen also ties a pronoun to its verb, and the two are no compound.
         let has_clitics = matches!(lexicon.language().code(), "pt" | "fr" | "ro" | "ca");
         let mut sentence = Sentence { words: self.words.len()..self.words.len(), bytes: block.clone(), heading };
-        for found in split::words(&text[block.clone()], lexicon.language()) {
+        let room = MOST_WORDS - self.words.len();
+        for found in split::words(&text[block.clone()], lexicon.language()).into_iter().take(room) {
             let bytes = block.start + found.start..block.start + found.end;
             let spelling = &text[bytes.clone()];
             let entry = lexicon.entry(spelling);
@@ -197,7 +166,8 @@ impl Stems {
         let mut seen = FxHashSet::default();
         for sentence in &self.sentences {
             let is_heading = sentence.heading.is_some();
-            let is_repeat = !seen.insert((is_heading, run_key(&self.words[sentence.words.clone()])));
+            let key = run_key(&self.words[sentence.words.clone()]);
+            let is_repeat = !seen.insert((is_heading, key)) || (!is_heading && seen.contains(&(true, key)));
             for at in sentence.words.clone() {
                 // A heading is no copy of its line in a table of contents.
                 self.words[at].repeated = is_repeat || (copied[at] && !is_heading);
