@@ -8,5 +8,6 @@ mod imports;
 mod knowledge;
 mod ranking;
 mod reader;
+mod report;
 mod service;
 mod support;

@@ -30,6 +30,8 @@ pub struct Candidate {
     pub uses: Vec<(usize, Vec<usize>)>,
     /// Its expected uses per word in the language at large.
     background: f64,
+    /// It is a unit, which can stand in for its words: all of them tell, or some page repeats it.
+    is_unit: bool,
 }
 
 impl Candidate {
@@ -70,9 +72,13 @@ impl<'a> Candidates<'a> {
             }
             let by_page = found.chunk_by(|a, b| a.1 == b.1);
             let uses = by_page.map(|uses| (uses[0].1 as usize, uses.iter().map(|used| used.2 as usize).collect()));
+            let uses: Vec<(usize, Vec<usize>)> = uses.collect();
+            let is_unit = telling(words) == words.len() || found.len() > uses.len();
             let candidate =
-                Candidate { key, size: words.len(), uses: uses.collect(), background: background(words, vocabulary) };
-            all.extend(Some(candidate).filter(|candidate| !is_cut_short(candidate, set)));
+                Candidate { key, size: words.len(), uses, background: background(words, vocabulary), is_unit };
+            all.extend(
+                Some(candidate).filter(|candidate| !is_cut_short(candidate, &words[words.len() - 1], set, vocabulary)),
+            );
         }
         Self { set, all }
     }
@@ -117,7 +123,9 @@ impl<'a> Candidates<'a> {
 fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Option<usize>) -> bool {
     let listed = &ranked[..limit.min(ranked.len())];
     let mut inside = FxHashSet::default();
-    for (page, words) in listed.iter().filter(|(term, _)| term.size > 1).flat_map(|(term, _)| term.places(without)) {
+    for (page, words) in
+        listed.iter().filter(|(term, _)| term.size > 1 && term.is_unit).flat_map(|(term, _)| term.places(without))
+    {
         for size in 1..words.len() {
             inside.extend((words.start..=words.end - size).map(|start| (page, start..start + size)));
         }
@@ -148,15 +156,19 @@ fn telling(words: &[Word]) -> usize {
     words.iter().filter(|word| word.entry.role != Role::Function && !word.entry.stock).count()
 }
 
-/// Whether the same word mostly follows a phrase that has no room for it, as "plants" follows "low-light indoor".
-fn is_cut_short(candidate: &Candidate, set: &[&Source]) -> bool {
+/// Whether a phrase is mostly the start of a longer one: of "low-light indoor plants", for which a term has no room,
+/// or of "healthy plant-based meals" and the like, where it ends in the middle of the keyword.
+fn is_cut_short(candidate: &Candidate, last: &Word, set: &[&Source], vocabulary: &Vocabulary) -> bool {
     if candidate.size < LONGEST_PHRASE {
         return false;
     }
     let mut next: Vec<_> =
         candidate.places(None).map(|(page, words)| set[page].stems().continuation(words.end)).collect();
     next.sort_unstable();
-    next.chunk_by(|a, b| a == b).any(|same| same[0].is_some() && same.len() as f64 >= NESTED * next.len() as f64)
+    let is_most = |count: usize| count as f64 >= NESTED * next.len() as f64;
+    let is_modifier = vocabulary.keyword.words.iter().rev().skip(1).any(|word| word.entry.stem == last.entry.stem);
+    (is_modifier && is_most(next.iter().flatten().count()))
+        || next.chunk_by(|a, b| a == b).any(|same| same[0].is_some() && is_most(same.len()))
 }
 
 /// Expected uses per word: those of the rarest word, times a small chance for each further telling word.

@@ -26,7 +26,7 @@ impl Draft {
         let has_marked_headings =
             text.lines().any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));
         let document = if is_html(text, has_marked_headings) {
-            extract(text, None, false)
+            extract(first_document(text), None, false)
                 .map_err(|error| Error::Input(format!("the draft cannot be read: {error}")))?
                 .document
         } else if has_marked_headings {
@@ -36,6 +36,13 @@ impl Draft {
         };
         Ok(Self::Written(Box::new(document)))
     }
+}
+
+/// Two whole pages in one file would look to the extractor like one page that is all template.
+fn first_document(html: &str) -> &str {
+    static JOINT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?is)</html>\s*(<!--.*?-->\s*)*<(!doctype|html)").expect("the pattern is valid"));
+    JOINT.find(html).map_or(html, |joint| &html[..joint.start()])
 }
 
 /// Markdown may open with a tag or a comment too, but then it has headings of its own or ends in text.

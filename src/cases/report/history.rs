@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::phrasing::listed;
 use super::{Assessment, Draft, Report, Scorer, Search, Spread, Term, Typical, VERSION};
 use crate::base::site::{Host, parse_address};
 use crate::formats::language::Lexicon;
@@ -159,10 +160,9 @@ fn warnings(before: &Report, after: &Report) -> Vec<String> {
         ("languages", before.language != after.language),
         ("devices", old.device != new.device),
     ];
-    let different = differences.into_iter().filter(|(_, differs)| *differs);
-    different
-        .map(|(what, _)| format!("The reports have different {what}, which changes a ranking by itself."))
-        .collect()
+    let different = listed(differences.into_iter().filter(|(_, differs)| *differs).map(|(what, _)| what));
+    let warning = format!("The reports have different {different}, which changes a ranking by itself.");
+    if different.is_empty() { Vec::new() } else { vec![warning] }
 }
 
 fn page_moves(before: &Report, after: &Report) -> Vec<PageMove> {

@@ -92,8 +92,9 @@ impl Feature {
 }
 
 impl IntentVote {
-    /// Every result votes, read or not.
+    /// Every result that shows its kind votes, read or not.
     pub(super) fn of(pages: &[PageRow], features: &[Feature]) -> Self {
+        let pages: &[&PageRow] = &pages.iter().filter(|page| page.shows_its_kind()).collect::<Vec<_>>();
         let mut features = features.to_vec();
         features.sort();
         features.dedup();
@@ -117,7 +118,14 @@ impl IntentVote {
     }
 }
 
-fn ranks(pages: &[PageRow], wanted: impl Fn(&PageRow) -> bool) -> Vec<u32> {
+impl PageRow {
+    /// "Guide" is what is left when no rule fits, which says nothing of a page known only by its address.
+    pub(super) fn shows_its_kind(&self) -> bool {
+        self.words.is_some() || self.title.is_some() || self.page_type != PageType::Guide
+    }
+}
+
+fn ranks(pages: &[&PageRow], wanted: impl Fn(&PageRow) -> bool) -> Vec<u32> {
     pages.iter().filter(|page| wanted(page)).map(|page| page.rank).collect()
 }
 

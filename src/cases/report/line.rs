@@ -26,6 +26,8 @@ pub struct Line<'a> {
     pub names_subject: bool,
     /// It opens like a call to action: "Need help?", "Ready to start?".
     pub is_pitch: bool,
+    /// It opens like "Join 5,000 readers".
+    pub opens_as_furniture: bool,
     /// One bit for each key, to dismiss most pairs of lines at once.
     bits: u64,
 }
@@ -63,8 +65,18 @@ impl<'a> Line<'a> {
         let bits = keys.iter().fold(0, |bits, key| bits | 1 << (key.stem >> 20 & 63));
         let names_subject = stems.content().any(|word| vocabulary.is_subject(&word.entry));
         let is_pitch = stems.words.first().is_some_and(|word| word.entry.stock);
+        let opens_as_furniture = stems.words.first().is_some_and(|word| word.entry.furniture);
         let weight = keys.iter().map(|key| key.weight).sum();
-        (!keys.is_empty()).then_some(Self { text, source, keys, weight, names_subject, is_pitch, bits })
+        (!keys.is_empty()).then_some(Self {
+            text,
+            source,
+            keys,
+            weight,
+            names_subject,
+            is_pitch,
+            opens_as_furniture,
+            bits,
+        })
     }
 
     pub fn rank(&self) -> Option<u32> {

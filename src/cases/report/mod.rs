@@ -24,6 +24,7 @@ mod selection;
 mod snippets;
 mod source;
 mod statistics;
+mod stuffing;
 mod terms;
 mod vocabulary;
 

@@ -4,12 +4,12 @@ use std::cmp::Reverse;
 
 use super::clusters::Clusters;
 use super::line::{Line, is_furniture};
-use super::phrasing::capitalised;
+use super::phrasing::{calmed, capitalised};
 use super::source::Source;
 use super::statistics::{quantile, sorted};
 use super::vocabulary::Vocabulary;
 use super::{Quote, Topic};
-use crate::formats::language::{BOLD_LEAD, Lexicon};
+use crate::formats::language::{BOLD_LEAD, Lexicon, Stems, Word};
 
 const ALIKE: f32 = 0.5;
 const PLAIN: f32 = 0.6;
@@ -40,13 +40,15 @@ impl<'a> Outline<'a> {
         for &source in set {
             let all = &source.stems().words;
             let title = source.document().and_then(|document| document.title.as_deref()).unwrap_or_default();
+            let title = Stems::plain(title, lexicon);
+            let is_in_title = |word: &Word| title.words.iter().any(|own| own.entry.stem == word.entry.stem);
             // The headings above this one: each one's level, its line if it has one, and whether it ends the article.
             let mut above: Vec<(u8, Option<usize>, bool)> = Vec::new();
             for (heading, level, text) in source.headings() {
                 let (words, position) = (&all[heading.words.clone()], heading.words.start as f64 / all.len() as f64);
                 above.retain(|(higher, ..)| *higher < level);
                 let is_title =
-                    (heading.words.start == 0 && level == 1) || (words.len() > 3 && title.contains(text.trim()));
+                    (heading.words.start == 0 && level == 1) || (words.len() > 3 && words.iter().all(is_in_title));
                 let is_aside = above.iter().any(|(.., is_end)| *is_end);
                 let is_section = !is_title && !is_aside && !words[0].repeated && words.len() <= LONGEST_HEADING;
                 let line = is_section.then(|| Line::new(text, Some(source), vocabulary, lexicon)).flatten();
@@ -120,8 +122,11 @@ impl<'a> Outline<'a> {
     pub fn angles(&self) -> Vec<Quote> {
         let (lines, groups) = (&self.clusters.lines, self.clusters.groups(None));
         let lone = groups.iter().filter(|group| self.clusters.sites(group) == 1).map(|group| group[0]);
-        let mut lone: Vec<usize> =
-            lone.filter(|&at| lines[at].weight >= TELLING && self.places[at].level < BOLD_LEAD).collect();
+        let mut lone: Vec<usize> = lone
+            .filter(|&at| {
+                lines[at].weight >= TELLING && !lines[at].opens_as_furniture && self.places[at].level < BOLD_LEAD
+            })
+            .collect();
         lone.sort_by_key(|&at| (lines[at].rank(), self.places[at].level, at));
         let pages = lone.chunk_by(|&a, &b| lines[a].rank() == lines[b].rank());
         let mut turns: Vec<(usize, usize)> = pages.flat_map(|page| page.iter().copied().enumerate()).collect();
@@ -142,10 +147,6 @@ impl<'a> Outline<'a> {
 impl Topic {
     /// The plainest heading, or the shared words once that has expired.
     pub fn label(&self) -> String {
-        match self.headings.first().map(|heading| &heading.text) {
-            Some(text) if text.contains(char::is_lowercase) || text.len() <= 5 => text.clone(),
-            Some(shouted) => capitalised(&shouted.to_lowercase()),
-            None => capitalised(&self.words.join(" ")),
-        }
+        self.headings.first().map_or_else(|| capitalised(&self.words.join(" ")), |heading| calmed(&heading.text))
     }
 }

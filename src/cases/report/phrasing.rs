@@ -47,6 +47,12 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A heading in capitals as a sentence; an abbreviation stays as it is.
+pub fn calmed(heading: &str) -> String {
+    let is_shouted = heading.len() > 5 && !heading.contains(char::is_lowercase);
+    if is_shouted { capitalised(&heading.to_lowercase()) } else { heading.into() }
+}
+
 pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     items.into_iter().map(|item| item.as_ref().to_owned()).collect::<Vec<_>>().join(", ")
 }
@@ -65,7 +71,12 @@ pub fn summary(report: &Report) -> Summary {
     let length = report.structure.as_ref().map(|structure| {
         let (words, headings) = (structure.words, structure.headings);
         let unit = unit(report.counted_in());
-        format!("{} {unit}, {} subheadings", between(words.low, words.high), between(headings.low, headings.high))
+        let plural = if (headings.low, headings.high) == (1, 1) { "" } else { "s" };
+        format!(
+            "{} {unit}, {} subheading{plural}",
+            between(words.low, words.high),
+            between(headings.low, headings.high)
+        )
     });
     Summary {
         intent: if vote.mixed { format!("mixed: {shares}") } else { or_unknown(shares) },

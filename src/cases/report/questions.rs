@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::Question;
 use super::clusters::{Clusters, weightiest};
 use super::line::{Line, is_question};
+use super::phrasing::calmed;
 use super::source::{Source, excerpt};
 use super::vocabulary::Vocabulary;
 use crate::formats::language::Lexicon;
@@ -94,7 +95,7 @@ impl Question {
     /// Its best wording, or its shared words once the pages' wordings have expired.
     pub fn label(&self) -> String {
         let wording = self.also_asked.as_ref().or(self.wordings.first().map(|quote| &quote.text));
-        wording.cloned().unwrap_or_else(|| self.words.join(" "))
+        wording.map_or_else(|| self.words.join(" "), |text| calmed(text))
     }
 
     /// The pages that ask it.

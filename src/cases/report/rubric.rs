@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::stuffing::stuffed_words;
 use super::{Aspect, Coverage, Question, ScorePart, Topic, Typical};
-use crate::formats::language::{Lexicon, Role, Sentence, Stems};
+use crate::formats::language::{Lexicon, Sentence, Stems};
 
 /// Each part's points, and the most that one of its items is worth: a lone question cannot carry a whole part.
 const SHARES: [(Aspect, f64, f64); 4] = [
@@ -18,11 +19,6 @@ const SHARES: [(Aspect, f64, f64); 4] = [
 const ON_TOPIC: f64 = 1.0 / 3.0;
 /// What a term earns at its first use.
 const FIRST_USE: f64 = 0.7;
-/// A stretch of this many words earns nothing if more than `STUFFED` of them are listed terms.
-const STRETCH: usize = 50;
-const STUFFED: f64 = 0.6;
-/// A shorter text is too short to call stuffed.
-const SHORTEST_STRETCH: usize = 12;
 
 pub struct TermGoal {
     pub key: u64,
@@ -106,7 +102,7 @@ impl Rubric {
         let passages = self.passages(text, counts_for);
         let found = |subjects: &[Subject]| subjects.iter().map(|subject| coverage(subject, &passages)).collect();
         let marks = self.marks(counts, found(&self.outline), found(&self.questions), length_of(&counts_for));
-        Marks { stuffed: length_of(&|at| stuffed[at]), ..marks }
+        Marks { stuffed: length_of(&|at| stuffed[at] && !text.words[at].repeated), ..marks }
     }
 
     pub fn marks(&self, counts: Vec<u32>, outline: Vec<Coverage>, questions: Vec<Coverage>, length: u32) -> Marks {
@@ -210,24 +206,4 @@ fn coverage(subject: &Subject, passages: &[(bool, Vec<u64>)]) -> Coverage {
         Some(false) => Coverage::Mentioned,
         None => Coverage::Missing,
     }
-}
-
-/// For each word, whether it is in a stretch that is mostly listed terms.
-fn stuffed_words(text: &Stems, uses: &[(usize, Range<usize>)]) -> Vec<bool> {
-    let mut listed = vec![false; text.words.len()];
-    uses.iter().for_each(|(_, words)| listed[words.clone()].fill(true));
-    // Neither the figures of a pasted table nor an "and" between every two terms makes prose of a list.
-    let is_glue = |at: usize| {
-        let is_between = at > 0 && listed[at - 1] && listed.get(at + 1) == Some(&true);
-        let role = text.words[at].entry.role;
-        !listed[at] && (role == Role::Number || (is_between && role == Role::Function))
-    };
-    let words: Vec<usize> = (0..listed.len()).filter(|&at| !text.words[at].repeated && !is_glue(at)).collect();
-    let mut stuffed = vec![false; listed.len()];
-    for stretch in words.windows(words.len().clamp(SHORTEST_STRETCH, STRETCH)) {
-        if stretch.iter().filter(|&&at| listed[at]).count() as f64 > STUFFED * stretch.len() as f64 {
-            stretch.iter().for_each(|&at| stuffed[at] = true);
-        }
-    }
-    stuffed
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::phrasing::{fix, plural, thousands, unit};
 use super::rubric::{Marks, Rubric, TermGoal, tenths};
 use super::source::text_of;
+use super::stuffing::discount_examples;
 use super::{Assessment, Draft, Fix, Report, Term, TermCount, TermState};
 use crate::formats::language::{Lexicon, MOST_WORDS, Prose, Stems, phrase_key};
 
@@ -34,7 +35,7 @@ impl<'a> Scorer<'a> {
 
     pub fn score(&self, draft: &Draft) -> Assessment {
         let mut lexicon = Lexicon::new(self.report.counted_in());
-        let text = match draft {
+        let mut text = match draft {
             Draft::Written(document) => Stems::of(&Prose::of(document), &mut lexicon),
             Draft::Published(page) => match text_of(page) {
                 Some(sealed) => sealed.measure(&mut lexicon).stems,
@@ -45,6 +46,7 @@ impl<'a> Scorer<'a> {
                 }
             },
         };
+        discount_examples(&mut text, &self.report.terms, &mut lexicon);
         let marks = self.rubric.mark(&text);
         let is_scored = self.report.structure.is_some() && !self.report.terms.is_empty();
         let mut assessment = Assessment {
@@ -112,9 +114,12 @@ impl<'a> Scorer<'a> {
                 thousands(marks.stuffed)
             ));
         }
-        let repeated = text.length() - marks.length - marks.stuffed;
+        let repeated = text.length().saturating_sub(marks.length + marks.stuffed);
         if repeated > text.length() / 10 {
-            warnings.push(format!("{} {unit} repeat earlier passages, which count once.", thousands(repeated)));
+            warnings.push(format!(
+                "{} {unit} earn nothing: they repeat earlier passages or the report's examples.",
+                thousands(repeated)
+            ));
         }
         // A longer text than the typical one has room for more uses.
         let median = self.report.structure.as_ref().map_or(0, |structure| structure.words.median);

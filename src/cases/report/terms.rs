@@ -11,7 +11,7 @@ use super::source::Source;
 use super::statistics::{FEWEST_PAGES, quantile, sorted};
 use super::{Quote, Term, TermUse, Typical};
 use crate::base::text::one_line;
-use crate::formats::language::{BOLD_LINE, Lexicon, Stems};
+use crate::formats::language::{BOLD_LINE, Language, Lexicon, Stems};
 
 /// Characters in a sentence that makes a good example.
 const EXAMPLE: Range<usize> = 50..160;
@@ -95,12 +95,13 @@ impl<'a> Describer<'a> {
                 // Capitals mean something only inside a sentence.
                 let sentence = stems.sentence_at(start);
                 let is_inside = sentence.heading.is_none() && sentence.words.start < start;
-                *spelling.cases.entry(text).or_default() += u32::from(is_inside);
+                spelling.cases.entry(text).or_default().extend(is_inside.then_some(*page));
                 spelling.count += 1;
                 spelling.pages.insert(*page);
             }
         }
-        let mut found: Vec<_> = found.into_values().map(Spelling::with_usual_case).collect();
+        let mut found: Vec<_> =
+            found.into_values().map(|spelling| spelling.with_usual_case(self.lexicon.language())).collect();
         found.sort_by_key(|spelling| Reverse((spelling.pages.len(), spelling.count)));
         found
     }
@@ -130,19 +131,26 @@ impl<'a> Describer<'a> {
 struct Spelling {
     text: String,
     words: Vec<String>,
-    /// Each way of capitalising it, with its uses inside a sentence.
-    cases: BTreeMap<String, u32>,
+    /// Each way of capitalising it, with the pages that do so inside a sentence.
+    cases: BTreeMap<String, FxHashSet<usize>>,
     count: u32,
     pages: FxHashSet<usize>,
 }
 
 impl Spelling {
     /// Small letters, unless capitals are the rule: a name, an abbreviation or a German noun.
-    fn with_usual_case(mut self) -> Self {
-        let is_small = |text: &str| !text.contains(char::is_uppercase);
-        let usual =
-            self.cases.iter().max_by_key(|(text, inside)| if is_small(text) { 3 * **inside + 1 } else { **inside });
-        self.text = usual.map(|(text, _)| text.clone()).unwrap_or_default();
+    fn with_usual_case(mut self, language: Language) -> Self {
+        let votes = |(text, pages): &(&String, &FxHashSet<usize>)| {
+            let capitals = text.chars().filter(|letter| letter.is_uppercase()).count();
+            (pages.len() * if capitals == 0 { 3 } else { 2 }, Reverse(capitals))
+        };
+        let usual = self.cases.iter().max_by_key(votes);
+        let Some((text, pages)) = usual else { return self };
+        // Seen only in headings and at the start of sentences, where a first capital says nothing.
+        let small =
+            |word: &str| if word.chars().skip(1).any(char::is_uppercase) { word.into() } else { word.to_lowercase() };
+        let is_unknown = pages.is_empty() && language.code() != "de";
+        self.text = if is_unknown { text.split_inclusive([' ', '-']).map(small).collect() } else { text.clone() };
         self
     }
 }

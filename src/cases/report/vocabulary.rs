@@ -9,9 +9,9 @@ use crate::formats::language::{Entry, Stems};
 const STOCK_RATE: f64 = 1e-3;
 /// Uses per word at which a word would tell nothing.
 const EVERYWHERE: f64 = 0.05;
-/// A word in this share of all headings names the subject rather than a section.
-const PERVASIVE: f64 = 0.15;
-const FEWEST_PERVASIVE: usize = 8;
+/// A word that the pages repeat in this share of all headings names the subject rather than a section.
+const PERVASIVE: f64 = 0.12;
+const FEWEST_PERVASIVE: usize = 6;
 
 pub struct Vocabulary<'a> {
     pub keyword: &'a Stems,
@@ -62,10 +62,15 @@ impl<'a> Vocabulary<'a> {
 fn pervasive(set: &[&Source]) -> FxHashSet<u64> {
     let (mut counts, mut headings) = (FxHashMap::<u64, usize>::default(), 0);
     for source in set {
+        // The first use on a page is no repeat: every page may have the same section.
+        let mut seen = FxHashSet::default();
         let words = source.headings().map(|(heading, ..)| &source.stems().words[heading.words.clone()]);
         for words in words.filter(|words| !words[0].repeated) {
             headings += 1;
-            words.iter().for_each(|word| *counts.entry(word.entry.stem).or_default() += 1);
+            words
+                .iter()
+                .filter(|word| !seen.insert(word.entry.stem))
+                .for_each(|word| *counts.entry(word.entry.stem).or_default() += 1);
         }
     }
     let fewest = FEWEST_PERVASIVE.max((PERVASIVE * f64::from(headings)) as usize);

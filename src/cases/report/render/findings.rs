@@ -1,7 +1,7 @@
 //! The sections about what the pages say.
 
 use super::view::{Block, Cell, Table, Tone, number, short_address, text};
-use crate::cases::report::phrasing::{between, listed, plural, ranks, thousands, unit};
+use crate::cases::report::phrasing::{between, calmed, listed, plural, ranks, thousands, unit};
 use crate::cases::report::{Coverage, PageRow, Quote, Report, Snippets, Term, TermState};
 
 /// Rows in the terminal.
@@ -119,7 +119,11 @@ pub fn outline(report: &Report) -> Vec<Block> {
             Block::Subheading("Distinct angles".into()),
             Block::Note("Sections that only one page has: ways to differ from what already ranks.".into()),
             Block::List(
-                report.angles.iter().map(|angle| (0, format!("{} (#{})", angle.text, angle.rank).into())).collect(),
+                report
+                    .angles
+                    .iter()
+                    .map(|angle| (0, format!("{} (#{})", calmed(&angle.text), angle.rank).into()))
+                    .collect(),
             ),
         ]));
     }

@@ -43,7 +43,7 @@ pub fn pages(report: &Report) -> Vec<Block> {
             Cell::Anchor(page.rank),
             Cell::Page(page.url.clone(), page.title.clone()),
             outcome(page),
-            page.page_type.label().into(),
+            page.shows_its_kind().then(|| page.page_type.label()).into(),
             page.words.into(),
             page.details.as_ref().map(|details| format!("{} / {}", details.h2, details.h3)).into(),
             page.score.map(|score| Cell::Meter(score.to_string(), f64::from(score) / 100.0)).into(),

@@ -42,7 +42,7 @@ fn block(block: &Block) -> Vec<String> {
 
 /// `text` after `lead`, its further lines hanging under its first.
 fn wrapped(lead: &str, text: &str) -> Vec<String> {
-    let room = WIDTH - MARGIN.len() - lead.len();
+    let room = (WIDTH - MARGIN.len()).saturating_sub(lead.width());
     let mut lines: Vec<String> = Vec::new();
     for word in one_line(text).split_whitespace() {
         match lines.last_mut() {
@@ -50,7 +50,7 @@ fn wrapped(lead: &str, text: &str) -> Vec<String> {
             _ => lines.push(word.into()),
         }
     }
-    let hang = " ".repeat(lead.len());
+    let hang = " ".repeat(lead.width());
     lines.iter().enumerate().map(|(at, line)| format!("{}{line}", if at == 0 { lead } else { &hang })).collect()
 }
 
@@ -63,15 +63,21 @@ fn aligned(table: &Table) -> Vec<String> {
     while widths.iter().map(|width| width + GAP).sum::<usize>() > WIDTH - MARGIN.len() + GAP {
         widths.iter_mut().max().into_iter().for_each(|widest| *widest -= 1);
     }
-    let line = |row: &Vec<String>| {
+    let padded = |row: &[String]| -> String {
         let cells = row.iter().zip(&widths).zip(&shown).map(|((text, &width), &at)| {
             let text = cut(text, width);
-            let padding = " ".repeat(width.saturating_sub(text.width()));
-            if table.columns[at].is_number { padding + &text } else { text + &padding }
+            let (padding, gap) = (" ".repeat(width.saturating_sub(text.width())), " ".repeat(GAP));
+            if table.columns[at].is_number { padding + &text + &gap } else { text + &padding + &gap }
         });
-        cells.collect::<Vec<_>>().join(&" ".repeat(GAP))
+        cells.collect()
     };
-    rows.iter().map(line).collect()
+    // Words in the last column run on, where those in others are cut.
+    let runs_on = shown.last().is_some_and(|&at| !table.columns[at].is_number);
+    let lines = |row: &Vec<String>| match row.split_last() {
+        Some((last, others)) if runs_on && !last.is_empty() => wrapped(&padded(others), last),
+        _ => vec![padded(row)],
+    };
+    rows.iter().flat_map(lines).collect()
 }
 
 /// At most `width` columns, the last an ellipsis if any were cut.

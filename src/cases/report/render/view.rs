@@ -1,5 +1,7 @@
 //! What is shown, apart from how. All text in a view is plain; each format escapes it.
 
+use percent_encoding::percent_decode_str;
+
 use crate::base::site::parse_address;
 use crate::base::text::one_line;
 use crate::cases::report::phrasing::{ranks, thousands};
@@ -180,7 +182,8 @@ pub struct Bar {
 /// Without the scheme, `www` or a last slash.
 pub fn short_address(address: &str) -> String {
     let bare = address.strip_prefix("https://").or(address.strip_prefix("http://")).unwrap_or(address);
-    one_line(bare.strip_prefix("www.").unwrap_or(bare).trim_end_matches('/'))
+    let bare = bare.strip_prefix("www.").unwrap_or(bare).trim_end_matches('/');
+    one_line(&percent_decode_str(bare).decode_utf8().unwrap_or(bare.into()))
 }
 
 /// Where a link to `address` may lead: only to the web.
