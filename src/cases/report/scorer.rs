@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::phrasing::{fix, plural, thousands, unit};
-use super::rubric::{Marks, Rubric, TermGoal, tenths};
+use super::rubric::{Item, Marks, Rubric, TermGoal, tenths};
 use super::source::text_of;
 use super::stuffing::discount_examples;
-use super::{Assessment, Draft, Fix, Report, Term, TermCount, TermState};
+use super::{Aspect, Assessment, Draft, Fix, Report, Term, TermCount, TermState};
 use crate::formats::language::{Lexicon, MOST_WORDS, Prose, Stems, phrase_key};
 
 const MOST_FIXES: usize = 10;
@@ -88,15 +88,23 @@ impl<'a> Scorer<'a> {
     }
 
     fn fixes(&self, marks: &Marks, assessment: &Assessment) -> Vec<Fix> {
-        let mut gains: Vec<_> = marks.items.iter().filter(|item| tenths(item.gain) > 0.0).collect();
-        gains.sort_by(|a, b| b.gain.total_cmp(&a.gain));
-        let fixes = gains.into_iter().take(MOST_FIXES).map(|item| Fix {
-            action: fix(self.report, assessment, item.part, item.index),
-            points: tenths(item.gain),
-            part: item.part,
-            index: item.index,
-        });
-        fixes.collect()
+        let mut fixes: Vec<Fix> = Vec::new();
+        for &Item { part, index, gain, .. } in &marks.items {
+            // One heading earns for a section and for the question that it asks, so they are one fix.
+            let is_same = |fix: &&mut Fix| {
+                (fix.part, part) == (Aspect::Outline, Aspect::Questions)
+                    && self.report.outline[fix.index].words == self.report.questions[index].words
+            };
+            match fixes.iter_mut().find(is_same) {
+                Some(section) => section.points += gain,
+                None => {
+                    fixes.push(Fix { action: fix(self.report, assessment, part, index), points: gain, part, index })
+                }
+            }
+        }
+        fixes.sort_by(|a, b| b.points.total_cmp(&a.points));
+        let rounded = fixes.into_iter().map(|fix| Fix { points: tenths(fix.points), ..fix });
+        rounded.filter(|fix| fix.points > 0.0).take(MOST_FIXES).collect()
     }
 
     fn warnings(&self, marks: &Marks, text: &Stems, is_scored: bool) -> Vec<String> {

@@ -100,7 +100,9 @@ fn the_parts_add_up_and_a_fix_gains_what_it_says() {
     let fix = found.fixes.iter().find(|fix| fix.part == Aspect::Outline).unwrap();
     let fixed =
         Scorer::new(&report).score(&draft(&format!("{}\n## {}", markdown(), report.outline[fix.index].label())));
-    assert!((fixed.parts[1].points - found.parts[1].points - fix.points).abs() < 0.15, "{fix:?} {:?}", fixed.parts);
+    let gained: f64 = [1, 2].iter().map(|&part| fixed.parts[part].points - found.parts[part].points).sum();
+    assert!((gained - fix.points).abs() < 0.25, "{fix:?} {:?}", fixed.parts);
+    assert_eq!(found.fixes.iter().filter(|fix| fix.action.contains("gummy?")).count(), 1);
 }
 
 #[test]
