@@ -19,6 +19,7 @@ const ASSETS: &[(&str, &str, &str)] = &[
     ("app.js", SCRIPT, include_str!("assets/app.js")),
     ("editor.css", CSS, include_str!("editor/assets/editor.css")),
     ("editor.js", SCRIPT, include_str!("editor/assets/editor.js")),
+    ("mirror.js", SCRIPT, include_str!("editor/assets/mirror.js")),
     ("panel.js", SCRIPT, include_str!("editor/assets/panel.js")),
     ("paste.js", SCRIPT, include_str!("editor/assets/paste.js")),
     ("saving.js", SCRIPT, include_str!("editor/assets/saving.js")),

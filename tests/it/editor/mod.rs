@@ -82,6 +82,7 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
     browser.click(".term[data-key=propolis] summary");
     browser.click(".term[data-key=propolis] [data-action=hide]");
     browser.wait_for(&format!("!{propolis}"));
+    assert_eq!(browser.eval("document.activeElement.id"), "pane-terms");
     browser.click("[data-action=show]");
     browser.wait_for(propolis);
     assert_eq!(desk.web.requests("").len(), requests);

@@ -67,14 +67,17 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
             "| A | B |\n| --- | --- |\n| 1\\|2 |  |\n\n```\na\n\n\n  b\n```\n\nGo",
         ),
     ];
-    browser.click("#draft");
-    for (html, markdown) in pastes {
-        browser.press("a", CONTROL);
+    let paste = |html: &str| {
         browser.eval(&format!(
             "{{ const clipboardData = new DataTransfer(); clipboardData.setData('text/html', {});
                 draft.dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, cancelable: true }})); }}",
             json!(html)
         ));
+    };
+    browser.click("#draft");
+    for (html, markdown) in pastes {
+        browser.press("a", CONTROL);
+        paste(html);
         assert_eq!(desk.draft(), markdown);
     }
 
@@ -97,6 +100,28 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     browser.press("b", CONTROL);
     browser.click("#formats [value='## ']");
     assert_eq!(desk.draft(), "## **honey**");
+
+    browser.write("\n1. Uncap");
+    browser.press("Enter", 0);
+    browser.write("Spin");
+    browser.press("Enter", 0);
+    browser.press("Enter", 0);
+    let list = "## **honey**\n1. Uncap\n2. Spin\n\n";
+    assert_eq!(desk.draft(), list);
+
+    // An article goes in as one edit. As an edit for each line it would take seconds.
+    browser.eval("window.edits = 0; draft.addEventListener('input', () => edits++)");
+    paste(&"<p>a &lt;b&gt; &amp;amp;</p>".repeat(300));
+    assert_eq!(desk.draft(), format!("{list}{}", ["a <b> &amp;"; 300].join("\n\n")));
+    assert_eq!(browser.eval("edits"), 1);
+    browser.press("z", CONTROL);
+    assert_eq!(desk.draft(), list);
+
+    browser.eval("draft.value = '## One\\n\\na\\n\\nb\\n\\n## Two'; draft.setSelectionRange(8, 8)");
+    browser.click("#tab-outline");
+    browser.click("#outline button");
+    browser.write("c");
+    assert_eq!(desk.draft(), "## One\n\na\n\nb\n\n## Choosing a hive\n\nc\n\n## Two");
 
     let copied = browser.eval(
         "import(new URL('server.js', document.querySelector('[type=module]').src)).then(({ post }) =>

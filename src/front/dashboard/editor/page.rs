@@ -89,6 +89,8 @@ fn bar(id: &str, keyword: &str) -> Markup {
                         @if face.starts_with('H') { (face) } @else { (icon(face)) }
                     }
                 }
+                button #highlight.quiet data-action="highlight" aria-pressed="true" aria-label="Highlight terms"
+                    title="Highlight terms" { (icon("M15 3l5 5-9 9H6v-5zM4 21h16")) }
             }
             div.files {
                 input #file type="file" accept=".md,.markdown,.txt,.html,.htm" hidden;

@@ -218,9 +218,9 @@ impl<'a> Panel<'a> {
                 input id={ "page-" (page.rank) } type="checkbox" name="page" value=(page.rank) checked[page.compared]
                     disabled[is_fixed];
                 div {
-                    label for={ "page-" (page.rank) } { (page.rank) ". " (page.title.as_ref().unwrap_or(&page.url)) }
+                    label for={ "page-" (page.rank) } { (page.title.as_ref().unwrap_or(&page.url)) }
                     small {
-                        (self.source(page.rank))
+                        "Rank " (page.rank) " · " (self.source(page.rank))
                         @if let Some(words) = page.words { " · " (number(words.into())) " " (unit(self.report).to_lowercase()) }
                         @if page.very_long { " · very long" }
                         @if page.withheld { " · numbers only, at the site's wish" }

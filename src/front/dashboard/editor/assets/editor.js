@@ -34,7 +34,9 @@ const saver = new Saver(area, `${url}/draft`, revision, (state, problem) => {
   if (state !== "saving") complain("save", problem);
 });
 const surface = new Surface(area, element("mirror"));
-const scores = new Repeater(score, SCORE_DELAY, (error) => complain("score", `The score is not current. ${error.message}`));
+const scores = new Repeater(score, SCORE_DELAY, (error) =>
+  complain("score", `The score is not current. ${error.message}`),
+);
 /** Changes to the comparison, in the order in which they were made. */
 let choosing = Promise.resolve();
 
@@ -45,7 +47,7 @@ async function score() {
   if (chosen !== choosing) return;
   update(panel);
   editor.ariaBusy = "false";
-  if (text === area.value) surface.highlight(marks);
+  if (text === area.value) surface.mirror.highlight(marks);
   complain("score", "");
 }
 
@@ -59,7 +61,8 @@ function choose(change) {
 
 /** @param {File} file */
 async function open(file) {
-  if (file.size > Number(maxBytes)) throw new Error(`${file.name} is too large for a draft: open one article at a time.`);
+  if (file.size > Number(maxBytes))
+    throw new Error(`${file.name} is too large for a draft: open one article at a time.`);
   // Unlike `file.text()`, a reader follows a byte order mark.
   const reader = new FileReader();
   await new Promise((resolve, reject) => {
@@ -103,14 +106,18 @@ const actions = {
     const end = area.selectionEnd + "](https://".length;
     if (area.value.startsWith("](https://", area.selectionEnd)) area.setSelectionRange(end - "https://".length, end);
   },
-  insert: (block) => (showSheet(false), surface.insertBlock(block)),
-  find: (term) => (showSheet(false), surface.selectNext(Number(term))),
-  hide: (term) => (element("tab-terms").focus(), choose({ hide: term })),
-  show: (term) => (element("tab-terms").focus(), choose({ show: term })),
-  reset: () => (element("tab-pages").focus(), choose({ reset: null })),
+  insert: (block) => surface.insertBlock(block),
+  find: (term) => surface.selectNext(Number(term)),
+  hide: (term) => choose({ hide: term }),
+  show: (term) => choose({ show: term }),
+  reset: () => choose({ reset: null }),
+  highlight: () => (element("highlight").ariaPressed = String(element("highlight").ariaPressed !== "true")),
   sheet: () => showSheet(element("sheet").ariaExpanded !== "true"),
   open: () => element("file").click(),
-  mine: () => (saver.settle(), area.focus()),
+  mine: () => {
+    saver.settle();
+    area.focus();
+  },
   theirs: () => surface.replaceAll(saver.settle()),
   copy,
   download,
@@ -141,7 +148,10 @@ editor.addEventListener("change", ({ target }) => {
 });
 
 editor.addEventListener("keydown", (event) => {
-  if (event.key === "Escape" && element("sheet").ariaExpanded === "true") (showSheet(false), element("sheet").focus());
+  if (event.key === "Escape" && element("sheet").ariaExpanded === "true") {
+    showSheet(false);
+    element("sheet").focus();
+  }
   if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey) return;
   const action = event.target === area && actions[SHORTCUTS[event.key]];
   // Saving needs no key, but habit presses one, and the browser would offer to save the page.
@@ -149,7 +159,10 @@ editor.addEventListener("keydown", (event) => {
   if (action) action("");
 });
 
-area.addEventListener("input", () => (complain("action", ""), scores.request()));
+area.addEventListener("input", () => {
+  complain("action", "");
+  scores.request();
+});
 area.addEventListener("focus", () => showSheet(false));
 area.addEventListener("paste", (event) => {
   const markdown = markdownOf(event.clipboardData?.getData("text/html") ?? "");

@@ -1,13 +1,20 @@
 // @ts-check
 // The panel beside the draft. The server writes its content; this keeps it steady while it changes.
 
-/** Takes in newly written regions, each found by its id, without losing focus, scroll or open rows. @param {string} html */
+/**
+ * Takes in newly written regions, each found by its id, without losing focus, scroll or open rows.
+ * @param {string} html
+ */
 export function update(html) {
   const template = Object.assign(document.createElement("template"), { innerHTML: html });
+  const focused = document.activeElement;
+  const pane = focused?.closest("[role=tabpanel]");
   for (const fresh of [...template.content.children]) {
     const shown = document.getElementById(fresh.id);
     if (shown) match(shown, fresh);
   }
+  // What had the focus may be gone, as a term is once hidden.
+  if (pane instanceof HTMLElement && !focused?.checkVisibility()) pane.focus({ preventScroll: true });
 }
 
 /** @param {Element} shown @param {Element} fresh */
@@ -38,7 +45,8 @@ function isSameItem(a, b) {
 /** Makes a tab list or a toolbar one stop for Tab, crossed with the arrow keys. @param {HTMLElement} group */
 export function rove(group) {
   const buttons = [...group.querySelectorAll("button")];
-  const stopAt = (/** @type {EventTarget | null} */ chosen) => buttons.forEach((button) => (button.tabIndex = button === chosen ? 0 : -1));
+  const stopAt = (/** @type {EventTarget | null} */ chosen) =>
+    buttons.forEach((button) => (button.tabIndex = button === chosen ? 0 : -1));
   stopAt(buttons[0]);
   group.addEventListener("focusin", (event) => stopAt(event.target));
   group.addEventListener("keydown", (event) => {

@@ -64,7 +64,10 @@ function convert(node) {
   return wrap(inside(node), signs, signs);
 }
 
-/** Markdown's signs must touch the words, and cannot span blocks. @param {string} text @param {string} before @param {string} after */
+/**
+ * Markdown's signs must touch the words, and cannot span blocks.
+ * @param {string} text @param {string} before @param {string} after
+ */
 function wrap(text, before, after) {
   const words = text.trim();
   return words && !words.includes("\n") ? text.replace(words, () => before + words + after) : text;
@@ -73,7 +76,9 @@ function wrap(text, before, after) {
 /** @param {Element} element @param {string} attribute */
 function address(element, attribute) {
   const value = element.getAttribute(attribute) ?? "";
-  return /^(https?:|mailto:|\/)/i.test(value) ? value.replace(/[ ()]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`) : "";
+  return /^(https?:|mailto:|\/)/i.test(value)
+    ? value.replace(/[ ()]/g, (sign) => `%${sign.charCodeAt(0).toString(16)}`)
+    : "";
 }
 
 /** @param {Element} element */
@@ -92,6 +97,7 @@ function table(element) {
   const rows = [...element.rows].map((row) => [...row.cells].map((cell) => oneLine(cell).replaceAll("|", "\\|")));
   const width = Math.max(0, ...rows.map((cells) => cells.length));
   rows.splice(1, 0, Array(width).fill("---"));
-  const line = (/** @type {string[]} */ cells) => `| ${Array.from({ length: width }, (_, at) => cells[at] ?? "").join(" | ")} |`;
+  const line = (/** @type {string[]} */ cells) =>
+    `| ${Array.from({ length: width }, (_, at) => cells[at] ?? "").join(" | ")} |`;
   return `${element.caption ? oneLine(element.caption) : ""}\n\n${rows.map(line).join("\n")}`;
 }

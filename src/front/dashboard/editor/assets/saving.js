@@ -32,7 +32,11 @@ export class Saver {
     this.saves = new Repeater(
       () => this.#save(),
       SAVE_DELAY,
-      (error) => show("unsaved", `${error.message} ${this.#keptHere ? "The draft is kept in this browser." : "Download the draft to keep it."}`),
+      (error) =>
+        show(
+          "unsaved",
+          `${error.message} ${this.#keptHere ? "The draft is kept in this browser." : "Download the draft to keep it."}`,
+        ),
     );
     this.#restore();
     area.addEventListener("input", () => this.#changed());
@@ -92,7 +96,9 @@ export class Saver {
     const text = this.area.value;
     const kept = { text, revision: this.#saved.revision, sent: this.#sent };
     const isSaved = text === this.#saved.text && this.#sent === undefined;
-    this.#withStorage((storage) => (isSaved ? storage.removeItem(this.url) : storage.setItem(this.url, JSON.stringify(kept))));
+    this.#withStorage((storage) =>
+      isSaved ? storage.removeItem(this.url) : storage.setItem(this.url, JSON.stringify(kept)),
+    );
   }
 
   /** Storage may be full or switched off. @template T @param {(storage: Storage) => T} use */

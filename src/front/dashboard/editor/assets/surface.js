@@ -1,35 +1,38 @@
 // @ts-check
-// The writing surface: a real text area, so that undo, spelling and input methods are the browser's own, over a
-// mirror of its text that shows headings and terms. The mirror's styles never change a letter's width.
+// The writing surface: a real text area, so that undo, spelling and input methods are the browser's own.
 
-/** @typedef {[start: number, end: number, term: number, overused: boolean]} Mark */
+import { Mirror } from "./mirror.js";
+
+const FEW_LINES = 8;
 
 export class Surface {
-  /** @type {Mark[]} */
-  #marks = [];
-  /** What each line of the mirror was drawn from. @type {string[]} */
-  #drawn = [];
-  #text = "";
-
-  /** @param {HTMLTextAreaElement} area @param {HTMLElement} mirror */
-  constructor(area, mirror) {
+  /** @param {HTMLTextAreaElement} area @param {HTMLElement} behind */
+  constructor(area, behind) {
     this.area = area;
-    this.mirror = mirror;
-    area.addEventListener("input", () => this.#follow());
-    this.#follow();
+    this.mirror = new Mirror(behind);
+    this.mirror.follow(area.value);
+    area.addEventListener("input", () => this.mirror.follow(area.value));
+    area.addEventListener("beforeinput", (event) => this.#continueList(event));
   }
 
-  /** @param {Mark[]} marks In order, for the text as it is now. */
-  highlight(marks) {
-    this.#marks = marks;
-    this.#draw();
-  }
-
-  /** Replaces a range as typing would, so that it can be undone. @param {string} text */
-  insert(text, start = this.area.selectionStart, end = this.area.selectionEnd) {
+  /** Replaces a range as typing would, so that it can be undone. @param {string} typed */
+  insert(typed, start = this.area.selectionStart, end = this.area.selectionEnd) {
+    const text = typed.replace(/\r\n?/g, "\n");
+    const wanted = this.area.value.slice(0, start) + text + this.area.value.slice(end);
+    if (wanted === this.area.value) return;
     this.area.focus({ preventScroll: true });
     this.area.setSelectionRange(start, end);
-    document.execCommand(text ? "insertText" : "delete", false, text);
+    // Chromium's insertText lays the page out again for each line, which takes seconds for an article.
+    const isLong = text.split("\n").length > FEW_LINES;
+    const isDone =
+      isLong && document.execCommand("insertHTML", false, text.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
+    if (!isDone) document.execCommand(text ? "insertText" : "delete", false, text);
+    // These commands differ between browsers, and the text matters more than its undoing.
+    if (this.area.value !== wanted) {
+      this.area.value = wanted;
+      this.area.dispatchEvent(new Event("input"));
+    }
+    this.area.setSelectionRange(start + text.length, start + text.length);
   }
 
   /** @param {string} text */
@@ -38,13 +41,29 @@ export class Surface {
     this.area.setSelectionRange(0, 0);
   }
 
-  /** Adds a block after the one that holds the caret. @param {string} block */
+  /** Adds a block at the end of the section that holds the caret. @param {string} block */
   insertBlock(block) {
-    const text = this.area.value;
-    const gap = text.indexOf("\n\n", Math.max(0, this.area.selectionEnd - 1));
-    const start = text.slice(0, gap < 0 ? undefined : gap).trimEnd().length;
-    this.insert(`${start ? "\n\n" : ""}${block}\n\n`, start, gap < 0 ? text.length : start);
-    this.#reveal(this.area.selectionEnd);
+    const { value, selectionEnd } = this.area;
+    const toHeading = value.slice(selectionEnd).search(/\n#{1,6} /);
+    const end = toHeading < 0 ? value.length : selectionEnd + toHeading + 1;
+    const start = value.slice(0, end).trimEnd().length;
+    const added = `${start ? "\n\n" : ""}${block}\n\n`;
+    this.insert(toHeading < 0 ? added : `${added}\n\n`, start, end);
+    this.#select(start + added.length, start + added.length);
+  }
+
+  /** Enter in a list starts the next item, or ends the list at an empty one. @param {InputEvent} event */
+  #continueList(event) {
+    const { value, selectionStart: caret, selectionEnd } = this.area;
+    if (event.inputType !== "insertLineBreak" || caret !== selectionEnd) return;
+    const start = value.slice(0, caret).lastIndexOf("\n") + 1;
+    const item = /^( *)(?:([-*])|(\d+)\.) /.exec(value.slice(start, caret));
+    if (!item) return;
+    event.preventDefault();
+    const [marker, indent, bullet, number] = item;
+    const isEmpty = start + marker.length === caret && (value[caret] ?? "\n") === "\n";
+    if (isEmpty) this.insert("\n", start, caret);
+    else this.insert(`\n${indent}${bullet ?? `${Number(number) + 1}.`} `);
   }
 
   /** Starts the selected lines with `prefix`, or takes it off if they have it. @param {string} prefix */
@@ -74,103 +93,16 @@ export class Surface {
 
   /** Selects a term's next use after the caret. @param {number} term */
   selectNext(term) {
-    const uses = this.#marks.filter((mark) => mark[2] === term);
+    const uses = this.mirror.marks.filter((mark) => mark[2] === term);
     const next = uses.find(([start]) => start >= this.area.selectionEnd) ?? uses[0];
-    if (!next) return;
+    if (next) this.#select(next[0], next[1]);
+  }
+
+  /** @param {number} start @param {number} end */
+  #select(start, end) {
     this.area.focus({ preventScroll: true });
-    this.area.setSelectionRange(next[0], next[1]);
-    this.#reveal(next[0]);
+    this.area.setSelectionRange(start, end);
+    const line = this.area.value.slice(0, start).split("\n").length - 1;
+    this.mirror.element.children[line]?.scrollIntoView({ block: "center" });
   }
-
-  /** @param {number} place */
-  #reveal(place) {
-    const line = this.area.value.slice(0, place).split("\n").length - 1;
-    this.mirror.children[line]?.scrollIntoView({ block: "center" });
-  }
-
-  /** Moves the marks with an edit, so that they do not flicker while the new ones are on their way. */
-  #follow() {
-    const [was, now] = [this.#text, this.area.value];
-    const head = sameAtStart(was, now);
-    const editEnd = was.length - sameAtEnd(was, now, head);
-    const moved = now.length - was.length;
-    this.#marks = this.#marks
-      .filter(([start, end]) => end <= head || start >= editEnd)
-      .map(([start, end, ...rest]) => (end <= head ? [start, end, ...rest] : [start + moved, end + moved, ...rest]));
-    this.#text = now;
-    this.#draw();
-  }
-
-  /** Redraws the lines that differ. */
-  #draw() {
-    const mirrored = this.#text.length <= Number(this.mirror.dataset.longest);
-    this.mirror.hidden = !mirrored;
-    const lines = mirrored ? splitLines(this.#text, this.#marks) : [];
-    const wanted = lines.map(({ text, marks }) => `${text}\n${marks}`);
-    const head = sameAtStart(this.#drawn, wanted);
-    const tail = sameAtEnd(this.#drawn, wanted, head);
-    const old = [...this.mirror.children];
-    const fresh = document.createDocumentFragment();
-    for (const line of lines.slice(head, lines.length - tail)) fresh.append(drawLine(line));
-    for (const line of old.slice(head, old.length - tail)) line.remove();
-    this.mirror.insertBefore(fresh, old[old.length - tail] ?? null);
-    this.#drawn = wanted;
-  }
-}
-
-/** @typedef {{text: string, marks: Mark[]}} Line */
-
-/** @param {string} whole @param {Mark[]} marks @returns {Line[]} */
-function splitLines(whole, marks) {
-  let offset = 0;
-  let next = 0;
-  return whole.split("\n").map((text) => {
-    /** @type {Mark[]} */
-    const own = [];
-    for (; next < marks.length && marks[next][0] < offset + text.length; next++) {
-      const [start, end, term, overused] = marks[next];
-      own.push([Math.max(0, start - offset), end - offset, term, overused]);
-    }
-    offset += text.length + 1;
-    return { text, marks: own };
-  });
-}
-
-/** @param {Line} line */
-function drawLine({ text, marks }) {
-  const line = document.createElement("div");
-  if (/^#{1,6} /.test(text)) line.className = "heading";
-  let at = 0;
-  for (const [start, end, , overused] of marks) {
-    const mark = document.createElement("mark");
-    mark.textContent = text.slice(start, end);
-    mark.classList.toggle("overused", overused);
-    line.append(...withSigns(text.slice(at, start), at === 0), mark);
-    at = end;
-  }
-  line.append(...withSigns(text.slice(at), at === 0));
-  return line;
-}
-
-/** Text with Markdown's signs set apart, to be dimmed. @param {string} text @param {boolean} startsLine */
-function withSigns(text, startsLine) {
-  const signs = startsLine ? /(^\s*(?:#{1,6}|[-*>]|\d+\.) |\*\*|\[|\]\([^)\s]*\))/ : /(\*\*|\[|\]\([^)\s]*\))/;
-  return text.split(signs).map((part, index) => {
-    if (index % 2 === 0) return part;
-    return Object.assign(document.createElement("span"), { textContent: part });
-  });
-}
-
-/** @param {ArrayLike<string>} a @param {ArrayLike<string>} b */
-function sameAtStart(a, b) {
-  let count = 0;
-  while (count < Math.min(a.length, b.length) && a[count] === b[count]) count++;
-  return count;
-}
-
-/** @param {ArrayLike<string>} a @param {ArrayLike<string>} b @param {number} head What is already matched. */
-function sameAtEnd(a, b, head) {
-  let count = 0;
-  while (count < Math.min(a.length, b.length) - head && a[a.length - 1 - count] === b[b.length - 1 - count]) count++;
-  return count;
 }
