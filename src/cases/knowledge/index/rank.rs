@@ -86,7 +86,7 @@ fn add_meaning(pages: &[Arc<IndexedPage>], probe: &Probe, scores: &mut [Vec<f32>
     }
 }
 
-/// BM25 as a share of the query's whole weight: about 1 for a chunk that holds every word once.
+/// BM25, scaled to about 1 for a chunk that holds every word of the query, if no other chunk holds any.
 fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]) {
     let chunks: usize = scores.iter().map(Vec::len).sum();
     let length_of = |page: &Keywords| (0..page.chunk_count()).map(|chunk| page.length(chunk)).sum::<usize>();
@@ -105,16 +105,15 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
     }
 }
 
-/// The query's terms, with weights that grow with rarity and add up to one.
+/// The query's terms. Each weighs its share of the query's rarity, lessened by how common it is itself: else a query
+/// of everyday words would be as sure of its keywords as one for a product code.
 fn weigh(query: &str, language: &str, pages: &[Arc<IndexedPage>], chunks: usize) -> Vec<(u32, f32)> {
     let mut terms = terms(query, &mut Lexicon::new(Language::from_tag(language).unwrap_or_default()));
     terms.sort_unstable();
     terms.dedup();
-    let rarity = |&term: &u32| {
-        let holders = pages.iter().map(|page| page.keywords.uses(term).len()).sum::<usize>();
-        ((chunks as f32 + 1.0) / (holders as f32 + 0.5)).ln()
-    };
-    let rarities: Vec<f32> = terms.iter().map(rarity).collect();
+    let holders = |&term: &u32| pages.iter().map(|page| page.keywords.uses(term).len()).sum::<usize>();
+    let rarity = |holders: usize| ((chunks as f32 + 1.0) / (holders as f32 + 0.5)).ln();
+    let (rarities, unique): (Vec<f32>, f32) = (terms.iter().map(holders).map(rarity).collect(), rarity(1));
     let total: f32 = rarities.iter().sum();
-    terms.into_iter().zip(rarities).map(|(term, rarity)| (term, rarity / total)).collect()
+    terms.into_iter().zip(rarities).map(|(term, rarity)| (term, rarity / total * rarity / unique)).collect()
 }
