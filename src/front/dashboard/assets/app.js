@@ -3,6 +3,7 @@
 
 const POLL_MS = 1000;
 const SLOWEST_POLL_MS = 15000;
+const RESUBMIT_MS = 2000;
 const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {ParentNode} root */
@@ -53,8 +54,12 @@ async function follow(wait) {
 }
 
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  // A double click must not start two analyses, and charge for both.
+  if (form.ariaBusy || (form.dataset.confirm && !confirm(form.dataset.confirm))) return event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), RESUBMIT_MS);
 });
 
 document.addEventListener("click", async (event) => {
