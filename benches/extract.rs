@@ -54,8 +54,8 @@ fn main() -> std::io::Result<()> {
     let url = "https://example.com/guide".parse().ok();
     let (mut ours, mut bare) = (0.0, 0.0);
     for page in &pages {
-        ours += time(3, || extract(page, url.as_ref(), false).map(|page| page.document.text())) / pages.len() as f64;
-        bare += time(3, || scraper::Html::parse_document(page)) / pages.len() as f64;
+        ours += time(5, || extract(page, url.as_ref(), false).map(|page| page.document.text())) / pages.len() as f64;
+        bare += time(5, || scraper::Html::parse_document(page)) / pages.len() as f64;
     }
     println!(
         "{} pages: extraction {ours:.2} ms a page, a bare parse {bare:.2} ms, ratio {:.2}",

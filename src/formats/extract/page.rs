@@ -68,6 +68,7 @@ impl<'a> Page<'a> {
 
     pub fn into_extraction(mut self, keep: &[bool], with_links: bool) -> Extraction {
         self.read_marked_questions();
+        self.substance.allow_for(&self.layout, &self.regions, keep);
         let mut document = self.describe();
         let base = self.base.as_ref();
         Assembler { layout: &self.layout, grids: &self.grids, base, address_bytes: 0.into() }.fill(&mut document, keep);

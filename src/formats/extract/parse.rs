@@ -106,8 +106,8 @@ impl Feeder<'_> {
             if after.strip_prefix(b"/").is_some_and(|after| starts_with_name(after, name)) {
                 return self.token_end.set(start + at);
             }
-            // A comment or a namesake changes which end tag counts, and that is the parser's business.
-            if after.starts_with(b"!--") || starts_with_name(after, name) {
+            // A comment or a namesake changes which end tag counts, and a `<meta>` may count even here.
+            if after.starts_with(b"!--") || starts_with_name(after, name) || starts_with_name(after, b"meta") {
                 return;
             }
         }

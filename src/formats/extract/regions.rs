@@ -147,7 +147,8 @@ fn by_role(role: &str) -> Regions {
 fn by_word(word: &[u8]) -> Regions {
     match word {
         b"nav" | b"navbar" | b"navi" | b"navigation" | b"menu" | b"submenu" | b"megamenu" | b"breadcrumb"
-        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev" => MENU,
+        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev"
+        | b"navheader" | b"navfooter" | b"navlinks" | b"mainnav" | b"topnav" | b"subnav" | b"mainmenu" => MENU,
         b"footer" | b"foot" | b"copyright" | b"colophon" | b"legal" | b"disclaimer" | b"disclosure" => FOOTER,
         b"header" | b"masthead" | b"topbar" | b"logo" => HEADER,
         b"sidebar" | b"aside" | b"side" | b"rail" | b"secondary" => SIDEBAR,

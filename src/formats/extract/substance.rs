@@ -20,7 +20,7 @@ const MAX_TEASER_CHARS: usize = 1_200;
 pub struct Substance {
     /// For each segment, whether it is the page's own.
     pub own: Vec<bool>,
-    /// Characters outside links and headings in those.
+    /// The length of their text, without headings and short links.
     pub chars: usize,
     has_consent_notice: bool,
 }
@@ -29,7 +29,8 @@ impl Substance {
     pub fn of(layout: &Layout, regions: &[Regions]) -> Self {
         use regions::*;
         let mut substance = Substance { own: Vec::new(), chars: 0, has_consent_notice: false };
-        for segment in &layout.segments {
+        let (mut past_headline, mut doubtful) = (false, Vec::new());
+        for (row, segment) in layout.segments.iter().enumerate() {
             let (regions, within) = (regions[segment.owner], layout.within(segment));
             let in_masthead = regions & HEADER != 0 && regions & (MAIN | ARTICLE) == 0 && within.heading == 0;
             let mut own = regions & (MENU | FOOTER | CONSENT | DIALOG | CONTROL) == 0 && !in_masthead && !within.hidden;
@@ -40,14 +41,32 @@ impl Substance {
                 let in_article = regions & ARTICLE != 0;
                 substance.has_consent_notice |= is_consent && !in_article;
                 let is_notice = is_consent || wording.asks_for_scripts() || wording.asks_to_wait();
-                own &= !is_notice || (in_article && regions & NOSCRIPT == 0);
+                if own && is_notice && (!in_article || regions & NOSCRIPT != 0) {
+                    own = false;
+                    doubtful.extend((past_headline && regions & NOSCRIPT == 0).then_some(row));
+                }
             }
-            if own && within.heading == 0 {
+            if own && (within.heading == 0 || segment.link_chars > 0) {
                 substance.chars += segment.substance();
             }
+            past_headline |= within.heading == 1;
             substance.own.push(own);
         }
+        // Between a headline and more text, such wording is a text about cookies or scripts.
+        let last = substance.own.iter().rposition(|&own| own).filter(|_| substance.chars >= AMPLE).unwrap_or(0);
+        doubtful.into_iter().for_each(|row| substance.own[row] = row < last);
         substance
+    }
+
+    /// Counts a long text that was chosen against its markup, such as one that is hidden until a script shows it.
+    pub fn allow_for(&mut self, layout: &Layout, regions: &[Regions], keep: &[bool]) {
+        use regions::*;
+        if self.chars >= AMPLE { return; }
+let kept = layout.segments.iter().zip(keep).filter(|(_, keep)| **keep).map(|(segment, _)| segment); let unnamed =
+            kept.filter(|segment| regions[segment.owner] & (MENU | FOOTER | CONSENT | DIALOG | NOSCRIPT) == 0);
+        let not_notices = unnamed.filter(|segment| !Wording::of(layout.text_of(segment)).asks_for_consent());
+        let chars = not_notices.map(Segment::substance).sum();
+if chars >= 2 * AMPLE { self.chars = chars; }
     }
 
     /// No real text: nothing beyond a label, or a few words beside the empty element that an app will fill.

@@ -47,7 +47,10 @@ pub fn is_hidden(tag: &Tag) -> bool {
             _ => false,
         })
     };
-    tag.get(local_name!("hidden")).is_some() || tag.get(local_name!("style")).is_some_and(|s| s.split(';').any(hides))
+    // React streams the parts of a page in hidden elements, which a line of script then moves into place.
+    let is_streamed = || tag.value(local_name!("id")).starts_with("S:");
+    (tag.get(local_name!("hidden")).is_some() && !is_streamed())
+        || tag.get(local_name!("style")).is_some_and(|s| s.split(';').any(hides))
 }
 
 /// Wording for screen readers, or an icon's name, in the middle of a line.

@@ -116,6 +116,9 @@ fn remark(page: &Extraction) -> Option<&'static str> {
         _ if page.needs_scripts => "the page has no text until its scripts run; `wellread fetch URL` runs them",
         Some(Stub::ConsentWall) => "the page shows only a cookie notice",
         None if page.document.is_empty() => "the page has no main text",
+        None if page.document.text().matches('\u{FFFD}').count() > 5 => {
+            "some characters are unreadable, as the file is not in the charset that it declares; save it as UTF-8"
+        }
         None => return None,
     })
 }

@@ -1,5 +1,7 @@
 //! What is decided by rule: pages that the model is not for, and what must stay whole whatever it says.
 
+use std::ops::Range;
+
 use html5ever::{LocalName, local_name};
 use rustc_hash::FxHashMap;
 
@@ -24,19 +26,32 @@ pub fn suits_model(page: &Page) -> bool {
 
 /// Takes the markup at its word: the narrowest reading that leaves the page a text.
 pub fn by_markup(page: &Page) -> Vec<bool> {
-    let own = || page.layout.segments.iter().zip(&page.substance.own);
+    let segments = &page.layout.segments;
     let readings: [fn(Regions) -> bool; 2] = [
         |regions| regions & FURNITURE == 0 && regions & (regions::MAIN | regions::ARTICLE) != 0,
         |regions| regions & FURNITURE == 0,
     ];
-    for reading in readings {
-        let keeps = |(segment, &own): (&Segment, &bool)| own && reading(page.regions[segment.owner]);
-        let kept: usize = own().filter(|&pair| keeps(pair)).map(|(segment, _)| segment.substance()).sum();
-        if kept > 0 && (kept >= 4 * AMPLE || kept * 3 >= page.substance.chars) {
-            return own().map(keeps).collect();
-        }
+    let mut choices = readings.into_iter().map(|reading| {
+        let own = segments.iter().zip(&page.substance.own);
+        own.map(|(segment, &own)| own && reading(page.regions[segment.owner])).collect::<Vec<_>>()
+    });
+    let is_a_text = |keep: &Vec<bool>| {
+        let kept: usize = segments.iter().zip(keep).filter(|(_, kept)| **kept).map(|(s, _)| s.substance()).sum();
+        kept > 0 && (kept >= 4 * AMPLE || kept * 3 >= page.substance.chars)
+    };
+    let mut keep = choices.find(is_a_text).unwrap_or_else(|| page.substance.own.clone());
+    // Links above the first words of a text are a menu that nothing marks as one.
+    let is_link =
+        |segment: &Segment| segment.link_chars * 5 > segment.chars * 4 && page.layout.within(segment).heading == 0;
+    if page.substance.chars >= AMPLE
+        && let Some(start) = segments.iter().zip(&keep).position(|(s, &kept)| kept && !is_link(s))
+    {
+        keep[..start].fill(false);
     }
-    page.substance.own.clone()
+    if let Some(headline) = page.headline {
+        keep[headline] |= page.substance.own[headline];
+    }
+    keep
 }
 
 /// Turns the model's chances into a choice that reads as a whole.
@@ -50,9 +65,13 @@ pub fn by_chances(page: &Page, shape: &Shape, mut chances: Vec<f32>, is_article:
             regions(row) & regions::CAPTION != 0 && shape.within(row).is_running()
         });
     }
-    pool_lists_and_tables(page, shape, &mut chances);
-    let bar = bar(shape, &chances) * if is_article { 1.1 } else { 0.9 };
+    let content = Sums::of(chances.iter().enumerate().map(|(row, chance)| chance * shape.length.at(row)));
+    let wholes = wholes(page, shape);
+    wholes.iter().for_each(|&whole| chances[whole.clone()].fill(content.over(whole) / shape.length.over(whole)));
+    // An article has a sharp edge; on other pages a doubtful segment is more often wanted than not.
+    let bar = bar(shape, &chances) * if is_article { 1.2 } else { 0.85 };
     let mut keep: Vec<bool> = chances.iter().map(|&chance| chance > bar).collect();
+    fill_holes(page, shape, &wholes, &mut keep);
     drop_repeats(shape, &mut keep);
     keep_code_and_headings(shape, &chances, &mut keep);
     // After a text has begun, an `<h1>` that the model doubts is a logo or a promotion.
@@ -73,16 +92,33 @@ fn discount(shape: &Shape, chances: &mut [f32], factor: f32, applies: impl Fn(us
     }
 }
 
-/// A table of data or a plain list is kept or dropped as one.
-fn pool_lists_and_tables(page: &Page, shape: &Shape, chances: &mut [f32]) {
-    let content = Sums::of(chances.iter().enumerate().map(|(row, chance)| chance * shape.length.at(row)));
+/// The tables of data and the plain lists, each of which is kept or dropped as one.
+fn wholes<'a>(page: &'a Page, shape: &Shape) -> Vec<&'a Range<usize>> {
     let item_starts = (0..shape.rows()).map(|row| row == 0 || shape.within(row).item != shape.within(row - 1).item);
     let items = Sums::of(item_starts.map(f32::from));
-    for (index, element) in page.layout.with_text() {
-        let span = &element.segments;
-        let is_list = is_tag!(element.tag.name, "ul" "ol") && items.over(span) * 1.5 > span.len() as f32;
-        if (is_list && element.within.lists == 1) || page.grids.contains_key(&index) {
-            chances[span.clone()].fill(content.over(span) / shape.length.over(span));
+    let wholes = page.layout.with_text().filter(|(index, element)| {
+        let is_list = is_tag!(element.tag.name, "ul" "ol") && element.within.lists == 1;
+        (is_list && items.over(&element.segments) * 1.5 > element.segments.len() as f32)
+            || page.grids.contains_key(index)
+    });
+    wholes.map(|(_, element)| &element.segments).collect()
+}
+
+/// In a text that is nearly all kept, so are the paragraphs, lists and tables that nothing marks as foreign to it.
+fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [bool]) {
+    let Some(first) = keep.iter().position(|&kept| kept) else { return };
+    let text = first..keep.iter().rposition(|&kept| kept).unwrap_or(first) + 1;
+    let kept: f32 = text.clone().filter(|&row| keep[row]).map(|row| shape.length.at(row)).sum();
+    if kept < shape.length.over(&text) * 0.75 {
+        return;
+    }
+    let foreign = FURNITURE | regions::BYLINE | regions::CAPTION | regions::CARD | regions::HIDDEN | regions::REVIEW;
+    let belongs =
+        |row: usize| text.contains(&row) && page.substance.own[row] && page.regions[shape.owner(row)] & foreign == 0;
+    text.clone().for_each(|row| keep[row] |= belongs(row) && shape.prose.at(row) > 60.0);
+    for &whole in wholes {
+        if belongs(whole.start) && shape.linked.over(whole) * 2.0 < shape.length.over(whole) {
+            keep[whole.clone()].fill(true);
         }
     }
 }
@@ -106,6 +142,12 @@ fn keep_code_and_headings(shape: &Shape, chances: &[f32], keep: &mut [bool]) {
     for row in (0..keep.len()).rev() {
         let opens_text = keep[row + 1..].iter().take(2).any(|&kept| kept);
         keep[row] |= shape.within(row).heading > 1 && chances[row] > 0.15 && opens_text;
+    }
+    // A last heading with nothing under it belongs to what was left out.
+    let is_bare =
+        |row: usize| shape.within(row).heading > 1 && shape.linked.at(row) == 0.0 && shape.section[row].len() > 1;
+    if let Some(end) = (0..keep.len()).rev().filter(|&row| keep[row]).take(3).find(|&row| !is_bare(row)) {
+        keep[end + 1..].fill(false);
     }
 }
 

@@ -1,0 +1,9 @@
+//! Main text, Markdown and what a page's head says.
+
+mod blocks;
+mod command;
+mod head;
+mod limits;
+mod pages;
+mod stubs;
+mod templates;
