@@ -127,7 +127,9 @@ def forests(lesson: Lesson, tables: Sequence[tuple[Page, Bytes]], left_outs: Seq
     for page, table in tables:
         weights = lesson.weights(page) / LEAST_WEIGHT
         at = np.flatnonzero(random.random(len(weights)) < weights)
-        parts.append((table[at], lesson.labels(page)[at], np.maximum(weights[at], 1), np.full(len(at), page.fold(FOLDS))))
+        parts.append(
+            (table[at], lesson.labels(page)[at], np.maximum(weights[at], 1), np.full(len(at), page.fold(FOLDS)))
+        )
     rows, labels, weights, folds = map(np.concatenate, zip(*parts))
     data = lightgbm.Dataset(rows.astype(np.float32), labels, weight=weights, params=boosting)
     for left_out in left_outs:
@@ -142,14 +144,16 @@ def train(pages: Sequence[Page], tool: Path, scratch: Path, by_fold: bool) -> li
     """
     folds = [page.fold(FOLDS) for page in pages]
     names, words = site_means(pages, names_seen), site_means(pages, words_seen)
-    models = []
+    models: list[Json] = []
     for left_out in range(FOLDS + (not by_fold)):
         sites = {page.site for page, fold in zip(pages, folds) if fold != left_out}
         models.append({"names": lexicon(names, sites, 5), "words": lexicon(words, sites, 10)})
     for lessons in (FIRST, LATER):
         files = [save(model, scratch / f"fold{fold}.json") for fold, model in enumerate(models)]
         seen = zip(pages, show(tool, "columns", pages, [files[fold] for fold in folds]))
-        tables = [(page, np.frombuffer(table, np.uint8).reshape(-1, len(page.labels)).T) for page, table in seen if table]
+        tables = [
+            (page, np.frombuffer(table, np.uint8).reshape(-1, len(page.labels)).T) for page, table in seen if table
+        ]
         left_outs = range(len(models)) if by_fold or lessons is FIRST else [FOLDS]
         for name, lesson in lessons.items():
             for left_out, forest in zip(left_outs, forests(lesson, tables, left_outs)):

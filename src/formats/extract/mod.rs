@@ -22,6 +22,7 @@ mod shortcut;
 mod substance;
 mod tables;
 mod tags;
+mod walk;
 
 pub use document::*;
 use page::Page;

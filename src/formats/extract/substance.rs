@@ -61,12 +61,17 @@ impl Substance {
     /// Counts a long text that was chosen against its markup, such as one that is hidden until a script shows it.
     pub fn allow_for(&mut self, layout: &Layout, regions: &[Regions], keep: &[bool]) {
         use regions::*;
-        if self.chars >= AMPLE { return; }
-let kept = layout.segments.iter().zip(keep).filter(|(_, keep)| **keep).map(|(segment, _)| segment); let unnamed =
+        if self.chars >= AMPLE {
+            return;
+        }
+        let kept = layout.segments.iter().zip(keep).filter(|(_, keep)| **keep).map(|(segment, _)| segment);
+        let unnamed =
             kept.filter(|segment| regions[segment.owner] & (MENU | FOOTER | CONSENT | DIALOG | NOSCRIPT) == 0);
         let not_notices = unnamed.filter(|segment| !Wording::of(layout.text_of(segment)).asks_for_consent());
         let chars = not_notices.map(Segment::substance).sum();
-if chars >= 2 * AMPLE { self.chars = chars; }
+        if chars >= 2 * AMPLE {
+            self.chars = chars;
+        }
     }
 
     /// No real text: nothing beyond a label, or a few words beside the empty element that an app will fill.

@@ -77,8 +77,36 @@ fn a_dated_articles_text_leaves_the_headline_to_the_title() {
 #[test]
 fn a_pages_text_never_turns_into_markdown_syntax() {
     const PIECES: [&str; 30] = [
-        "*", "**", "_", "`", "```", "[", "]", "(x)", "!", "&lt;b>", "&amp;amp;", "#", "# ", "- ", "+ ", "1. ", "2) ",
-        "> ", "|", "---", "===", "~~", "\\", ":", " ", " ", "word", "é", "<br>", "<a href=/x>link</a>",
+        "*",
+        "**",
+        "_",
+        "`",
+        "```",
+        "[",
+        "]",
+        "(x)",
+        "!",
+        "&lt;b>",
+        "&amp;amp;",
+        "#",
+        "# ",
+        "- ",
+        "+ ",
+        "1. ",
+        "2) ",
+        "> ",
+        "|",
+        "---",
+        "===",
+        "~~",
+        "\\",
+        ":",
+        " ",
+        " ",
+        "word",
+        "é",
+        "<br>",
+        "<a href=/x>link</a>",
     ];
     let mut random = fastrand::Rng::with_seed(8);
     let squeeze = |text: &str| text.split_whitespace().collect::<String>();

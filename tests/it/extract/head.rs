@@ -61,7 +61,10 @@ fn structured_data_gives_dates_types_and_questions() {
     .document;
     assert_eq!(document.title.as_deref(), Some("Pão caseiro"));
     assert_eq!((document.description.as_deref(), document.language.as_deref()), (Some("Como fazer"), Some("pt-BR")));
-    assert_eq!((document.published.as_deref(), document.modified, document.has_author), (Some("2024-03-05"), None, true));
+    assert_eq!(
+        (document.published.as_deref(), document.modified, document.has_author),
+        (Some("2024-03-05"), None, true)
+    );
     assert_eq!(document.schema_types, ["Article", "FAQPage", "Comment", "Question", "Recipe"]);
     assert_eq!(document.faq_questions, ["Quanto tempo?"]);
 }

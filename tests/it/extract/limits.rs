@@ -42,16 +42,28 @@ fn tag_soup_reads_the_same_in_either_case() {
         "textarea", "nav", "select", "template", "math", "noscript", "meta", "body",
     ];
     const ATTRIBUTES: [&str; 12] = [
-        "", "", "", " href=\"/x\"", " href='?a&amp;b'", " hidden", " class=\"menu\" class=\"x\"", " class = x", "/",
-        " data-x=\"a>b\"", " id=\"a\"hidden", "\r\nname=\"n\" content=\"c\" ",
+        "",
+        "",
+        "",
+        " href=\"/x\"",
+        " href='?a&amp;b'",
+        " hidden",
+        " class=\"menu\" class=\"x\"",
+        " class = x",
+        "/",
+        " data-x=\"a>b\"",
+        " id=\"a\"hidden",
+        "\r\nname=\"n\" content=\"c\" ",
     ];
-    const TEXTS: [&str; 11] = ["one ", "é", "&amp;", "&am", "&#x41", "<", "\r\n", "\0", "<!-- c -->", "<![CDATA[d]]>", PROSE[0]];
+    const TEXTS: [&str; 11] =
+        ["one ", "é", "&amp;", "&am", "&#x41", "<", "\r\n", "\0", "<!-- c -->", "<![CDATA[d]]>", PROSE[0]];
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..600 {
         let (mut lower, mut upper) = (String::new(), String::new());
         for _ in 0..random.usize(..40) {
             let (slash, tag) = (["", "", "/"][random.usize(..3)], TAGS[random.usize(..TAGS.len())]);
-            let rest = format!("{}>{}", ATTRIBUTES[random.usize(..ATTRIBUTES.len())], TEXTS[random.usize(..TEXTS.len())]);
+            let rest =
+                format!("{}>{}", ATTRIBUTES[random.usize(..ATTRIBUTES.len())], TEXTS[random.usize(..TEXTS.len())]);
             lower += &format!("<{slash}{tag}{rest}");
             upper += &format!("<{slash}{}{rest}", tag.to_uppercase());
         }

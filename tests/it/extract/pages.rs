@@ -46,7 +46,7 @@ pub fn in_template(head: &str, content: &str) -> String {
     };
     format!(
         "<!doctype html><html><head>{head}</head><body><div class='top'><ul class='l'>{}</ul></div>\
-         <div class='wrap'><div class='col-8'>{content}</div><div class='col-4 widget'><h3>Chrome: most read</h3>\
+         <div class='wrap'><div class='col-8'>{content}</div><div class='col-4 sidebar'><h3>Chrome: most read</h3>\
          <ul class='l'>{}</ul></div></div><div class='bottom'><ul class='l'>{}</ul>\
          <p>© 2024 Chrome Media. All rights reserved.</p></div></body></html>",
         links(24, "topic"),

@@ -12,7 +12,8 @@ fn stub(html: &str) -> Option<Stub> {
 
 #[test]
 fn a_not_found_page_is_flagged_and_an_article_about_them_is_not() {
-    for title in ["Page not found", "404", "Error 404 | Bakery", "Seite nicht gefunden", "ページが見つかりません"] {
+    for title in ["Page not found", "404", "Error 404 | Bakery", "Seite nicht gefunden", "ページが見つかりません"]
+    {
         let content = format!("<h1>{title}</h1><p>Try the search, or go back to the start.</p>");
         assert_eq!(stub(&content), Some(Stub::Soft404), "{title}");
         assert_eq!(stub(&in_template(&format!("<title>{title}</title>"), &content)), Some(Stub::Soft404), "{title}");
@@ -24,7 +25,8 @@ fn a_not_found_page_is_flagged_and_an_article_about_them_is_not() {
 
 #[test]
 fn a_cookie_notice_is_never_the_text() {
-    let unnamed = "<h2>Before you go on</h2><p>Wir verwenden Cookies. Bitte akzeptieren Sie diese, um fortzufahren.</p>";
+    let unnamed =
+        "<h2>Before you go on</h2><p>Wir verwenden Cookies. Bitte akzeptieren Sie diese, um fortzufahren.</p>";
     for wall in [BANNER, unnamed] {
         let document = read(wall).document;
         assert_eq!((document.stub, document.is_empty()), (Some(Stub::ConsentWall), true));
@@ -71,12 +73,14 @@ fn only_a_page_with_scripts_and_no_real_text_needs_them() {
 
 #[test]
 fn text_that_waits_for_a_script_to_show_it_spares_the_browser() {
-let body = format!("<h1>Bread</h1>{}", paragraphs(&PROSE));
-for page in [format!("<div hidden id=S:1>{body}</div>"), in_template("", &format!("<div style=display:none>{body}</div>"))] {
-let page = read(&format!("{page}{BANNER}{SCRIPT}"));
-assert_eq!((page.document.stub, page.needs_scripts), (None, false));
-assert!(page.document.text().contains(PROSE[3]));
-}
+    let body = format!("<h1>Bread</h1>{}", paragraphs(&PROSE));
+    for page in
+        [format!("<div hidden id=S:1>{body}</div>"), in_template("", &format!("<div style=display:none>{body}</div>"))]
+    {
+        let page = read(&format!("{page}{BANNER}{SCRIPT}"));
+        assert_eq!((page.document.stub, page.needs_scripts), (None, false));
+        assert!(page.document.text().contains(PROSE[3]));
+    }
 }
 
 #[test]

@@ -65,7 +65,11 @@ fn right_to_left_and_unspaced_scripts_come_whole() {
         let texts: Vec<String> = (1..6).map(|n| format!("{n} {}", sentence.repeat(1 + n % 3))).collect();
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
         let heading: String = sentence.chars().take(9).collect();
-        let content = format!("<h1>{heading}</h1><div>{}<h2>{heading}2</h2>{}</div>", paragraphs(&texts[..2]), paragraphs(&texts[2..]));
+        let content = format!(
+            "<h1>{heading}</h1><div>{}<h2>{heading}2</h2>{}</div>",
+            paragraphs(&texts[..2]),
+            paragraphs(&texts[2..])
+        );
         let subheading = format!("## {heading}2");
         for page in [in_template("", &content), content] {
             assert_only(&page, &[&texts[..], &[&subheading]].concat());
@@ -78,7 +82,9 @@ fn right_to_left_and_unspaced_scripts_come_whole() {
 fn a_plain_page_is_taken_at_its_word() {
     let body = paragraphs(&PROSE);
     for page in [
-        format!("<header>Chrome</header><nav>Chrome</nav><main>{body}</main><aside>Chrome</aside><footer>Chrome</footer>"),
+        format!(
+            "<header>Chrome</header><nav>Chrome</nav><main>{body}</main><aside>Chrome</aside><footer>Chrome</footer>"
+        ),
         format!("<div><a href=/>Chrome</a> | <a href=/b>Chrome</a></div>{body}<div class=navfooter>Chrome</div>"),
         format!("<form><div class='has-sidebar menu-closed'>{body}</div></form><div id=footer>Chrome</div>"),
     ] {
