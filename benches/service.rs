@@ -87,11 +87,11 @@ fn seed(bot: &Bot, id: &str) {
         format!("WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < {count})")
     };
     let time = |count: i64| format!("{now} - i * {}", DAYS * DAY_MS / count);
-    let site = "CASE WHEN i % 10 = 0 THEN 'busy.test' ELSE 'site' || i % 1000 || '.test' END";
+    let site = "CASE WHEN i % 10 = 0 THEN 'busy.test' ELSE 'site' || (i % 1000) || '.test' END";
     let (analyses, made, requested) = (each(ANALYSES), time(ANALYSES), time(REQUESTS));
     bot.sql(&format!(
         "INSERT INTO analyses {analyses}
-         SELECT 'a' || i, customer, 'keyword ' || i % 500, 'keyword ' || i % 500, status, error, pages, pages_read, score,
+         SELECT 'a' || i, customer, 'keyword ' || (i % 500), 'keyword ' || (i % 500), status, error, pages, pages_read, score,
                 {made}, {made}, {made} + {life}, setup, report FROM n, analyses WHERE id = '{id}';
          INSERT INTO analysis_pages {analyses} SELECT 'a' || i, rank, state, record FROM n, analysis_pages WHERE analysis = '{id}';
          INSERT INTO analysis_texts {recent}
