@@ -2,6 +2,7 @@
 
 mod analysis;
 mod editor;
+mod extract;
 mod fleet;
 mod gateway;
 mod imports;
