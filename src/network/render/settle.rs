@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 use url::Url;
 
 use super::tab::{MAX_HTML, Tab};
@@ -16,7 +16,9 @@ const POLL: Duration = Duration::from_millis(100);
 /// A page with text has finished after this many looks without news. Looks, not time: a tab that is starved of
 /// processor time answers slowly, and so gets longer.
 const QUIET_LOOKS: u32 = 9;
-/// A page without text may be waiting for a timer.
+/// Less text than this, in bytes, may be a greeting that stands in for the content.
+const AMPLE_TEXT: usize = 200;
+/// A page without ample text may be waiting for a timer.
 const QUIET_WITHOUT_TEXT: Duration = Duration::from_secs(5);
 /// A tab that does not hand over its page in this time has its scripts broken off, and is asked again.
 const TAKING_TIMES: [Duration; 3] = [Duration::from_millis(500), Duration::from_secs(2), Duration::from_secs(8)];
@@ -56,15 +58,21 @@ impl Bounds {
 
 /// Opens `url`, and returns the page once it has finished or a limit is reached.
 pub async fn run(tab: &Tab<'_>, url: &Url, traffic: &Traffic, bounds: Bounds) -> Result<Rendered, Failure> {
+    match timeout_at(bounds.end, tab.go_to(url)).await {
+        Ok(opened) => opened.map_err(|fault| Failure::Page(fault.to_string()))?,
+        Err(_) if bounds.at_end == Limit::Deadline => return Err(Failure::OutOfTime),
+        Err(_) => return Err(Failure::Unavailable("it opened no page within browser.max_seconds".into())),
+    }
+    // The time that a busy machine took to get this far is not held against the page's scripts.
+    traffic.note_opened();
     let ((html, extraction), limit) = tokio::select! {
         page = finished(tab, url, traffic) => (page?, traffic.limit()),
-        limit = bounds.reached(traffic) => (interrupted(tab, url, limit).await?, Some(limit)),
+        limit = bounds.reached(traffic) => (interrupted(tab, url, limit).await?, traffic.limit().or(Some(limit))),
     };
     Ok(Rendered { html, extraction, limit, tried_to_leave: traffic.tried_to_leave() })
 }
 
 async fn finished(tab: &Tab<'_>, url: &Url, traffic: &Traffic) -> Result<(String, Extraction), Failure> {
-    tab.go_to(url).await.map_err(|fault| Failure::Page(fault.to_string()))?;
     let mut seen = HashSet::new();
     let (mut news_at, mut quiet_looks) = (Instant::now(), 0);
     loop {
@@ -77,7 +85,7 @@ async fn finished(tab: &Tab<'_>, url: &Url, traffic: &Traffic) -> Result<(String
             && let Some(html) = tab.html().await
         {
             let (html, extraction) = read(html, url).await?;
-            if is_last_look || has_real_text(&extraction) {
+            if is_last_look || (has_real_text(&extraction) && extraction.document.text().len() >= AMPLE_TEXT) {
                 return Ok((html, extraction));
             }
         }

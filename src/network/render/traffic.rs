@@ -57,6 +57,11 @@ impl Traffic {
         (state.under_way == 0).then_some(state.last_ended)
     }
 
+    /// The page itself counts as the first download.
+    pub fn note_opened(&self) {
+        lock(&self.state).last_ended = Instant::now();
+    }
+
     pub fn note_too_many(&self) {
         lock(&self.state).too_many = true;
     }
