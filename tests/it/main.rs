@@ -10,5 +10,6 @@ mod knowledge;
 mod ranking;
 mod reader;
 mod report;
+mod render;
 mod service;
 mod support;
