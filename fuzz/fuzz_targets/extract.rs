@@ -1,0 +1,19 @@
+//! A page, from its bytes to its text, its Markdown and its stored form.
+#![no_main]
+
+use wellread_fuzz::formats::challenge;
+use wellread_fuzz::formats::extract::{Document, decode, extract};
+use wellread_fuzz::{is_web, page};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let html = decode(bytes, None);
+    let Ok(found) = extract(&html, Some(&page()), true) else { return };
+    challenge::by_body(&html, found.visible_chars);
+    assert!(found.links.iter().all(|link| is_web(link) && link.fragment().is_none()));
+
+    let document = found.document;
+    // PostgreSQL cannot store a NUL.
+    assert!(!document.text().contains('\0') && !document.markdown().contains('\0'));
+    let stored = serde_json::to_string(&document).unwrap();
+    assert_eq!(serde_json::from_str::<Document>(&stored).unwrap(), document);
+});

@@ -1,0 +1,1 @@
+<sitemapindex><sitemap><loc>https://example.com/more.xml</loc></sitemap></sitemapindex>
