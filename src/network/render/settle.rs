@@ -46,7 +46,7 @@ impl Bounds {
         loop {
             let overrun = traffic.idle_since().unwrap_or_else(Instant::now) + self.script_time;
             if Instant::now() >= overrun {
-                return Limit::ScriptTime(self.script_time);
+                return traffic.limit().unwrap_or(Limit::ScriptTime(self.script_time));
             }
             if Instant::now() >= self.end {
                 return self.at_end;
@@ -67,7 +67,7 @@ pub async fn run(tab: &Tab<'_>, url: &Url, traffic: &Traffic, bounds: Bounds) ->
     traffic.note_opened();
     let ((html, extraction), limit) = tokio::select! {
         page = finished(tab, url, traffic) => (page?, traffic.limit()),
-        limit = bounds.reached(traffic) => (interrupted(tab, url, limit).await?, traffic.limit().or(Some(limit))),
+        limit = bounds.reached(traffic) => (interrupted(tab, url, limit).await?, Some(limit)),
     };
     Ok(Rendered { html, extraction, limit, tried_to_leave: traffic.tried_to_leave() })
 }

@@ -1,7 +1,7 @@
 //! The browser has no network: each way out in `leaks.js` is tried against a listener of its own on loopback.
 
-use std::collections::BTreeSet;
-use std::net::{TcpListener, UdpSocket};
+use std::collections::BTreeMap;
+use std::net::{TcpListener, TcpStream, UdpSocket};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex};
@@ -20,7 +20,8 @@ const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.
 /// A TCP and a UDP socket on one port for each attempt.
 struct Listeners {
     sockets: Vec<(&'static str, TcpListener, UdpSocket)>,
-    heard: Mutex<BTreeSet<&'static str>>,
+    /// Connections stay open and unanswered, or Chromium would replace the page with its error page.
+    heard: Mutex<BTreeMap<&'static str, Vec<TcpStream>>>,
 }
 
 impl Listeners {
@@ -43,11 +44,14 @@ impl Listeners {
         loop {
             std::thread::sleep(Duration::from_millis(50));
             let mut heard = self.heard.lock().unwrap();
-            let reached =
-                self.sockets.iter().filter(|(_, tcp, udp)| tcp.accept().is_ok() || udp.recv(&mut [0]).is_ok());
-            heard.extend(reached.map(|(name, ..)| *name));
+            for (name, tcp, udp) in &self.sockets {
+                let connection = tcp.accept().ok().map(|(stream, _)| stream);
+                if connection.is_some() || udp.recv(&mut [0]).is_ok() {
+                    heard.entry(*name).or_default().extend(connection);
+                }
+            }
             if heard.len() >= count || Instant::now() >= give_up {
-                return heard.iter().copied().collect();
+                return heard.keys().copied().collect();
             }
         }
     }
