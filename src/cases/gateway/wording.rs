@@ -1,9 +1,12 @@
-//! Replies as text for a model. Whatever a site wrote stands inside a fence, and the gateway's own words outside it.
+//! Replies as text for a model. A page's words stand inside a fence, and the gateway's own outside it.
 
 use super::search::SearchResult;
 use super::{Excerpt, SearchResults};
 use crate::base::ids::random;
-use crate::base::text::one_line;
+use crate::base::text::{one_line, shorten};
+
+/// A remark can quote a rule, a price or an address of the site's choosing.
+const LONGEST_REMARK: usize = 300;
 
 /// Marks text from the web as data. The tag's name is random, so the text cannot close it.
 pub fn untrusted(text: &str) -> String {
@@ -33,7 +36,7 @@ impl Excerpt {
             stated.then(|| format!("The site says of this page: {}", page.preferences.join(", "))),
             page.licence.as_ref().map(|licence| format!("The site names a licence: {licence}")),
         ];
-        remarks.iter().flatten().map(|remark| one_line(remark)).collect()
+        remarks.iter().flatten().map(|remark| shorten(&one_line(remark), LONGEST_REMARK).into_owned()).collect()
     }
 }
 

@@ -53,6 +53,9 @@ pub struct ScoreDraft {
     report: String,
     /// The whole draft, as Markdown, HTML or text.
     draft: String,
+    /// What to return: terms, outline and questions show how the draft stands on each.
+    #[schemars(extend("enum" = ["draft", "terms", "outline", "questions"], "default" = "draft"))]
+    section: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -120,7 +123,7 @@ impl Tool for ScoreDraft {
     async fn run(self, server: &Server) -> Result<Reply<ReportText>> {
         let id = find(server, &self.report).await?;
         let report = analysis::score(&server.engine, &server.customer, &id, &self.draft).await?;
-        reply(server, Some(id), report, Some("draft")).await
+        reply(server, Some(id), report, Some(self.section.as_deref().unwrap_or("draft"))).await
     }
 }
 

@@ -29,6 +29,8 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
     let mut score = |draft: &str| client.call("score_draft", json!({ "report": id, "draft": draft }));
     let (poor, good) = (score("Bees are nice."), score(&rivals::draft()));
     assert!(poor.holds("varroa") && poor.data["score"].as_u64().unwrap() + 30 < good.data["score"].as_u64().unwrap());
+    let terms = client.call("score_draft", json!({ "report": id, "draft": rivals::draft(), "section": "terms" }));
+    assert!(terms.text.lines().any(|line| line.contains("varroa") && line.contains("in range")), "{}", terms.text);
     assert_eq!(web.requests("").len(), requests);
 
     let unknown = client.call("keyword_report_section", json!({ "report": id, "section": "prices" }));
