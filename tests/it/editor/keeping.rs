@@ -57,7 +57,7 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
     desk.open(&analyse(&desk.bot, "acme", &desk.urls), "editor");
     desk.wait_until_ready();
     browser.click(".starts button:last-child");
-    assert_eq!(desk.draft().trim(), "by another");
+    assert_eq!(desk.draft(), "by another");
     browser.assert_no_faults();
 
     // The pages' text expires; the draft stays, and is still scored.

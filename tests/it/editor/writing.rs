@@ -11,7 +11,13 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     let Some(desk) = Desk::new() else { return };
     let browser = &desk.browser;
     assert_eq!(browser.text("#score"), "0");
-    browser.click("#draft");
+    browser.click("#start");
+    assert!(
+        desk.draft().starts_with("# Keeping bees\n\n## Choosing a hive\n\n## Treating for mites"),
+        "{}",
+        desk.draft()
+    );
+    browser.press("z", CONTROL);
     // Characters of two, three and four bytes stand before the term, and markup stays text.
     browser.write("Ação 蜂 🐝 <img src=x> is what we say when there is varroa in it.");
     browser.wait_for("score.textContent > 0 && mirror.querySelector('mark')");

@@ -36,7 +36,7 @@ pub async fn show(
         Some(other) => {
             let (before, after) = if other.created_at <= this.created_at { (other, &this) } else { (&this, other) };
             let comparison = analysis::compare(&app.engine, customer, &before.id, &after.id).await?;
-            html! { (chooser(&this, &others, other)) div { (render::html_body(&comparison)) } }
+            html! { (chooser(&this, &others, other)) (render::html_body(&comparison)) }
         }
         None => html! {
             h1 { "Changes for “" (this.keyword) "”" }

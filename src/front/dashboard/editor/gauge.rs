@@ -18,7 +18,7 @@ pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
                     p.muted.small {
                         @match (draft.score, report.target_score) {
                             (None, _) => "A score needs three pages to compare with.",
-                            (_, Some(target)) => { "Pages that rank score " (target) "." }
+                            (_, Some(target)) => { "The median competitor has " (target) "." }
                             (_, None) => {}
                         }
                     }

@@ -56,7 +56,7 @@ pub async fn show(State(app): State<App>, session: Session, Path(id): Path<Strin
                     div.starts {
                         (panel.start())
                         @if let Some(text) = earlier {
-                            button data-action="insert" value=(text) { "Go on with your last draft for this keyword" }
+                            button data-action="begin" value=(text) { "Go on with your last draft for this keyword" }
                         }
                     }
                 }

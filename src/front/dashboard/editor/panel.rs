@@ -58,7 +58,7 @@ impl<'a> Panel<'a> {
         let title = format!("# {}", capitalised(&self.report.keyword));
         let outline = std::iter::once(title).chain(sections).collect::<Vec<_>>().join("\n\n");
         html! {
-            button #start data-action="insert" value=(outline) hidden[self.report.outline.is_empty()] {
+            button #start data-action="begin" value=(outline) hidden[self.report.outline.is_empty()] {
                 "Start from the outline"
             }
         }

@@ -4,7 +4,7 @@
 import { rove, tabs, update } from "./panel.js";
 import { markdownOf } from "./paste.js";
 import { Saver } from "./saving.js";
-import { Repeater, post } from "./server.js";
+import { Repeater, post, postInTurn } from "./server.js";
 import { Surface } from "./surface.js";
 
 const SCORE_DELAY = 200;
@@ -37,7 +37,7 @@ const surface = new Surface(area, element("mirror"));
 const scores = new Repeater(score, SCORE_DELAY, (error) =>
   complain("score", `The score is not current. ${error.message}`),
 );
-/** Changes to the comparison, in the order in which they were made. */
+/** The latest change to the comparison. */
 let choosing = Promise.resolve();
 
 async function score() {
@@ -55,7 +55,7 @@ async function score() {
 function choose(change) {
   editor.ariaBusy = "true";
   complain("action", "");
-  choosing = choosing.then(() => post(`${url}/choices`, change)).catch((error) => complain("action", error.message));
+  choosing = postInTurn(`${url}/choices`, change).catch((error) => complain("action", error.message));
   scores.request(0);
 }
 
@@ -106,6 +106,7 @@ const actions = {
     const end = area.selectionEnd + "](https://".length;
     if (area.value.startsWith("](https://", area.selectionEnd)) area.setSelectionRange(end - "https://".length, end);
   },
+  begin: (text) => surface.replaceAll(text),
   insert: (block) => surface.insertBlock(block),
   find: (term) => surface.selectNext(Number(term)),
   hide: (term) => choose({ hide: term }),

@@ -1,7 +1,7 @@
 // @ts-check
 // Keeps the draft. Every change is in this browser's storage at once, and leaves it once the server has it.
 
-import { Repeater, post } from "./server.js";
+import { Repeater, postInTurn } from "./server.js";
 
 const SAVE_DELAY = 800;
 
@@ -40,6 +40,8 @@ export class Saver {
     );
     this.#restore();
     area.addEventListener("input", () => this.#changed());
+    // Tabs share the storage, so another may have cleared this one's copy.
+    addEventListener("pagehide", () => area.value === this.#saved.text || this.#keep());
     addEventListener("beforeunload", (event) => {
       if (!this.#keptHere && area.value !== this.#saved.text) event.preventDefault();
     });
@@ -79,7 +81,7 @@ export class Saver {
       this.#sent = text;
       this.#keep();
       /** @type {{revision: string, other?: string}} */
-      const { revision, other } = await post(this.url, { text, revision: this.#saved.revision });
+      const { revision, other } = await postInTurn(this.url, { text, revision: this.#saved.revision });
       this.#sent = undefined;
       if (other !== undefined && other !== earlier) {
         this.#other = { text: other, revision };

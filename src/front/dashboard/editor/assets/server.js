@@ -28,6 +28,20 @@ export async function post(url, body) {
   throw response.status < 500 && response.status !== 429 ? new Refusal(sentence) : new Error(sentence);
 }
 
+/** @type {Promise<unknown>} */
+let lastChange = Promise.resolve();
+
+/**
+ * Posts a change once the earlier ones are answered. Each rewrites the stored report, so they must not overlap.
+ * @param {string} url
+ * @param {object} body
+ */
+export function postInTurn(url, body) {
+  const reply = lastChange.then(() => post(url, body));
+  lastChange = reply.catch(() => {});
+  return reply;
+}
+
 /** Runs a task soon after each `request`, never twice at once, and again after a failure that may pass. */
 export class Repeater {
   #timer = 0;
