@@ -65,7 +65,7 @@ pub enum Coverage {
     /// In a sentence, but not in a heading.
     Mentioned,
     Covered,
-    /// A question that only one page asks.
+    /// A question that only one page asks, or that has no telling word.
     NotScored,
 }
 

@@ -75,10 +75,6 @@ impl<'a> Clusters<'a> {
     }
 
     /// The words of the centre that half the group's sites, and at least two, have.
-    pub fn shared_words(&self, group: &[usize]) -> Vec<String> {
-        weightiest(self.shared_keys(group))
-    }
-
     pub fn shared_keys(&self, group: &[usize]) -> Vec<&Key> {
         let needed = self.sites(group).div_ceil(2).max(2);
         let lines = || group.iter().map(|&at| &self.lines[at]);

@@ -14,6 +14,8 @@ pub struct Key {
     pub stem: u64,
     pub spelling: String,
     pub weight: f32,
+    /// It stands in brackets, as another name does.
+    pub is_bracketed: bool,
 }
 
 pub struct Line<'a> {
@@ -59,7 +61,13 @@ impl<'a> Line<'a> {
         let mut keys: Vec<Key> = Vec::new();
         for (word, weight) in telling_words(text, &stems, vocabulary) {
             if keys.iter().all(|key| key.stem != word.entry.stem) {
-                keys.push(Key { stem: word.entry.stem, spelling: lexicon.fold(&text[word.bytes.clone()]), weight });
+                let is_bracketed = text[..word.bytes.start].contains(['(', '（']);
+                keys.push(Key {
+                    stem: word.entry.stem,
+                    spelling: lexicon.fold(&text[word.bytes.clone()]),
+                    weight,
+                    is_bracketed,
+                });
             }
         }
         let bits = keys.iter().fold(0, |bits, key| bits | 1 << (key.stem >> 20 & 63));

@@ -187,6 +187,8 @@ pub struct Typical {
 pub struct Topic {
     /// The words that two or more of them share. A draft is scored on these.
     pub words: Vec<String>,
+    /// The shared words in brackets, as in "Pothos (Epipremnum aureum)". They cover the topic too.
+    pub other_name: Vec<String>,
     pub level: u8,
     pub ranks: Vec<u32>,
     /// One for each page, the plainest first.
@@ -201,7 +203,7 @@ pub struct Question {
     pub also_asked: Option<String>,
     /// As the pages have it.
     pub wordings: Vec<Quote>,
-    /// The words that a draft is scored on. None if only one page asks it.
+    /// The words that a draft is scored on. None if only one page asks it, or if no word tells it from another.
     pub words: Vec<String>,
     pub in_faq: Vec<u32>,
     pub in_headings: Vec<u32>,

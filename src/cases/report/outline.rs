@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::clusters::Clusters;
+use super::clusters::{Clusters, weightiest};
 use super::line::{Line, is_furniture};
 use super::phrasing::{calmed, capitalised};
 use super::source::Source;
@@ -11,8 +11,12 @@ use super::vocabulary::Vocabulary;
 use super::{Quote, Topic};
 use crate::formats::language::{BOLD_LEAD, Lexicon, Stems, Word};
 
+/// The likeness above which two headings join.
 const ALIKE: f32 = 0.5;
+/// The share of a plain heading's weight that is in its group's shared words.
 const PLAIN: f32 = 0.6;
+/// This many sections side by side are a list.
+const LIST: usize = 6;
 const MOST_TOPICS: usize = 20;
 const MOST_ANGLES: usize = 15;
 /// A longer "heading" is a sentence in a large font.
@@ -90,7 +94,7 @@ impl<'a> Outline<'a> {
         !shared.is_empty() && (self.clusters.sites(group) > 2 || (has_heading && group.iter().any(is_plain)))
     }
 
-    /// Sections that one page lists side by side stay together, so that a run of products is not broken by advice.
+    /// Many sections that one page lists side by side stay together, so that a run of products is not broken by advice.
     fn siblings_together(&self, groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         let run = |&line: &usize| (self.clusters.lines[line].rank(), self.places[line].parent, self.places[line].level);
         let runs: Vec<Vec<_>> = groups.iter().map(|group| group.iter().map(run).collect()).collect();
@@ -98,7 +102,7 @@ impl<'a> Outline<'a> {
         let longest: Vec<_> = runs.iter().map(|own| own.iter().max_by_key(|run| (holds(run), Reverse(*run)))).collect();
         let middle = |at: usize| {
             let siblings: Vec<usize> = (0..longest.len()).filter(|&other| longest[other] == longest[at]).collect();
-            siblings[(siblings.len() - 1) / 2]
+            if siblings.len() >= LIST { siblings[(siblings.len() - 1) / 2] } else { at }
         };
         let mut placed: Vec<_> = groups.into_iter().enumerate().map(|(at, group)| (middle(at), group)).collect();
         placed.sort_by_key(|(middle, _)| *middle);
@@ -140,7 +144,12 @@ impl<'a> Outline<'a> {
         let headings = self.clusters.quotes(group);
         let mut ranks: Vec<u32> = headings.iter().map(|heading| heading.rank).collect();
         ranks.sort_unstable();
-        Topic { words: self.clusters.shared_words(group), level, ranks, headings }
+        let (mut bracketed, mut plain): (Vec<_>, Vec<_>) =
+            self.clusters.shared_keys(group).into_iter().partition(|key| key.is_bracketed);
+        if plain.is_empty() {
+            plain.append(&mut bracketed);
+        }
+        Topic { words: weightiest(plain), other_name: weightiest(bracketed), level, ranks, headings }
     }
 }
 

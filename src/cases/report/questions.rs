@@ -80,11 +80,15 @@ impl<'a> Questions<'a> {
             ranks
         };
         let also_asked = self.also_asked(group);
-        let own_words = |line: &Line| weightiest(line.keys.iter().collect());
+        let mut keys = also_asked.map_or_else(|| self.clusters.shared_keys(group), |line| line.keys.iter().collect());
+        // One stock word, such as "put", cannot show that a draft answers a question.
+        if keys.iter().map(|key| key.weight).sum::<f32>() < 1.0 {
+            keys.clear();
+        }
         Question {
             also_asked: also_asked.map(|line| excerpt(line.text)),
             wordings: self.clusters.quotes(group),
-            words: also_asked.map_or_else(|| self.clusters.shared_words(group), own_words),
+            words: weightiest(keys),
             in_faq: ranks(Origin::Faq),
             in_headings: ranks(Origin::Heading),
         }

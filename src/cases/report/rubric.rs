@@ -28,7 +28,8 @@ pub struct TermGoal {
 
 /// A section or a question: the stems that show it is dealt with, and how much it counts.
 struct Subject {
-    stems: Vec<u64>,
+    /// One list for each of its names.
+    names: Vec<Vec<u64>>,
     weight: f64,
 }
 
@@ -71,13 +72,16 @@ impl Rubric {
         length: u32,
         lexicon: &mut Lexicon,
     ) -> Self {
-        let mut subject = |words: &[String], weight: usize| Subject {
-            stems: words.iter().map(|word| lexicon.entry(word).stem).collect(),
-            weight: if words.is_empty() { 0.0 } else { weight as f64 },
+        let mut subject = |names: &[&Vec<String>], weight: usize| {
+            let names = names.iter().filter(|words| !words.is_empty());
+            let names: Vec<_> =
+                names.map(|words| words.iter().map(|word| lexicon.entry(word).stem).collect()).collect();
+            Subject { weight: if names.is_empty() { 0.0 } else { weight as f64 }, names }
         };
-        let outline = outline.iter().map(|topic| subject(&topic.words, topic.ranks.len())).collect();
+        let outline =
+            outline.iter().map(|topic| subject(&[&topic.words, &topic.other_name], topic.ranks.len())).collect();
         let askers = |question: &Question| question.ranks().len() + 2 * usize::from(question.also_asked.is_some());
-        let questions = questions.iter().map(|question| subject(&question.words, askers(question))).collect();
+        let questions = questions.iter().map(|question| subject(&[&question.words], askers(question))).collect();
         let places = terms.iter().enumerate().map(|(at, term)| (term.key, at)).collect();
         Self { terms, places, outline, questions, length }
     }
@@ -113,7 +117,7 @@ impl Rubric {
     /// For each sentence that has any: whether it is a heading, and the subjects' stems in it.
     fn passages(&self, text: &Stems, counts_for: impl Fn(usize) -> bool) -> Vec<(bool, Vec<u64>)> {
         let wanted: FxHashSet<u64> =
-            self.outline.iter().chain(&self.questions).flat_map(|subject| subject.stems.iter().copied()).collect();
+            self.outline.iter().chain(&self.questions).flat_map(|subject| subject.names.concat()).collect();
         let passage = |sentence: &Sentence| {
             let stems = sentence.words.clone().filter(|&at| counts_for(at)).map(|at| text.words[at].entry.stem);
             (sentence.heading.is_some(), stems.filter(|stem| wanted.contains(stem)).collect::<Vec<_>>())
@@ -195,13 +199,14 @@ pub fn tenths(points: f64) -> f64 {
     (points * 10.0).round() / 10.0
 }
 
-/// Covered where a heading has two thirds of the subject's words, mentioned where a sentence has.
+/// Covered where a heading has two thirds of the words of one of its names, mentioned where a sentence has.
 fn coverage(subject: &Subject, passages: &[(bool, Vec<u64>)]) -> Coverage {
-    let needed = (2 * subject.stems.len()).div_ceil(3);
-    let deals_with = |stems: &[u64]| subject.stems.iter().filter(|stem| stems.contains(stem)).count() >= needed;
+    let has =
+        |stems: &[u64], name: &[u64]| 3 * name.iter().filter(|stem| stems.contains(stem)).count() >= 2 * name.len();
+    let deals_with = |stems: &[u64]| subject.names.iter().any(|name| has(stems, name));
     let found = passages.iter().filter(|(_, stems)| deals_with(stems)).map(|(is_heading, _)| *is_heading).max();
     match found {
-        _ if subject.stems.is_empty() => Coverage::NotScored,
+        _ if subject.names.is_empty() => Coverage::NotScored,
         Some(true) => Coverage::Covered,
         Some(false) => Coverage::Mentioned,
         None => Coverage::Missing,

@@ -106,6 +106,20 @@ fn the_parts_add_up_and_a_fix_gains_what_it_says() {
 }
 
 #[test]
+fn either_name_covers_a_section_and_a_stock_word_answers_no_question() {
+    let more = "<h2>Spelt (Triticum spelta)</h2><p>It is an old grain.</p><h2>Where do you put sourdough bread?</h2><p>In a box, at the back of a shelf.</p>";
+    let report = build(&input(KEYWORD, (1..=3).map(|seed| article_with(seed, "", more))));
+    let spelt = report.outline.iter().position(|topic| topic.label().starts_with("Spelt")).unwrap();
+    for heading in ["## Spelt", "## Triticum spelta"] {
+        let found = Scorer::new(&report).score(&draft(&format!("{heading}\n\nWe put up with it.")));
+        assert_eq!(
+            (found.outline[spelt], &found.questions[..]),
+            (Coverage::Covered, &[Coverage::Missing, Coverage::NotScored][..])
+        );
+    }
+}
+
+#[test]
 fn overuse_earns_a_warning_and_no_points() {
     let report = report();
     let with = |uses: usize| {
