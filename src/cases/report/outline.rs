@@ -61,7 +61,7 @@ impl<'a> Outline<'a> {
                     lines.push(line);
                     places.push(Place { level, position, parent: above.last().and_then(|(_, line, _)| *line) });
                 }
-                // What stands under "Related posts" is other pages' titles; under "FAQ", questions, which have their own list.
+                // Under "Related posts" stand other pages' titles; under "FAQ", questions, which have their own list.
                 above.push((level, own, position > 0.5 && is_furniture(words)));
             }
         }

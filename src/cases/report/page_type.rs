@@ -46,8 +46,8 @@ const VIDEO_HOSTS: &str = "youtube youtu vimeo tiktok dailymotion twitch bilibil
 const FORUM_HOSTS: &str = "forum forums foro community discuss quora stackoverflow stackexchange";
 const FORUM_PATHS: &str = "forum forums foro thread threads viewtopic.php showthread.php questions discussions";
 const PRODUCT_PATHS: &str = "product products produto producto produit produkt prodotto produs dp itm pricing";
-const CATEGORY_PATHS: &str = "category categories categoria categorie kategorie collections catalog shop product-category \
-    collection browse shopping subcategory";
+const CATEGORY_PATHS: &str = "category categories categoria categorie kategorie collections catalog shop \
+    product-category collection browse shopping subcategory";
 const SERVICES: &str = "service services consulting agency serviços servicos servicios leistungen servizi diensten \
     servicii услуги";
 const ARTICLE_PATHS: &str = "blog blogs article articles guide guides learn wiki magazine ratgeber";
@@ -55,8 +55,9 @@ const NEWS_PATHS: &str = "news noticias actualites nachrichten notizie nieuws st
 const COMPARISON: &str = "vs versus comparison compared review reviews alternatives comparativo comparativa comparatif \
     vergleich confronto recensione vergelijking comparație сравнение обзор 对比 评测 比較";
 const ARTICLES: &str = "Article BlogPosting NewsArticle TechArticle MedicalWebPage Recipe HowTo";
-const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney LegalService Restaurant AutoRepair Physician \
-    MedicalClinic HomeAndConstructionBusiness RoofingContractor HVACBusiness RealEstateAgent ProfessionalService";
+const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney LegalService Restaurant AutoRepair \
+    Physician MedicalClinic HomeAndConstructionBusiness RoofingContractor HVACBusiness RealEstateAgent \
+    ProfessionalService";
 
 /// What a page shows of its kind. One that was not read has only its address and the results page's title.
 pub struct Evidence<'a> {

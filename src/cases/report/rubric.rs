@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::stuffing::stuffed_words;
+use super::stuffing::{bare_headings, stuffed_words};
 use super::{Aspect, Coverage, Question, ScorePart, Topic, Typical};
 use crate::formats::language::{Lexicon, Sentence, Stems};
 
@@ -48,9 +48,10 @@ pub struct Marks {
     pub counts: Vec<u32>,
     pub outline: Vec<Coverage>,
     pub questions: Vec<Coverage>,
-    /// Without repeated and stuffed passages.
+    /// Without repeated and stuffed passages, and bare headings.
     pub length: u32,
     pub stuffed: u32,
+    pub bare_headings: usize,
     pub items: Vec<Item>,
 }
 
@@ -97,7 +98,10 @@ impl Rubric {
         let mut uses = self.uses(text);
         uses.retain(|(_, words)| !text.words[words.start].repeated);
         let stuffed = stuffed_words(text, &uses);
-        let counts_for = |at: usize| !stuffed[at] && !text.words[at].repeated;
+        let bare = bare_headings(text);
+        let mut idle = stuffed.clone();
+        bare.iter().for_each(|words| idle[words.clone()].fill(true));
+        let counts_for = |at: usize| !idle[at] && !text.words[at].repeated;
         let mut counts = vec![0; self.terms.len()];
         uses.iter().filter(|(_, words)| counts_for(words.start)).for_each(|(term, _)| counts[*term] += 1);
         let length_of = |wanted: &dyn Fn(usize) -> bool| {
@@ -106,11 +110,11 @@ impl Rubric {
         let passages = self.passages(text, counts_for);
         let found = |subjects: &[Subject]| subjects.iter().map(|subject| coverage(subject, &passages)).collect();
         let marks = self.marks(counts, found(&self.outline), found(&self.questions), length_of(&counts_for));
-        Marks { stuffed: length_of(&|at| stuffed[at] && !text.words[at].repeated), ..marks }
+        Marks { stuffed: length_of(&|at| stuffed[at] && !text.words[at].repeated), bare_headings: bare.len(), ..marks }
     }
 
     pub fn marks(&self, counts: Vec<u32>, outline: Vec<Coverage>, questions: Vec<Coverage>, length: u32) -> Marks {
-        let marks = Marks { counts, outline, questions, length, stuffed: 0, items: Vec::new() };
+        let marks = Marks { counts, outline, questions, length, stuffed: 0, bare_headings: 0, items: Vec::new() };
         Marks { items: self.items(&marks), ..marks }
     }
 

@@ -122,7 +122,13 @@ impl<'a> Scorer<'a> {
                 thousands(marks.stuffed)
             ));
         }
-        let repeated = text.length().saturating_sub(marks.length + marks.stuffed);
+        if marks.bare_headings > 0 {
+            warnings.push(format!(
+                "A heading earns nothing until it has text under it; the draft has {} without.",
+                marks.bare_headings
+            ));
+        }
+        let repeated: u32 = text.words.iter().filter(|word| word.repeated).map(|word| word.length).sum();
         if repeated > text.length() / 10 {
             warnings.push(format!(
                 "{} {unit} earn nothing: they repeat earlier passages or the report's examples.",

@@ -1,9 +1,9 @@
-//! Telling a pasted term list from writing.
+//! Telling a pasted term list or outline from writing.
 
 use std::ops::Range;
 
 use super::Term;
-use crate::formats::language::{Lexicon, Role, Stems};
+use crate::formats::language::{BOLD_LEAD, Lexicon, Role, Stems};
 
 /// A stretch of this many words earns nothing if more than `STUFFED` of them are listed terms.
 const STRETCH: usize = 50;
@@ -12,6 +12,8 @@ const STUFFED: f64 = 0.6;
 const LONGEST_JOINT: usize = 8;
 /// A shorter text is too short to call stuffed.
 const SHORTEST_STRETCH: usize = 12;
+/// Words that make a section of a heading.
+const SHORTEST_SECTION: usize = 5;
 /// Fewer examples can be in a text by honest quotation.
 const FEWEST_EXAMPLES: usize = 10;
 
@@ -48,6 +50,23 @@ fn glue(text: &Stems, listed: &[bool]) -> Vec<bool> {
         }
     }
     glue
+}
+
+/// The words of each heading that has no text under it, its subsections included.
+pub fn bare_headings(text: &Stems) -> Vec<Range<usize>> {
+    // Read from the end: for each level, the words between here and the next heading of that level or a higher one.
+    let (mut below, mut bare) = ([0; BOLD_LEAD as usize], Vec::new());
+    for sentence in text.sentences.iter().rev() {
+        let own = text.words[sentence.words.clone()].iter().filter(|word| !word.repeated).count();
+        match sentence.heading.filter(|level| *level < BOLD_LEAD).map(usize::from) {
+            Some(level) => {
+                bare.extend((own > 0 && below[level] < SHORTEST_SECTION).then(|| sentence.words.clone()));
+                below[level..].fill(0);
+            }
+            None => below.iter_mut().for_each(|words| *words += own),
+        }
+    }
+    bare
 }
 
 /// A text with most of the terms' examples in it is the report's own table. Marks them as repeats if it is.

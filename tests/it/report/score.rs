@@ -46,6 +46,19 @@ fn a_pasted_term_list_earns_nothing_however_it_is_joined() {
 }
 
 #[test]
+fn an_outline_with_no_text_earns_nothing() {
+    let report = report();
+    let outline: String = report.outline.iter().map(|topic| format!("## {}\n\n", topic.label())).collect();
+    let found = Scorer::new(&report).score(&draft(&outline));
+    assert!(
+        found.score == Some(0) && found.warnings.iter().any(|warning| warning.ends_with("has 3 without.")),
+        "{found:?}"
+    );
+    let nested = Scorer::new(&report).score(&draft("## Feeding your starter\n### When\nDo so once in the morning."));
+    assert_eq!(nested.outline[0], Coverage::Covered);
+}
+
+#[test]
 fn pasting_a_draft_twice_gains_nothing() {
     let report = report();
     for text in [
@@ -98,8 +111,11 @@ fn the_parts_add_up_and_a_fix_gains_what_it_says() {
     assert!(found.fixes.len() <= 10 && found.fixes.is_sorted_by(|a, b| a.points >= b.points));
 
     let fix = found.fixes.iter().find(|fix| fix.part == Aspect::Outline).unwrap();
-    let fixed =
-        Scorer::new(&report).score(&draft(&format!("{}\n## {}", markdown(), report.outline[fix.index].label())));
+    let fixed = Scorer::new(&report).score(&draft(&format!(
+        "{}\n## {}\n\nIt was cut open too soon.",
+        markdown(),
+        report.outline[fix.index].label()
+    )));
     let gained: f64 = [1, 2].iter().map(|&part| fixed.parts[part].points - found.parts[part].points).sum();
     assert!((gained - fix.points).abs() < 0.25, "{fix:?} {:?}", fixed.parts);
     assert_eq!(found.fixes.iter().filter(|fix| fix.action.contains("gummy?")).count(), 1);

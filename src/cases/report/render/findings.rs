@@ -29,10 +29,12 @@ pub fn terms(report: &Report) -> Vec<Block> {
         text("Example").detail(),
     ];
     let rows = report.terms.iter().enumerate().map(|(at, term)| term_row(report, at, term));
-    let mut blocks: Vec<_> = report.structure.iter().map(|structure| {
+    let mut note = String::from("What these pages say far more often than other texts do.");
+    if let Some(structure) = &report.structure {
         let (length, unit) = (thousands(structure.words.median), unit(report.counted_in()));
-        Block::Note(format!("What these pages say far more often than other texts do. “Typical” is the number of uses in {length} {unit}; more earns nothing."))
-    }).collect();
+        note += &format!(" “Typical” is the number of uses in {length} {unit}; more earns nothing.");
+    }
+    let mut blocks = vec![Block::Note(note)];
     blocks.extend([Block::Text(keyword_use(report)), Block::Table(Table::new(columns, rows).short(SHORT_TERMS))]);
     let rest = listed(report.terms.iter().skip(SHORT_TERMS).map(|term| &term.term));
     blocks.extend((!rest.is_empty()).then(|| Block::Digest(format!("Also: {rest}"))));

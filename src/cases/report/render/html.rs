@@ -154,7 +154,8 @@ fn gauge(score: u32, target: Option<u32>) -> Markup {
         _ => Tone::Poor,
     };
     html! {
-        svg class={ "r-gauge " (tone.class()) } viewBox="0 0 120 120" role="img" aria-label={ "Score " (score) " of 100" } {
+        svg class={ "r-gauge " (tone.class()) } viewBox="0 0 120 120" role="img"
+            aria-label={ "Score " (score) " of 100" } {
             g transform="rotate(-90 60 60)" {
                 circle.r-track cx="60" cy="60" r="50" {}
                 circle cx="60" cy="60" r="50" pathLength="100" stroke-dasharray={ (score) " 100" } {}
