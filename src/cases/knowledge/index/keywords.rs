@@ -68,7 +68,10 @@ impl Keywords {
     pub fn uses(&self, term: u32) -> impl ExactSizeIterator<Item = (usize, u8)> {
         let postings: &[Posting] = self.terms.as_chunks().0;
         let term_of = |posting: &Posting| (u64::from_be_bytes(*posting) >> 32) as u32;
-        let rest = &postings[postings.partition_point(|posting| term_of(posting) < term)..];
+        // Hashes spread evenly, so a term stands near its share of the way. A binary search misses the cache more.
+        let guess = ((u64::from(term) * postings.len() as u64) >> 32) as usize;
+        let from = postings[..guess].iter().rposition(|posting| term_of(posting) < term).map_or(0, |at| at + 1);
+        let rest = &postings[from + postings[from..].iter().take_while(|posting| term_of(posting) < term).count()..];
         let found = &rest[..rest.iter().take_while(|posting| term_of(posting) == term).count()];
         found.iter().map(|&[.., a, b, c, count]| (u32::from_be_bytes([0, a, b, c]) as usize, count))
     }

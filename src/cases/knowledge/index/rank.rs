@@ -92,28 +92,42 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
     let length_of = |page: &Keywords| (0..page.chunk_count()).map(|chunk| page.length(chunk)).sum::<usize>();
     let mean_length = pages.iter().map(|page| length_of(&page.keywords)).sum::<usize>() as f32 / chunks as f32;
 
-    // The query's language is unknown, so it is stemmed as each page was.
-    let mut weighted: HashMap<&str, Vec<(u32, f32)>> = HashMap::new();
-    for (page, scores) in pages.iter().map(|page| &page.keywords).zip(scores) {
-        let terms = weighted.entry(&page.language).or_insert_with(|| weigh(query, &page.language, pages, chunks));
-        for &(term, weight) in &*terms {
-            for (chunk, count) in page.uses(term) {
-                let (count, relative_length) = (f32::from(count), page.length(chunk) as f32 / mean_length);
-                scores[chunk] += weight * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative_length));
+    // The query's language is unknown, so it is stemmed as each page was. Each page is looked into once.
+    let (mut terms_in, mut holders, mut found) = (HashMap::new(), HashMap::new(), Vec::new());
+    for (number, page) in pages.iter().map(|page| &page.keywords).enumerate() {
+        let terms = terms_in.entry(&page.language).or_insert_with(|| distinct_terms(query, &page.language));
+        for (place, &term) in terms.iter().enumerate() {
+            let uses = page.uses(term);
+            if uses.len() > 0 {
+                *holders.entry(term).or_insert(0) += uses.len();
+                found.push((number, place, uses));
             }
+        }
+    }
+    let weights: HashMap<&String, Vec<f32>> =
+        terms_in.into_iter().map(|(language, terms)| (language, weigh(&terms, &holders, chunks))).collect();
+    for (number, place, uses) in found {
+        let page = &pages[number].keywords;
+        let weight = weights[&page.language][place];
+        for (chunk, count) in uses {
+            let (count, relative_length) = (f32::from(count), page.length(chunk) as f32 / mean_length);
+            scores[number][chunk] += weight * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative_length));
         }
     }
 }
 
-/// The query's terms. Each weighs its share of the query's rarity, lessened by how common it is itself: else a query
-/// of everyday words would be as sure of its keywords as one for a product code.
-fn weigh(query: &str, language: &str, pages: &[Arc<IndexedPage>], chunks: usize) -> Vec<(u32, f32)> {
+fn distinct_terms(query: &str, language: &str) -> Vec<u32> {
     let mut terms = terms(query, &mut Lexicon::new(Language::from_tag(language).unwrap_or_default()));
     terms.sort_unstable();
     terms.dedup();
-    let holders = |&term: &u32| pages.iter().map(|page| page.keywords.uses(term).len()).sum::<usize>();
+    terms
+}
+
+/// Each term weighs its share of the query's rarity, lessened by how common it is itself: else a query of everyday
+/// words would be as sure of its keywords as one for a product code.
+fn weigh(terms: &[u32], holders: &HashMap<u32, usize>, chunks: usize) -> Vec<f32> {
     let rarity = |holders: usize| ((chunks as f32 + 1.0) / (holders as f32 + 0.5)).ln();
-    let (rarities, unique): (Vec<f32>, f32) = (terms.iter().map(holders).map(rarity).collect(), rarity(1));
-    let total: f32 = rarities.iter().sum();
-    terms.into_iter().zip(rarities).map(|(term, rarity)| (term, rarity / total * rarity / unique)).collect()
+    let rarities: Vec<f32> = terms.iter().map(|term| rarity(holders.get(term).copied().unwrap_or(0))).collect();
+    let (total, unique) = (rarities.iter().sum::<f32>(), rarity(1));
+    rarities.into_iter().map(|rarity| rarity / total * rarity / unique).collect()
 }
