@@ -8,6 +8,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::CustomerId;
 use crate::cases::report::{Choices, Draft, Report};
 use crate::engine::Engine;
+use crate::storage::store::Tx;
 
 /// Builds the report again from the stored pages under other choices, and keeps it in place of the old one.
 pub async fn recompute(engine: &Engine, customer: &CustomerId, id: &str, choices: Choices) -> Result<Report> {
@@ -25,8 +26,9 @@ pub async fn recompute(engine: &Engine, customer: &CustomerId, id: &str, choices
     material.setup.choices = choices;
     let mut report = material.report().await?;
     report.brief = old.brief;
-    keep(&keeper, &report, None).await?;
-    Ok(report)
+    let mut tx = lock(&keeper).await?;
+    keeper.report(&mut tx, &report).await?;
+    tx.commit().await.map(|()| report)
 }
 
 /// The report with this draft scored in it. Nothing is stored.
@@ -42,9 +44,17 @@ pub async fn score(engine: &Engine, customer: &CustomerId, id: &str, draft: &str
 /// Scores a draft, and keeps it as the analysis's own.
 pub async fn save_draft(engine: &Engine, customer: &CustomerId, id: &str, draft: &str) -> Result<Report> {
     let keeper = finished(engine, customer, id).await?;
-    let report = score(engine, customer, id, draft).await?;
-    keep(&keeper, &report, Some(draft)).await?;
-    Ok(report)
+    loop {
+        let report = score(engine, customer, id, draft).await?;
+        let mut tx = lock(&keeper).await?;
+        // A recompute that came in between is not undone: the draft is scored again, against its report.
+        let stored: Option<Report> = keeper.store.locked_numbers(&mut tx, id).await?;
+        if stored.is_none_or(|stored| stored.choices == report.choices) {
+            keeper.report(&mut tx, &report).await?;
+            keeper.draft(&mut tx, draft).await?;
+            return tx.commit().await.map(|()| report);
+        }
+    }
 }
 
 /// The draft as it was last given.
@@ -61,12 +71,8 @@ async fn finished<'a>(engine: &'a Engine, customer: &CustomerId, id: &str) -> Re
     Ok(Keeper { store: engine.store(), id: overview.id, created_at: overview.created_at })
 }
 
-async fn keep(keeper: &Keeper<'_>, report: &Report, draft: Option<&str>) -> Result<()> {
+async fn lock(keeper: &Keeper<'_>) -> Result<Tx> {
     let mut tx = keeper.store.begin().await?;
     keeper.store.lock_analysis(&mut tx, &keeper.id).await?.ok_or_else(not_found)?;
-    keeper.report(&mut tx, report).await?;
-    if let Some(draft) = draft {
-        keeper.draft(&mut tx, draft).await?;
-    }
-    tx.commit().await
+    Ok(tx)
 }

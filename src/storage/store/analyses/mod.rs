@@ -185,6 +185,13 @@ impl Store {
         Ok(update.fetch_optional(tx.conn()).await?.map(|name: String| Status::named(&name)))
     }
 
+    /// The numbers as `tx` sees them, to tell whether another writer came first.
+    pub async fn locked_numbers<T: DeserializeOwned>(&self, tx: &mut Tx, id: &str) -> Result<Option<T>> {
+        let select = self.scalar("SELECT report FROM analyses WHERE id = $1 AND report IS NOT NULL").bind(id);
+        let json: Option<String> = select.fetch_optional(tx.conn()).await?;
+        json.as_deref().map(from_json).transpose()
+    }
+
     pub async fn set_analysis_setup(&self, tx: &mut Tx, id: &str, setup: &impl Serialize) -> Result<()> {
         let update = self.sql("UPDATE analyses SET setup = $2 WHERE id = $1").bind(id).bind(to_json(setup));
         Ok(update.execute(tx.conn()).await.map(drop)?)
