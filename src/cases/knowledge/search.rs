@@ -55,7 +55,7 @@ pub struct Hit {
     /// The nearest heading above the passage.
     pub heading: Option<String>,
     pub text: String,
-    /// Higher is better. Meaning adds up to 1, and the query's words, if they are rare, about 1 more.
+    /// Higher is better. Meaning adds up to 1, and a passage with all of the query's words about 1 more.
     pub score: f32,
     #[schemars(with = "String")]
     #[schema(value_type = String, format = DateTime)]

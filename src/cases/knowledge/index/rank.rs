@@ -86,7 +86,7 @@ fn add_meaning(pages: &[Arc<IndexedPage>], probe: &Probe, scores: &mut [Vec<f32>
     }
 }
 
-/// BM25, scaled to about 1 for a chunk that holds every word of the query, if no other chunk holds any.
+/// BM25 as a share of the query's whole weight: about 1 for a chunk that holds every word once.
 fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]) {
     let chunks: usize = scores.iter().map(Vec::len).sum();
     let length_of = |page: &Keywords| (0..page.chunk_count()).map(|chunk| page.length(chunk)).sum::<usize>();
@@ -123,11 +123,10 @@ fn distinct_terms(query: &str, language: &str) -> Vec<u32> {
     terms
 }
 
-/// Each term weighs its share of the query's rarity, lessened by how common it is itself: else a query of everyday
-/// words would be as sure of its keywords as one for a product code.
+/// Weights that grow with rarity and add up to one.
 fn weigh(terms: &[u32], holders: &HashMap<u32, usize>, chunks: usize) -> Vec<f32> {
     let rarity = |holders: usize| ((chunks as f32 + 1.0) / (holders as f32 + 0.5)).ln();
     let rarities: Vec<f32> = terms.iter().map(|term| rarity(holders.get(term).copied().unwrap_or(0))).collect();
-    let (total, unique) = (rarities.iter().sum::<f32>(), rarity(1));
-    rarities.into_iter().map(|rarity| rarity / total * rarity / unique).collect()
+    let total: f32 = rarities.iter().sum();
+    rarities.into_iter().map(|rarity| rarity / total).collect()
 }
