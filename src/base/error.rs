@@ -1,7 +1,7 @@
 //! Faults of the installation or of the caller's input. What goes wrong with a page is a `Cause`, never an error.
 
 /// Why an operation could not be carried out. The message names the cause and, where there is one, the fix.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The settings cannot be used.

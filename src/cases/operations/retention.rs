@@ -11,6 +11,7 @@ use crate::base::profile::PROFILES;
 use crate::base::time::{HOUR, MINUTE, Time};
 use crate::engine::Engine;
 use crate::storage::store::Store;
+use crate::storage::store::claims::ClaimChange;
 pub use crate::storage::store::sweep::Class;
 use crate::storage::store::sweep::{RULES, Rule};
 
@@ -85,7 +86,8 @@ pub async fn run_if_overdue(engine: &Engine) {
     let attempt = async {
         let store = engine.store();
         // The claim is left to lapse, which also spaces out the attempts after a failure.
-        if is_swept_within(store, EVERY).await? || !store.take_claim("retention", &new_id(), MINUTE / 2).await? {
+        let (owner, claim) = (new_id(), [ClaimChange::Take("retention".into())]);
+        if is_swept_within(store, EVERY).await? || store.change_claims(&owner, MINUTE / 2, &claim).await? != [true] {
             return Ok(());
         }
         let rows: u64 = run(engine, Mode::Delete).await?.iter().map(|swept| swept.rows).sum();

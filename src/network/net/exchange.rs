@@ -146,7 +146,7 @@ async fn run(request: reqwest::RequestBuilder, turn: Turn, resource: Resource) -
     let (at, profile) = (turn.now(), turn.visit().profile);
     let too_slow = Cause::TooSlow { seconds: profile.timeout.as_secs() };
     let Some(deadline) = turn.deadline() else {
-        drop(turn.end(ending(None, "not_sent".into(), Backoff::None)).await?);
+        turn.forgo().await?;
         return Err(Cause::Queued { until: at + profile.timeout }.into());
     };
     let sent = timeout_at(deadline, request.send()).await.map_err(|_| too_slow.clone());

@@ -3,6 +3,7 @@
 //! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a turn but its own
 //! exchange, so none of them can deadlock.
 
+mod batcher;
 mod claim;
 mod queues;
 mod turn;
@@ -14,12 +15,14 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 use tokio_util::task::TaskTracker;
 
+use self::batcher::Batcher;
 pub use self::claim::Claim;
 use self::queues::Queues;
 pub use self::turn::Turn;
+use super::store::claims::ClaimChange;
+use super::store::turns::{Bid, Release, Won};
 use super::store::{Dialect, Store};
 use crate::base::error::{Error, Result};
-use crate::base::ids::new_id;
 use crate::base::outcome::Cause;
 
 /// Why a read goes no further.
@@ -73,8 +76,9 @@ pub struct Leases(Arc<Shared>);
 
 struct Shared {
     store: Store,
-    /// Names this process in its claims.
-    owner: String,
+    bids: Batcher<Bid, Option<Won>>,
+    ends: Batcher<Release, ()>,
+    claim_changes: Batcher<ClaimChange, bool>,
     sites: Queues,
     claims: Queues,
     /// One for each request under way or body not yet parsed, which bounds both open files and memory.
@@ -90,8 +94,10 @@ impl Leases {
     pub fn new(store: Store) -> Self {
         let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current.unwrap_or(u64::MAX);
         let leases = Self(Arc::new(Shared {
+            bids: Batcher::new(&store, async |store, bids| store.take_turns(&bids).await),
+            ends: Batcher::new(&store, async |store, ends| store.end_turns(&ends).await.map(|()| vec![(); ends.len()])),
+            claim_changes: claim::batcher(&store),
             store,
-            owner: new_id(),
             sites: Queues::default(),
             claims: Queues::default(),
             sockets: Arc::new(Semaphore::new((open_files / 2).min(MAX_SOCKETS) as usize)),
@@ -117,9 +123,9 @@ impl Leases {
 }
 
 /// Repeats a write that others depend on while the database restarts.
-async fn insist<W: Future<Output = Result<()>>>(store: &Store, write: impl Fn() -> W) -> Result<()> {
+async fn insist<T, W: Future<Output = Result<T>>>(store: &Store, write: impl Fn() -> W) -> Result<T> {
     let may_restart = store.dialect == Dialect::Postgres;
-    let give_up = Instant::now() + Duration::from_secs(20);
+    let give_up = Instant::now() + Duration::from_secs(45);
     loop {
         match write().await {
             Err(_) if may_restart && Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,

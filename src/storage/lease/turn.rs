@@ -10,11 +10,11 @@ use super::{Leases, Patience, Stop, insist, poll_interval};
 use crate::base::error::{Error, Result};
 use crate::base::ids::new_id;
 use crate::base::outcome::Cause;
-use crate::base::site::Site;
+use crate::base::site::{Host, Site};
 use crate::base::time::Time;
 use crate::formats::sign::Key;
 use crate::storage::keys::Keyring;
-use crate::storage::store::turns::{Attempt, Ending, ROUNDING_MARGIN, Visit};
+use crate::storage::store::turns::{Backoff, Bid, Ending, ROUNDING_MARGIN, Release, Visit, Won};
 
 /// What a lease allows beyond the request's own timeout, for the writes on either side of it.
 const GRACE: Duration = Duration::from_secs(5);
@@ -24,8 +24,7 @@ const LATEST_START: Duration = Duration::from_secs(3);
 /// The right to send one request, which is already on record. Only [`Leases::turn`] makes one.
 pub struct Turn {
     leases: Leases,
-    visit: Visit,
-    token: String,
+    bid: Bid,
     key: Key,
     started: Time,
     since: Instant,
@@ -42,16 +41,24 @@ impl Leases {
         loop {
             let socket = patience.queue(self.0.sockets.clone().acquire_owned()).await?;
             let socket = socket.map_err(|closed| Error::Internal(closed.to_string()))?;
-            let (key, token) = (keyring.signing_key().await?, new_id());
-            let wait = match self.0.store.take_turn(&visit, &token, key.id(), visit.profile.timeout + GRACE).await? {
-                Attempt::Won { at: started, since } => {
-                    let (leases, since) = (self.clone(), since.into());
-                    return Ok(Turn { leases, visit, token, key, started, since, head, socket });
+            let key = keyring.signing_key().await?;
+            let worst_case = visit.profile.timeout + GRACE;
+            let bid = Bid { visit: visit.clone(), token: new_id(), key_id: key.id().into(), worst_case };
+            if let Some(Won { at: started, since }) = self.0.bids.write(bid.clone()).await? {
+                let turn = Turn { leases: self.clone(), bid, key, started, since: since.into(), head, socket };
+                if turn.deadline().is_some() {
+                    return Ok(turn);
                 }
-                Attempt::Blocked(domain) => return Err(Cause::Blocked { domain }.into()),
-                Attempt::Wait(wait) => wait,
-            };
+                turn.forgo().await?;
+                head = join().await?;
+                continue;
+            }
             drop(socket);
+            // The domain may have been blocked while the request waited.
+            if let Some(domain) = self.0.store.blocking(&Host::of(&visit.url)).await? {
+                return Err(Cause::Blocked { domain }.into());
+            }
+            let wait = self.0.store.wait_for(&visit).await?;
             match wait.hold {
                 Some((length, until)) if !patience.allows(length) => return Err(Cause::Held { until }.into()),
                 Some((length, _)) => {
@@ -69,7 +76,7 @@ impl Leases {
 
 impl Turn {
     pub fn visit(&self) -> &Visit {
-        &self.visit
+        &self.bid.visit
     }
 
     /// The key that the record names.
@@ -85,15 +92,22 @@ impl Turn {
     /// When the request must have ended. A site cannot check tokens, so the holder fences itself: `None` if this
     /// process has stalled for so long that the lease could end before the request does.
     pub fn deadline(&self) -> Option<Instant> {
-        (self.since.elapsed() < LATEST_START).then(|| Instant::now() + self.visit.profile.timeout)
+        (self.since.elapsed() < LATEST_START).then(|| Instant::now() + self.visit().profile.timeout)
+    }
+
+    /// Gives back a turn that came too late to be used.
+    pub async fn forgo(self) -> Result<()> {
+        let at = std::time::Instant::now();
+        self.end(Ending { at, status: None, result: "not_sent".into(), backoff: Backoff::None }).await.map(drop)
     }
 
     /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
     pub async fn end(self, ending: Ending) -> Result<OwnedSemaphorePermit> {
-        let Self { leases, visit, token, started, head, socket, .. } = self;
-        insist(&leases.0.store, || leases.0.store.end_turn(&visit, &token, started, &ending)).await?;
+        let Self { leases, bid, started, head, socket, .. } = self;
         // The next in this process's queue sleeps through the pause without asking the database.
-        let free_at = Instant::from(ending.at) + visit.profile.pause + ROUNDING_MARGIN + jitter();
+        let free_at = Instant::from(ending.at) + bid.visit.profile.pause + ROUNDING_MARGIN + jitter();
+        let release = Release { bid, started, ending };
+        insist(&leases.0.store, || leases.0.ends.write(release.clone())).await?;
         tokio::spawn(async move {
             sleep_until(free_at).await;
             drop(head);

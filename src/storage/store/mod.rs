@@ -1,12 +1,13 @@
 //! All SQL: one set of queries and migrations for SQLite and PostgreSQL.
 //!
-//! Two words in a query are filled in before it runs: `{now}` is the database's clock in Unix milliseconds, and
-//! `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`. Flags and moments are BIGINT; ids and JSON are TEXT.
+//! Three words in a query are filled in before it runs: `{now}` is the database's clock in Unix milliseconds,
+//! `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`, and `{rows}` is the JSON list in `$1` as a table whose one
+//! column is `value`. Flags and moments are BIGINT; ids and JSON are TEXT.
 
 pub mod accounts;
 pub mod analyses;
 mod blocks;
-mod claims;
+pub mod claims;
 mod copy;
 pub mod jobs;
 mod key_sets;
@@ -67,6 +68,17 @@ impl Store {
         }))
     }
 
+    /// A transaction for statements that look up each of their `{rows}` by key. PostgreSQL would otherwise plan them
+    /// as scans while a table is small, and keep those plans as it grows.
+    async fn begin_batch(&self) -> Result<Tx> {
+        const BY_INDEX: &str = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; \
+                                SET LOCAL enable_mergejoin = off; SET LOCAL jit = off";
+        match self.dialect {
+            Dialect::Sqlite => self.begin().await,
+            Dialect::Postgres => Ok(Tx(self.writers.begin_with(BY_INDEX).await?)),
+        }
+    }
+
     /// The database's clock, which is the only one that processes share.
     pub async fn now(&self) -> Result<Time> {
         Ok(moment(self.scalar("SELECT {now}").fetch_one(&self.readers).await?))
@@ -94,13 +106,16 @@ impl Store {
     }
 
     fn spell(&self, text: &'static str) -> AssertSqlSafe<Cow<'static, str>> {
-        let (now, skip_locked) = match self.dialect {
-            Dialect::Sqlite => ("CAST(unixepoch('subsec') * 1000 AS INTEGER)", ""),
-            Dialect::Postgres => {
-                ("CAST(date_part('epoch', clock_timestamp()) * 1000 AS BIGINT)", "FOR UPDATE SKIP LOCKED")
-            }
+        let (now, skip_locked, rows) = match self.dialect {
+            Dialect::Sqlite => ("CAST(unixepoch('subsec') * 1000 AS INTEGER)", "", "json_each($1)"),
+            Dialect::Postgres => (
+                "CAST(date_part('epoch', clock_timestamp()) * 1000 AS BIGINT)",
+                "FOR UPDATE SKIP LOCKED",
+                "jsonb_array_elements(CAST($1 AS jsonb))",
+            ),
         };
-        let spelled = || text.replace("{now}", now).replace("{skip_locked}", skip_locked).into();
+        let spelled =
+            || text.replace("{now}", now).replace("{skip_locked}", skip_locked).replace("{rows}", rows).into();
         AssertSqlSafe(if text.contains('{') { spelled() } else { text.into() })
     }
 }

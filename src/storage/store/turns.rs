@@ -1,10 +1,12 @@
 //! The statements behind a site's turn. Each compares only the database's clock.
 
+use std::iter::zip;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
 use url::Url;
 
-use super::{Store, Tx};
+use super::{Store, Tx, to_json};
 use crate::base::error::Result;
 use crate::base::ids::CustomerId;
 use crate::base::profile::{FIRST_BACKOFF, LONGEST_BACKOFF, Profile};
@@ -32,6 +34,14 @@ struct Keys {
     hold: String,
     /// Crawl-delay binds the profile that it was given to.
     delay: String,
+    host: Host,
+}
+
+/// When a lease began, and how long after the end of the site's previous request.
+#[derive(Clone, Copy)]
+struct Start {
+    at: i64,
+    pause: Option<i64>,
 }
 
 impl Keys {
@@ -41,19 +51,33 @@ impl Keys {
             turn: format!("turn:{}", host.site().as_str()),
             hold: format!("hold:{}", host.folded()),
             delay: format!("delay:{}:{}", profile.name, host.folded()),
+            host,
         }
     }
 }
 
-pub enum Attempt {
-    /// `since` is no later than the lease's start, on this process's monotonic clock.
-    Won {
-        at: Time,
-        since: Instant,
-    },
-    /// The domain was blocked while the request waited.
-    Blocked(String),
-    Wait(Wait),
+/// A visit's try for its turn.
+#[derive(Clone)]
+pub struct Bid {
+    pub visit: Visit,
+    pub token: String,
+    pub key_id: String,
+    /// The longest that the request and the writes around it can take.
+    pub worst_case: Duration,
+}
+
+pub struct Won {
+    pub at: Time,
+    /// No later than the lease's start, on this process's monotonic clock.
+    pub since: Instant,
+}
+
+/// A turn that is over.
+#[derive(Clone)]
+pub struct Release {
+    pub bid: Bid,
+    pub started: Time,
+    pub ending: Ending,
 }
 
 /// What stands between a visit and its turn.
@@ -77,6 +101,7 @@ pub enum Backoff {
 }
 
 /// How a request ended.
+#[derive(Clone)]
 pub struct Ending {
     pub at: Instant,
     pub status: Option<u16>,
@@ -85,73 +110,96 @@ pub struct Ending {
 }
 
 impl Store {
-    /// Takes the turn for `worst_case`, and puts the request on record, if the site is free and holds nothing.
-    pub async fn take_turn(&self, visit: &Visit, token: &str, key_id: &str, worst_case: Duration) -> Result<Attempt> {
-        let (keys, host) = (Keys::of(&visit.url, visit.profile), Host::of(&visit.url));
-        let length = millis(worst_case + visit.profile.pause);
-        let mut tx = self.begin().await?;
+    /// Takes each turn whose site is free, holds nothing and is not blocked, and puts its request on record. No two
+    /// bids are for one site.
+    pub async fn take_turns(&self, bids: &[Bid]) -> Result<Vec<Option<Won>>> {
+        let keys: Vec<Keys> = bids.iter().map(|bid| Keys::of(&bid.visit.url, bid.visit.profile)).collect();
+        let length = |bid: &Bid| millis(bid.worst_case + bid.visit.profile.pause);
+        let rows: Vec<_> = zip(bids, &keys)
+            .map(|(bid, keys)| (&keys.turn, &keys.hold, &keys.delay, &bid.token, length(bid)))
+            .collect();
+        let mut tx = self.begin_batch().await?;
         let since = Instant::now();
-        let won: Option<(i64, Option<i64>)> = self
-            .rows(
-                "INSERT INTO leases (key, token, free_at) SELECT $1, $2, {now} + $3
-                 WHERE NOT EXISTS (SELECT 1 FROM leases WHERE key IN ($4, $5) AND free_at > {now})
-                 ON CONFLICT (key) DO UPDATE SET token = excluded.token, free_at = {now} + $3
-                 WHERE leases.free_at <= {now}
-                 RETURNING free_at, ended_at",
-            )
-            .bind(&keys.turn)
-            .bind(token)
-            .bind(length)
-            .bind(&keys.hold)
-            .bind(&keys.delay)
-            .fetch_optional(tx.conn())
-            .await?;
-        let Some((free_at, last_ended_at)) = won else {
-            let wait = self.wait_for(&mut tx, &keys).await?;
-            return tx.commit().await.map(|()| Attempt::Wait(wait));
+        // Every process locks rows in the same order, and leaves those that are not free untouched.
+        let upsert = "INSERT INTO leases (key, token, free_at)
+                      SELECT value->>0, value->>3, {now} + CAST(value->>4 AS BIGINT) FROM {rows} WHERE NOT EXISTS (
+                          SELECT 1 FROM leases WHERE key IN (value->>0, value->>1, value->>2) AND free_at > {now})
+                      ORDER BY 1
+                      ON CONFLICT (key) DO UPDATE SET token = excluded.token, free_at = excluded.free_at
+                      WHERE leases.free_at <= {now}
+                      RETURNING token, free_at, ended_at";
+        let leased: Vec<(String, i64, Option<i64>)> =
+            self.rows(upsert).bind(to_json(&rows)).fetch_all(tx.conn()).await?;
+        let start = |bid: &Bid| {
+            let (_, free_at, last_ended_at) = leased.iter().find(|(token, ..)| *token == bid.token)?;
+            let at = free_at - length(bid);
+            Some(Start { at, pause: last_ended_at.map(|ended_at| at - ended_at) })
         };
-        let now = free_at - length;
-        // On PostgreSQL the upsert can wait for a release, and win, without seeing the hold that came with that
-        // release. This statement looks again.
-        let recorded = self
-            .sql(
-                "INSERT INTO requests (site, host, started_at, pause_ms, url, profile, customer, key_id)
-                 SELECT $1, $2, $3, $4, $5, $6, $7, $8 WHERE NOT EXISTS (
-                     SELECT 1 FROM blocks WHERE site IN ($1, '')
-                     AND substr('.' || $2, length($2) + 1 - length(domain)) = '.' || domain)
-                 AND NOT EXISTS (SELECT 1 FROM leases WHERE key IN ($9, $10) AND free_at > $3)",
-            )
-            .bind(host.site().as_str())
-            .bind(host.as_str())
-            .bind(now)
-            .bind(last_ended_at.map(|ended_at| now - ended_at))
-            .bind(visit.url.as_str())
-            .bind(visit.profile.name)
-            .bind(&visit.customer.0)
-            .bind(key_id)
-            .bind(&keys.hold)
-            .bind(&keys.delay)
-            .execute(tx.conn())
-            .await?;
-        if recorded.rows_affected() == 0 {
-            drop(tx);
-            return Ok(self.blocking(&host).await?.map_or_else(|| Attempt::Wait(Wait::default()), Attempt::Blocked));
+        let starts: Vec<Option<Start>> = bids.iter().map(start).collect();
+        let recorded = self.record(&mut tx, bids, &keys, &starts).await?;
+
+        let (mut won, mut charges) = (Vec::new(), Vec::new());
+        for ((bid, keys), start) in zip(zip(bids, &keys), starts) {
+            let is_recorded = recorded.iter().any(|site| site == keys.host.site().as_str());
+            won.push(start.filter(|_| is_recorded).map(|start| Won { at: moment(start.at), since }));
+            if is_recorded {
+                charges.extend(bid.visit.charge.as_ref().map(|read_id| [read_id]));
+                // Written for the worst case and corrected on release, so that a crash needs no recovery.
+                if let Some(delay) = bid.visit.crawl_delay {
+                    self.set_hold(&mut tx, &keys.delay, Some(&bid.token), bid.worst_case + delay).await?;
+                }
+            } else if start.is_some() {
+                self.set_hold(&mut tx, &keys.turn, None, Duration::ZERO).await?;
+            }
         }
-        // Written for the worst case and corrected on release, so that a crash needs no recovery.
-        if let Some(delay) = visit.crawl_delay {
-            self.set_hold(&mut tx, &keys.delay, Some(token), worst_case + delay).await?;
+        if !charges.is_empty() {
+            let spend = self.sql("UPDATE charges SET spent = 1 WHERE read_id IN (SELECT value->>0 FROM {rows})");
+            spend.bind(to_json(&charges)).execute(tx.conn()).await?;
         }
-        if let Some(read_id) = &visit.charge {
-            self.sql("UPDATE charges SET spent = 1 WHERE read_id = $1").bind(read_id).execute(tx.conn()).await?;
-        }
-        tx.commit().await.map(|()| Attempt::Won { at: moment(now), since })
+        tx.commit().await.map(|()| won)
     }
 
-    async fn wait_for(&self, tx: &mut Tx, keys: &Keys) -> Result<Wait> {
+    /// Records the requests that have a lease and may be sent, and names their sites.
+    async fn record(&self, tx: &mut Tx, bids: &[Bid], keys: &[Keys], starts: &[Option<Start>]) -> Result<Vec<String>> {
+        let row = |((bid, keys), start): ((&Bid, &Keys), &Option<Start>)| {
+            let (Start { at, pause }, Visit { url, profile, customer, .. }) = ((*start)?, &bid.visit);
+            let (site, host) = (keys.host.site(), keys.host.as_str());
+            Some(json!([
+                site.as_str(),
+                host,
+                at,
+                pause,
+                url,
+                profile.name,
+                customer,
+                bid.key_id,
+                keys.hold,
+                keys.delay
+            ]))
+        };
+        let rows: Vec<_> = zip(zip(bids, keys), starts).filter_map(row).collect();
+        // On PostgreSQL the upsert can wait for a release, and win, without seeing the hold that came with that
+        // release. This statement looks again.
+        let insert = "INSERT INTO requests (site, host, started_at, pause_ms, url, profile, customer, key_id)
+                      SELECT value->>0, value->>1, CAST(value->>2 AS BIGINT), CAST(value->>3 AS BIGINT), value->>4,
+                             value->>5, value->>6, value->>7
+                      FROM {rows} WHERE NOT EXISTS (
+                          SELECT 1 FROM blocks WHERE site IN (value->>0, '')
+                          AND substr('.' || (value->>1), length(value->>1) + 1 - length(domain)) = '.' || domain)
+                      AND NOT EXISTS (
+                          SELECT 1 FROM leases
+                          WHERE key IN (value->>8, value->>9) AND free_at > CAST(value->>2 AS BIGINT))
+                      RETURNING site";
+        Ok(self.scalar(insert).bind(to_json(&rows)).fetch_all(tx.conn()).await?)
+    }
+
+    /// Why a bid has lost, if not to a block.
+    pub async fn wait_for(&self, visit: &Visit) -> Result<Wait> {
+        let keys = Keys::of(&visit.url, visit.profile);
         let select =
             "SELECT key, token, free_at - {now}, free_at FROM leases WHERE key IN ($1, $2, $3) AND free_at > {now}";
         let query = self.rows(select).bind(&keys.turn).bind(&keys.hold).bind(&keys.delay);
-        let rows: Vec<(String, Option<String>, i64, i64)> = query.fetch_all(tx.conn()).await?;
+        let rows: Vec<(String, Option<String>, i64, i64)> = query.fetch_all(&self.readers).await?;
         let busy = rows.iter().any(|(key, token, ..)| *key == keys.turn && token.is_some());
         let mut wait = Wait { busy, ..Wait::default() };
         for (key, token, left, free_at) in rows {
@@ -165,44 +213,37 @@ impl Store {
         Ok(wait)
     }
 
-    /// Ends a turn that began at `started`, and completes its record. Pauses count from the end of the answer, so a
-    /// slow write does not lengthen them.
-    pub async fn end_turn(&self, visit: &Visit, token: &str, started: Time, ending: &Ending) -> Result<()> {
-        let keys = Keys::of(&visit.url, visit.profile);
-        let mut tx = self.begin().await?;
-        let ago = ending.at.elapsed();
-        let rest = |pause: Duration| (pause + ROUNDING_MARGIN).saturating_sub(ago);
-        let released = self
-            .sql(
-                "UPDATE leases SET token = NULL, free_at = {now} + $3, ended_at = {now} - $4
-                 WHERE key = $1 AND token = $2",
-            )
-            .bind(&keys.turn)
-            .bind(token)
-            .bind(millis(rest(visit.profile.pause)))
-            .bind(millis(ago))
-            .execute(tx.conn())
-            .await?;
-        if let Some(delay) = visit.crawl_delay.filter(|_| released.rows_affected() == 1) {
-            self.set_hold(&mut tx, &keys.delay, None, rest(delay)).await?;
+    /// Ends turns and completes their records. Pauses count from the end of the answer, so a slow write does not
+    /// lengthen them.
+    pub async fn end_turns(&self, releases: &[Release]) -> Result<()> {
+        let mut tx = self.begin_batch().await?;
+        let keys: Vec<Keys> = releases.iter().map(|end| Keys::of(&end.bid.visit.url, end.bid.visit.profile)).collect();
+        let rest = |pause: Duration, ending: &Ending| (pause + ROUNDING_MARGIN).saturating_sub(ending.at.elapsed());
+        let row = |(Release { bid, started, ending }, keys): (&Release, &Keys)| {
+            let (pause, ago) = (millis(rest(bid.visit.profile.pause, ending)), millis(ending.at.elapsed()));
+            let (site, started) = (keys.host.site(), started.timestamp_millis());
+            json!([keys.turn, bid.token, pause, ago, site.as_str(), started, ending.status, ending.result])
+        };
+        let rows = to_json(&zip(releases, &keys).map(row).collect::<Vec<_>>());
+        let release = "UPDATE leases SET token = NULL, free_at = {now} + CAST(value->>2 AS BIGINT),
+                                         ended_at = {now} - CAST(value->>3 AS BIGINT)
+                       FROM {rows} WHERE leases.key = value->>0 AND token = value->>1 RETURNING key";
+        let released: Vec<String> = self.scalar(release).bind(&rows).fetch_all(tx.conn()).await?;
+        let complete = "UPDATE requests SET ended_at = {now} - CAST(value->>3 AS BIGINT),
+                                            status = CAST(value->>6 AS BIGINT), result = value->>7
+                        FROM {rows} WHERE site = value->>4 AND started_at = CAST(value->>5 AS BIGINT)";
+        self.sql(complete).bind(&rows).execute(tx.conn()).await?;
+        for (Release { bid, ending, .. }, keys) in zip(releases, &keys) {
+            if let Some(delay) = bid.visit.crawl_delay.filter(|_| released.contains(&keys.turn)) {
+                self.set_hold(&mut tx, &keys.delay, None, rest(delay, ending)).await?;
+            }
+            // Retry-After is the one write that no token fences: whoever was told must pass it on.
+            match ending.backoff {
+                Backoff::None => {}
+                Backoff::RetryAfter(wait) => self.extend_hold(&mut tx, &keys.hold, rest(wait, ending)).await?,
+                Backoff::Unstated => self.strike(&mut tx, &keys.hold).await?,
+            }
         }
-        // Retry-After is the one write that no token fences: whoever was told must pass it on.
-        match ending.backoff {
-            Backoff::None => {}
-            Backoff::RetryAfter(wait) => self.extend_hold(&mut tx, &keys.hold, rest(wait)).await?,
-            Backoff::Unstated => self.strike(&mut tx, &keys.hold).await?,
-        }
-        self.sql(
-            "UPDATE requests SET ended_at = {now} - $3, status = $4, result = $5
-             WHERE site = $1 AND started_at = $2",
-        )
-        .bind(Host::of(&visit.url).site().as_str())
-        .bind(started.timestamp_millis())
-        .bind(millis(ago))
-        .bind(ending.status.map(i64::from))
-        .bind(&ending.result)
-        .execute(tx.conn())
-        .await?;
         tx.commit().await
     }
 
