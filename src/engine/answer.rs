@@ -5,7 +5,7 @@ use url::Url;
 
 use super::gate::redirect;
 use crate::base::outcome::Cause;
-use crate::base::profile::{FIRST_BACKOFF, Profile};
+use crate::base::profile::{FIRST_BACKOFF, Needs, Profile};
 use crate::base::site::is_robots_txt;
 use crate::base::text::{one_line, shorten};
 use crate::consent::{Content, Sealed};
@@ -75,6 +75,8 @@ impl Context {
         if let Ok((page, _)) = &parsed {
             own = own.and(Signals::from_metas(&page.metas, &self.tokens));
         }
+        let stated = own.and(self.site).preferences(self.profile.tdm);
+        answer.facts.withheld = stated.iter().any(|preference| preference.bars(Needs::Model));
         let challenge = announced.or(marked).map(|vendor| Cause::Challenge { vendor: vendor.into() });
         if let Some(cause) = challenge.or_else(|| self.refusal(response)) {
             if self.profile.returns_refusals && (cause.is_refusal() || response.status == 503) {
@@ -112,9 +114,7 @@ impl Context {
             return Err(Cause::TooLarge { limit });
         }
         let text = extract::decode(&body, headers::charset(&response.headers).as_deref());
-        if text.bytes().take(1024).filter(|byte| matches!(byte, 0..=8 | 14..=26)).count() > 8
-            || text.starts_with("%PDF-")
-        {
+        if extract::is_binary(&text) {
             return Err(Cause::NotText { media_type: "binary data".into() });
         }
         let is_html = match media_type {

@@ -77,7 +77,8 @@ impl Engine {
             return Ok(false);
         };
         let sealed = entry.sealed.map(|stored| Sealed::load(&stored, Signals::default(), reader.tdm)).transpose()?;
-        Ok(matches!(entry.facts.cause, Some(Cause::Reserved { .. }))
+        Ok(entry.facts.withheld
+            || matches!(entry.facts.cause, Some(Cause::Reserved { .. }))
             || sealed.is_some_and(|sealed| !sealed.may().model))
     }
 

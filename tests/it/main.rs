@@ -9,7 +9,7 @@ mod imports;
 mod knowledge;
 mod ranking;
 mod reader;
-mod report;
 mod render;
+mod report;
 mod service;
 mod support;

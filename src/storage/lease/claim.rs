@@ -38,7 +38,7 @@ impl Drop for Claim {
         let (Some((key, head)), leases) = (self.held.take(), self.leases.clone()) else { return };
         self.leases.see_through(async move {
             if let Err(error) =
-                insist(&leases.0.store, || leases.0.claim_changes.write(ClaimChange::Drop(key.clone()))).await
+                insist(leases.restart_time(), || leases.0.claim_changes.write(ClaimChange::Drop(key.clone()))).await
             {
                 tracing::warn!(%error, "a claim was not given back");
             }

@@ -115,6 +115,11 @@ impl Leases {
         self.0.releases.spawn(work)
     }
 
+    /// How long a database that fails may take to come back.
+    fn restart_time(&self) -> Duration {
+        Duration::from_secs(if self.0.store.dialect == Dialect::Postgres { 45 } else { 0 })
+    }
+
     /// Waits for the requests under way and for their releases.
     pub async fn drain(&self) {
         self.0.releases.close();
@@ -122,13 +127,12 @@ impl Leases {
     }
 }
 
-/// Repeats a write that others depend on while the database restarts.
-async fn insist<T, W: Future<Output = Result<T>>>(store: &Store, write: impl Fn() -> W) -> Result<T> {
-    let may_restart = store.dialect == Dialect::Postgres;
-    let give_up = Instant::now() + Duration::from_secs(45);
+/// Repeats a write that others depend on.
+async fn insist<T, W: Future<Output = Result<T>>>(patience: Duration, write: impl Fn() -> W) -> Result<T> {
+    let give_up = Instant::now() + patience;
     loop {
         match write().await {
-            Err(_) if may_restart && Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,
+            Err(_) if Instant::now() < give_up => tokio::time::sleep(Duration::from_millis(250)).await,
             result => return result,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use tokio::sync::OwnedSemaphorePermit;
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::queues::Head;
@@ -11,7 +11,7 @@ use crate::base::error::{Error, Result};
 use crate::base::ids::new_id;
 use crate::base::outcome::Cause;
 use crate::base::site::{Host, Site};
-use crate::base::time::Time;
+use crate::base::time::{MINUTE, Time};
 use crate::formats::sign::Key;
 use crate::storage::keys::Keyring;
 use crate::storage::store::turns::{Backoff, Bid, Ending, ROUNDING_MARGIN, Release, Visit, Won};
@@ -44,16 +44,15 @@ impl Leases {
             let key = keyring.signing_key().await?;
             let worst_case = visit.profile.timeout + GRACE;
             let bid = Bid { visit: visit.clone(), token: new_id(), key_id: key.id().into(), worst_case };
-            if let Some(Won { at: started, since }) = self.0.bids.write(bid.clone()).await? {
-                let turn = Turn { leases: self.clone(), bid, key, started, since: since.into(), head, socket };
-                if turn.deadline().is_some() {
-                    return Ok(turn);
+            head = match self.bid(bid, key, head, socket).await? {
+                Ok(turn) if turn.deadline().is_some() => return Ok(turn),
+                Ok(late) => {
+                    late.forgo().await?;
+                    head = join().await?;
+                    continue;
                 }
-                turn.forgo().await?;
-                head = join().await?;
-                continue;
-            }
-            drop(socket);
+                Err(head) => head,
+            };
             // The domain may have been blocked while the request waited.
             if let Some(domain) = self.0.store.blocking(&Host::of(&visit.url)).await? {
                 return Err(Cause::Blocked { domain }.into());
@@ -71,6 +70,23 @@ impl Leases {
                 None => patience.queue(sleep(wait.pause + jitter())).await?,
             }
         }
+    }
+
+    /// The turn, or the place in the queue back. A turn that is won after its caller has left is given up at once.
+    async fn bid(&self, bid: Bid, key: Key, head: Head, socket: OwnedSemaphorePermit) -> Result<Result<Turn, Head>> {
+        let (leases, (caller, outcome)) = (self.clone(), oneshot::channel());
+        self.see_through(async move {
+            let won = leases.0.bids.write(bid.clone()).await.map(|won| match won {
+                Some(Won { at: started, since }) => {
+                    Ok(Turn { leases: leases.clone(), bid, key, started, since: since.into(), head, socket })
+                }
+                None => Err(head),
+            });
+            if let Err(Ok(Ok(unwanted))) = caller.send(won) {
+                drop(unwanted.forgo().await);
+            }
+        });
+        outcome.await.map_err(|_| Error::Internal("a bid for a turn was lost".into()))?
     }
 }
 
@@ -107,7 +123,9 @@ impl Turn {
         // The next in this process's queue sleeps through the pause without asking the database.
         let free_at = Instant::from(ending.at) + bid.visit.profile.pause + ROUNDING_MARGIN + jitter();
         let release = Release { bid, started, ending };
-        insist(&leases.0.store, || leases.0.ends.write(release.clone())).await?;
+        // A site's request for a wait is in this write alone.
+        let patience = if release.ending.backoff == Backoff::None { leases.restart_time() } else { 3 * MINUTE };
+        insist(patience, || leases.0.ends.write(release.clone())).await?;
         tokio::spawn(async move {
             sleep_until(free_at).await;
             drop(head);

@@ -6,6 +6,7 @@ use super::{Store, to_json};
 use crate::base::error::Result;
 use crate::base::time::millis;
 
+#[derive(Clone)]
 pub enum ClaimChange {
     Take(String),
     Drop(String),

@@ -29,6 +29,9 @@ use sqlx::{Any, AnyPool, AssertSqlSafe, FromRow, Transaction};
 use crate::base::error::{Error, Result};
 use crate::base::time::{Time, moment};
 
+/// The problem of a transaction that PostgreSQL has rolled back so that another could go on.
+pub const DEADLOCK: &str = "two transactions were waiting for each other; try again";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Sqlite,
@@ -129,6 +132,7 @@ impl From<sqlx::Error> for Error {
             sqlx::Error::Database(error) if error.message().contains("disk I/O error") => {
                 "its disk refused a read or write; free some space, or check the disk and its quotas".into()
             }
+            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == "40P01") => DEADLOCK.into(),
             sqlx::Error::Database(error) => error.message().into(),
             sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not overloaded".into(),
             other => other.to_string(),

@@ -25,6 +25,8 @@ pub struct Facts {
     pub shell: Option<String>,
     /// Whether that attempt is still to come.
     pub awaits_browser: bool,
+    /// Whether the answer, even one without text, has said that nothing of the page may reach a model.
+    pub withheld: bool,
     pub rendered: bool,
     pub partial: Option<String>,
     pub licence: Option<Url>,
