@@ -139,7 +139,11 @@ fn an_owner_proves_control_with_a_txt_record() {
             for text in
                 zone.lock().unwrap().iter().filter(|_| name.to_ascii().eq_ignore_ascii_case("_wellread.shop.example."))
             {
-                message.add_answer(Record::from_rdata(name.clone(), 0, RData::TXT(TXT::new(vec![text.clone()]))));
+                message.add_answer(Record::from_rdata(
+                    name.clone(),
+                    0,
+                    RData::TXT(TXT::try_new(std::iter::once(text.as_bytes())).unwrap()),
+                ));
             }
             dns.send_to(&message.to_vec().unwrap(), client).unwrap();
         }
