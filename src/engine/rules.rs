@@ -7,7 +7,7 @@ use super::gate::{Extras, redirect};
 use super::{Ask, Engine, settle};
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Cause;
-use crate::base::profile::{Needs, PROFILES, Profile};
+use crate::base::profile::{Needs, PROFILES, Profile, ROBOTS_FRESH_FOR};
 use crate::base::site::{Host, Origin, is_robots_txt};
 use crate::consent::{Sealed, Stored};
 use crate::formats::robots::{self, Robots};
@@ -78,7 +78,7 @@ impl Engine {
                 Err(Stop::Page(Cause::RobotsRule { .. })) => Vec::new(),
                 other => other?,
             };
-            self.store().keep_site_file(ask.profile, &file, &body, None).await?;
+            self.store().keep_site_file(ask.profile, &file, &body, ROBOTS_FRESH_FOR, None).await?;
             Ok(body)
         };
         match self.site_file(&file, ask, false, fetch).await {
@@ -133,14 +133,16 @@ impl Engine {
 
     async fn fetch_robots(&self, file: &Url, ask: &Ask, afresh: bool) -> Result<Vec<u8>, Stop> {
         let (mut url, mut origins) = (file.clone(), Vec::new());
-        let mut body = Vec::new();
+        let (mut body, mut fresh_for) = (None, ROBOTS_FRESH_FOR);
         for hop in 0..=MAX_REDIRECTS {
             if is_robots_txt(&url) && !origins.contains(&url) {
                 // `http://` and `www.` mostly redirect to one file, which is then asked for once a day in all.
                 let known = self.store().site_file(ask.profile, &url).await?;
                 let is_current = |known: &SiteFile| hop > 0 && !afresh && !known.is_due && known.problem.is_none();
                 if let Some(known) = known.filter(is_current) {
-                    body = usable(known)?;
+                    // A copy is due when its original is, or a change could take two days to count.
+                    fresh_for = (known.next_at - self.store().now().await?).to_std().unwrap_or_default();
+                    body = Some(usable(known)?);
                     break;
                 }
                 origins.push(url.clone());
@@ -154,14 +156,19 @@ impl Engine {
             match redirect(&response, &url)? {
                 Some(target) => url = target,
                 None => {
-                    body = self.file_body(response, ask.profile).await?;
+                    body = Some(self.file_body(response, ask.profile).await?);
                     break;
                 }
             }
         }
+        if body.is_none() {
+            // Too long a chain says nothing of the origins on its way, whose own chains are shorter.
+            origins.truncate(1);
+        }
+        let body = body.unwrap_or_default();
         let delay = Robots::parse(&body, &self.bot(ask.profile).tokens).crawl_delay;
         for origin in &origins {
-            self.store().keep_site_file(ask.profile, origin, &body, delay).await?;
+            self.store().keep_site_file(ask.profile, origin, &body, fresh_for, delay).await?;
         }
         Ok(body)
     }

@@ -6,9 +6,7 @@ use url::Url;
 
 use super::Store;
 use crate::base::error::Result;
-use crate::base::profile::{
-    Profile, ROBOTS_FRESH_FOR, ROBOTS_LAST_GOOD, ROBOTS_RETRY_WITH_COPY, ROBOTS_RETRY_WITHOUT_COPY,
-};
+use crate::base::profile::{Profile, ROBOTS_LAST_GOOD, ROBOTS_RETRY_WITH_COPY, ROBOTS_RETRY_WITHOUT_COPY};
 use crate::base::time::{Time, millis, moment};
 
 pub struct SiteFile {
@@ -42,6 +40,7 @@ impl Store {
         profile: &Profile,
         url: &Url,
         body: &[u8],
+        fresh_for: Duration,
         delay: Option<Duration>,
     ) -> Result<()> {
         let upsert = "INSERT INTO site_files (profile, url, fetched_at, next_at, body)
@@ -49,7 +48,7 @@ impl Store {
                       SET fetched_at = excluded.fetched_at, next_at = excluded.next_at, body = excluded.body,
                           problem = NULL";
         let mut tx = self.begin().await?;
-        let query = self.sql(upsert).bind(profile.name).bind(url.as_str()).bind(millis(ROBOTS_FRESH_FOR)).bind(body);
+        let query = self.sql(upsert).bind(profile.name).bind(url.as_str()).bind(millis(fresh_for)).bind(body);
         query.execute(tx.conn()).await?;
         if let Some(delay) = delay {
             self.start_delay(&mut tx, url, profile, delay).await?;

@@ -88,6 +88,32 @@ fn a_file_that_two_origins_share_is_asked_for_once() {
 }
 
 #[test]
+fn a_shared_file_is_due_for_both_origins_at_once() {
+    let web = Web::start();
+    web.route("a.test/robots.txt", Reply::redirect("http://b.test/robots.txt"));
+    web.sequence("b.test/robots.txt", [Reply::text(""), Reply::text("User-agent: *\nDisallow: /")]);
+    let bot = Bot::new(web.route("*/*", Reply::html(article("alpha"))));
+    assert_eq!(outcomes(&bot, &["http://b.test/"]), "read");
+    bot.age(23 * HOUR);
+    assert_eq!(outcomes(&bot, &["http://a.test/1"]), "read");
+    bot.age(2 * HOUR);
+    assert_eq!(outcomes(&bot, &["http://a.test/2"]), "disallowed");
+}
+
+#[test]
+fn too_many_redirects_lift_no_rules_of_a_site_on_their_way() {
+    let web = Web::start();
+    let chain = ["a.test/robots.txt", "a.test/1", "a.test/2", "a.test/3", "a.test/4", "b.test/robots.txt", "b.test/r"];
+    for pair in chain.windows(2) {
+        web.route(pair[0], Reply::redirect(&format!("http://{}", pair[1])));
+    }
+    web.route("b.test/r", Reply::text("User-agent: *\nDisallow: /"));
+    let bot = Bot::new(web.route("*/*", Reply::html(article("alpha"))));
+    assert_eq!(outcomes(&bot, &["http://a.test/"]), "read");
+    assert_eq!(outcomes(&bot, &["http://b.test/"]), "disallowed");
+}
+
+#[test]
 fn a_new_rule_bars_a_cached_page() {
     let web = Web::start();
     web.sequence("a.test/robots.txt", [Reply::text(""), Reply::text("User-agent: *\nDisallow: /")]);

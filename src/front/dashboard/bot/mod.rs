@@ -108,6 +108,7 @@ fn robots(settings: &Settings) -> Markup {
             h2 { "How it reads robots.txt" }
             ul {
                 li { "It follows RFC 9309, with " code { "*" } ", " code { "$" } " and query strings, for every page, script, sitemap and redirect. Each scheme, host and port has its own file." }
+                li { "A file that redirects to another host's robots.txt is due again when that one is, which can be sooner." }
                 li { "If there is no such file, or it answers with a 4xx other than 429, there are no rules." }
                 li {
                     "If it answers 429 or 5xx, or not at all, the last good copy stands in for up to " (words(ROBOTS_LAST_GOOD))
