@@ -1,5 +1,7 @@
 //! Each origin's robots.txt and tdmrep.json: read once a day by whoever needs them first.
 
+use std::time::Duration;
+
 use url::Url;
 
 use super::answer::plain_body;
@@ -21,6 +23,9 @@ const ROBOTS: &str = "/robots.txt";
 const TDMREP: &str = "/.well-known/tdmrep.json";
 /// RFC 9309 asks for five, and lets a longer chain count as a missing file.
 const MAX_REDIRECTS: usize = 5;
+/// A chain that was deferred would start over, and meet the same Crawl-delay at the same hop. So a hold up to this
+/// long is waited out, and a longer one is a failure of the file.
+const REDIRECT_PATIENCE: Duration = Duration::from_mins(1);
 
 impl Engine {
     /// The rules of an address's origin. With `afresh` the site is asked even if its file was read today.
@@ -134,6 +139,8 @@ impl Engine {
     async fn fetch_robots(&self, file: &Url, ask: &Ask, afresh: bool) -> Result<Vec<u8>, Stop> {
         let (mut url, mut origins) = (file.clone(), Vec::new());
         let (mut body, mut fresh_for) = (None, ROBOTS_FRESH_FOR);
+        let mut patient = ask.clone();
+        patient.patience.longest_hold = ask.patience.longest_hold.max(REDIRECT_PATIENCE);
         for hop in 0..=MAX_REDIRECTS {
             if is_robots_txt(&url) && !origins.contains(&url) {
                 // `http://` and `www.` mostly redirect to one file, which is then asked for once a day in all.
@@ -147,8 +154,8 @@ impl Engine {
                 }
                 origins.push(url.clone());
             }
-            let response = match self.ask_for_robots(&url, ask).await {
-                Err(Stop::Page(cause)) if hop > 0 && cause.retry_at().is_none() && cause != Cause::OutOfTime => {
+            let response = match self.ask_for_robots(&url, if hop == 0 { ask } else { &patient }).await {
+                Err(Stop::Page(cause)) if hop > 0 && !matches!(cause, Cause::Queued { .. } | Cause::OutOfTime) => {
                     return Err(Cause::Unreadable { problem: format!("its redirect fails ({})", cause.code()) }.into());
                 }
                 response => response?,

@@ -114,6 +114,16 @@ fn too_many_redirects_lift_no_rules_of_a_site_on_their_way() {
 }
 
 #[test]
+fn a_hold_between_the_files_redirects_does_not_start_them_over() {
+    let web = Web::start();
+    web.route("a.test/robots.txt", Reply::redirect("http://b.test/r"));
+    let bot = Bot::new(web.route("b.test/*", Reply::empty(429).header("Retry-After", "3600")));
+    assert_eq!(outcomes(&bot, &["http://b.test/"]), "refused");
+    assert_eq!(outcomes(&bot, &["http://a.test/1", "http://a.test/2"]), "disallowed disallowed");
+    assert_eq!(web.paths("a.test"), ["/robots.txt"]);
+}
+
+#[test]
 fn a_new_rule_bars_a_cached_page() {
     let web = Web::start();
     web.sequence("a.test/robots.txt", [Reply::text(""), Reply::text("User-agent: *\nDisallow: /")]);
