@@ -29,12 +29,14 @@ impl Engine {
         if let Some(cause) = store.reserve_page(&ask.customer, &read_id).await? {
             return Err(cause.into());
         }
+        let mut reserved = Reserved { engine: self, read_id: Some(read_id.clone()) };
         let result = self.follow(screened, page, ask, Some(&read_id)).await;
         // A request has spent the unit already, and the refund then does nothing.
         match result {
             Ok(()) => store.spend_page(&read_id).await?,
             Err(_) => store.refund_page(&read_id).await?,
         }
+        reserved.read_id = None;
         result
     }
 
@@ -75,6 +77,25 @@ impl Engine {
             };
             screened = self.0.net.screen(page.final_url.insert(next)).await?;
         }
+    }
+}
+
+/// Refunds a read that is dropped before its request: its caller has left, or its job was cancelled.
+struct Reserved<'a> {
+    engine: &'a Engine,
+    /// `None` once the unit is settled.
+    read_id: Option<String>,
+}
+
+impl Drop for Reserved<'_> {
+    fn drop(&mut self) {
+        let Some(read_id) = self.read_id.take() else { return };
+        let store = self.engine.store().clone();
+        self.engine.0.leases.see_through(async move {
+            if let Err(error) = store.refund_page(&read_id).await {
+                tracing::warn!(%error, "a page was not refunded; the sweep settles it");
+            }
+        });
     }
 }
 

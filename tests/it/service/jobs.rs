@@ -1,5 +1,6 @@
 //! Accepted work under kills, stops, outages and greedy neighbours.
 
+use std::io::Write;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -30,6 +31,21 @@ fn a_killed_servers_analysis_is_finished_by_a_worker_and_charged_once() {
         worker.wait().unwrap();
         assert_eq!([bot.sql("SELECT pages_read FROM analyses"), bot.sql("SELECT used FROM usage")], [["1"], ["1"]]);
     });
+}
+
+#[test]
+fn a_caller_who_leaves_before_the_request_is_not_charged() {
+    let web = Web::start();
+    let bot = Bot::new(web.route("a.test/robots.txt", Reply::text("User-agent: *\nCrawl-delay: 12")));
+    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let body = r#"{"url": "http://a.test/page"}"#;
+    let head = format!("Host: a\r\nAuthorization: Bearer {key}\r\nContent-Type: application/json");
+    let mut stream = TcpStream::connect(&server.address).unwrap();
+    write!(stream, "POST /v1/fetch HTTP/1.1\r\n{head}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+    until("the request for robots.txt", || web.paths("a.test").pop());
+    drop(stream);
+    until("the refund", || (bot.sql("SELECT used FROM usage") == ["0"]).then_some(()));
+    assert_eq!(web.paths("a.test"), ["/robots.txt"]);
 }
 
 #[test]
