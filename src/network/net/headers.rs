@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use chrono::DateTime;
 use http::HeaderMap;
 use url::Url;
 
@@ -18,15 +19,29 @@ pub fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<Cow<'a, str>> {
 /// two clocks need not agree.
 pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let wait = |value: &str| {
-        if value.starts_with(|c: char| c.is_ascii_digit()) {
-            return Some(Duration::try_from_secs_f64(value.parse().ok()?).unwrap_or(FOREVER));
+        // A proxy may have joined two lines with a comma.
+        if let Some(longest) = value.split(',').filter_map(seconds).max() {
+            return Some(longest);
         }
-        let now = text(headers, "date").and_then(|date| httpdate::parse_http_date(&date).ok());
-        let until = httpdate::parse_http_date(value).ok()?;
+        let now = text(headers, "date").and_then(|sent| date(&sent));
+        let until = date(value)?;
         Some(until.duration_since(now.unwrap_or_else(SystemTime::now)).unwrap_or_default())
     };
     let values = headers.get_all("retry-after").iter().filter_map(|value| value.to_str().ok());
     values.filter_map(|value| wait(value.trim())).max().map(|wait| wait.min(FOREVER))
+}
+
+fn seconds(value: &str) -> Option<Duration> {
+    let digits = Some(value.trim()).filter(|value| value.starts_with(|c: char| c.is_ascii_digit()))?;
+    Some(Duration::try_from_secs_f64(digits.parse().ok()?).unwrap_or(FOREVER))
+}
+
+/// An HTTP date, or what common date libraries write in its place.
+fn date(value: &str) -> Option<SystemTime> {
+    httpdate::parse_http_date(value).ok().or_else(|| {
+        let in_mail_form = DateTime::parse_from_rfc2822(&value.replace("UTC", "GMT"));
+        in_mail_form.or_else(|_| DateTime::parse_from_rfc3339(value)).ok().map(SystemTime::from)
+    })
 }
 
 /// The media type in lower case, without its parameters.

@@ -118,6 +118,21 @@ fn retry_after_is_waited_out_in_every_form() {
 }
 
 #[test]
+fn a_wait_in_an_irregular_form_is_not_shortened() {
+    let web = Web::start();
+    let forms =
+        ["60, 86400", "Fri, 01 Jan 2100 00:00:00 +0000", "Fri, 01 Jan 2100 00:00:00 UTC", "2100-01-01T00:00:00Z"];
+    for (n, form) in forms.into_iter().enumerate() {
+        web.route(&format!("s{n}.test/"), Reply::empty(429).header("Retry-After", form));
+    }
+    let urls = ["http://s0.test/", "http://s1.test/", "http://s2.test/", "http://s3.test/"];
+    for page in Bot::new(&web).fetch_all(&urls, GATEWAY) {
+        let until: chrono::DateTime<chrono::Utc> = page["retry_at"].as_str().unwrap().parse().unwrap();
+        assert!(until > chrono::Utc::now() + 23 * HOUR, "{page}");
+    }
+}
+
+#[test]
 fn a_long_wait_defers_its_host_alone_for_every_profile() {
     on_both_databases(|web, bot| {
         web.sequence("a.test/*", [Reply::empty(429).header("Retry-After", "86400"), Reply::html(article("alpha"))]);
