@@ -85,7 +85,7 @@ fn conduct(settings: &Settings) -> Markup {
             h2 { "What it always does" }
             ul {
                 li { "It sends one request at a time to a site, and pauses after each answer. All subdomains of a registered domain count as one site, across all our customers, names and machines." }
-                li { "It leaves a host alone for as long as its Crawl-delay or Retry-After asks, and never shortens either. After a 429 or 503 that names no wait, it stays away for " (words(FIRST_BACKOFF)) ", doubling each time up to " (words(LONGEST_BACKOFF)) "." }
+                li { "It leaves a host alone for as long as its Crawl-delay or Retry-After asks, and never shortens either. Retry-After binds all its names together; each name counts a Crawl-delay from its own last request. After a 429 or 503 that names no wait, it stays away for " (words(FIRST_BACKOFF)) ", doubling each time up to " (words(LONGEST_BACKOFF)) "." }
                 li { "It signs every request, and puts each on record. A redirect is a new request, which is checked and paced again." }
                 li { "It sends only GET requests, without cookies, and only to public addresses on these ports: " (ports.join(", ")) "." }
             }
