@@ -22,10 +22,20 @@ fn copy_folder(from: &Path, to: &Path) {
     }
 }
 
+/// Long enough to be compared, and unlike those with other markers.
+fn long_article(marker: &str) -> String {
+    let nouns = ["smoker", "veil", "brood box", "honey", "pollen", "drone", "swarm", "comb", "queen cell", "apiary"];
+    let mut random = fastrand::Rng::with_seed(marker.as_bytes()[0].into());
+    let mut noun = || random.choice(nouns).unwrap();
+    let advice: String =
+        (0..20).map(|_| format!("Check the {} and the {} before the {}. ", noun(), noun(), noun())).collect();
+    article(marker).replace("</article>", &format!("<p>{advice}</p></article>"))
+}
+
 fn installation() -> (Web, Bot) {
     let web = Web::start();
-    web.handle("*/", |request| Reply::html(article(&request.host.replace(".test", "marker"))));
-    web.route("reserved.test/", Reply::html(article("reservedword")).header("TDM-Reservation", "1"));
+    web.handle("*/", |request| Reply::html(long_article(&request.host.replace(".test", "marker"))));
+    web.route("reserved.test/", Reply::html(long_article("reservedword")).header("TDM-Reservation", "1"));
     web.route("busy.test/", Reply::empty(429).header("Retry-After", "7200"));
     web.handle("*/v1/embeddings", |request| {
         let texts: Value = serde_json::from_slice(&request.body).unwrap();
@@ -87,6 +97,7 @@ fn restore(fixture: &Path) -> (Web, Bot, Value) {
 fn assert_whole(web: &Web, bot: &Bot, known: &Value) {
     assert_eq!(bot.json(&["keys", "directory"])["keys"][0]["kid"], known["signing_key"]);
     let report = bot.json(&["history", "show", "keeping bees", "--customer", "shop"]);
+    assert!(known["score"].is_number() && known["terms"][0].is_string());
     assert_eq!(report["score"], known["score"]);
     assert_eq!(json!(field(report["terms"].as_array().unwrap(), "term")), known["terms"]);
     assert!(report.to_string().contains("The first inspection") && !report.to_string().contains("reservedword"));
