@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Own, Plan};
 use crate::base::error::{Error, Result};
 use crate::base::outcome::Cause;
-use crate::base::profile::ANALYSIS;
+use crate::base::profile::{ANALYSIS, Profile};
 use crate::base::site::parse_address;
 use crate::base::text::{one_line, shorten};
 use crate::base::time::Time;
@@ -137,12 +137,26 @@ impl Material {
 /// A result's title is its page's own words. It goes if the page was not read and its site is known to withhold it.
 pub async fn drop_withheld_titles(engine: &Engine, results: &mut [Ranked]) -> Result<()> {
     for Ranked { title, page, .. } in results.iter_mut().filter(|result| result.title.is_some()) {
-        let (Some(cause), Ok(url)) = (&page.cause, parse_address(page.url())) else { continue };
-        if matches!(cause, Cause::Blocked { .. }) || engine.withholds(&url, &ANALYSIS).await? {
+        let Some(cause) = &page.cause else { continue };
+        if matches!(cause, Cause::Blocked { .. })
+            || is_known_withheld(engine, &ANALYSIS, page.url(), page.final_url()).await?
+        {
             *title = None;
         }
     }
     Ok(())
+}
+
+/// Whether a page is known to be kept from models, at the address that was asked for or at the one that it led to.
+pub async fn is_known_withheld(engine: &Engine, profile: &Profile, asked: &str, reached: &str) -> Result<bool> {
+    let mut urls = vec![parse_address(asked).ok(), parse_address(reached).ok()];
+    urls.dedup();
+    for url in urls.into_iter().flatten() {
+        if engine.withholds(&url, profile).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Work that would hold up the threads that serve requests.

@@ -16,7 +16,7 @@ pub use wording::untrusted;
 use self::excerpt::MAX_LENGTH;
 use crate::base::error::{Error, Result};
 use crate::base::profile::GATEWAY;
-use crate::base::site::parse_address;
+use crate::cases::analysis::is_known_withheld;
 use crate::cases::ranking::Searcher;
 use crate::cases::report::Report;
 use crate::engine::Engine;
@@ -40,7 +40,7 @@ impl Gateway {
     pub async fn screen(&self, report: &mut Report) -> Result<()> {
         let mut ranks = Vec::new();
         for page in report.pages.iter().filter(|page| !page.withheld) {
-            if self.is_known_withheld(&page.url).await? {
+            if is_known_withheld(&self.engine, &GATEWAY, &page.url, &page.final_url).await? {
                 ranks.push(page.rank);
             }
         }
@@ -48,11 +48,6 @@ impl Gateway {
             report.withhold(&ranks);
         }
         Ok(())
-    }
-
-    async fn is_known_withheld(&self, address: &str) -> Result<bool> {
-        let Ok(url) = parse_address(address) else { return Ok(false) };
-        self.engine.withholds(&url, &GATEWAY).await
     }
 
     fn deadline(&self) -> Instant {

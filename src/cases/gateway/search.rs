@@ -13,6 +13,7 @@ use crate::base::ids::CustomerId;
 use crate::base::outcome::{Cause, Outcome};
 use crate::base::profile::GATEWAY;
 use crate::base::text::{one_line, shorten};
+use crate::cases::analysis::is_known_withheld;
 use crate::cases::ranking::{MAX_DEPTH, Query};
 use crate::consent::ModelText;
 use crate::engine::{Ask, Page};
@@ -131,9 +132,10 @@ impl Gateway {
         match page.map(Page::outcome) {
             Some(Outcome::Read) => Ok(false),
             Some(Outcome::Reserved) => Ok(true),
-            // A refusal may carry a reservation too.
-            _ if page.and_then(Page::content).is_some_and(|sealed| !sealed.may().model) => Ok(true),
-            _ => self.is_known_withheld(&hit.url).await,
+            _ => {
+                let final_url = page.map_or(hit.url.as_str(), Page::final_url);
+                is_known_withheld(&self.engine, &GATEWAY, &hit.url, final_url).await
+            }
         }
     }
 }

@@ -82,6 +82,7 @@ fn row<'a>(result: &Ranked, source: Option<&'a Source>, selection: &mut Selectio
     PageRow {
         rank: result.rank,
         url: page.url().into(),
+        final_url: page.final_url().into(),
         outcome: page.outcome(),
         cause: page.cause.as_ref().map(Cause::code),
         reason: page.reason(),

@@ -77,6 +77,9 @@ pub struct Quote {
 pub struct PageRow {
     pub rank: u32,
     pub url: String,
+    /// The address after redirects.
+    #[serde(default)]
+    pub final_url: String,
     pub outcome: Outcome,
     /// Why it was not read, as a name such as `robots_rule` or `challenge`.
     #[serde(default)]

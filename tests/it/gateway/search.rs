@@ -122,3 +122,18 @@ fn the_daily_limit_stops_loading_and_then_searching() {
     assert!(client.call("web_search", json!({ "query": "bees" })).text.contains("daily page limit of 2"));
     assert_eq!(web.requests("").len(), requests);
 }
+
+#[test]
+fn a_reservation_on_a_refusal_or_a_file_or_behind_a_redirect_withholds_the_providers_words() {
+    let web = Web::start();
+    let reserved = |reply: Reply| reply.header("tdm-reservation", "1");
+    web.route("a.test/", reserved(Reply::html(article("alpha")).status(403)));
+    web.route("b.test/", reserved(Reply::new("application/pdf", "%PDF-1.7".to_owned())));
+    web.route("c.test/", Reply::redirect("http://moved.test/"));
+    web.route("moved.test/robots.txt", Reply::text("User-agent: *\nContent-Signal: ai-input=no\nDisallow: /"));
+    web.route("d.test/", Reply::empty(403));
+    let bot = searching(&web, &["http://a.test/", "http://b.test/", "http://c.test/", "http://d.test/"]);
+    let found = Client::start(&bot).call("web_search", json!({ "query": "bees", "load": true }));
+    let told = [1, 2, 3, 4].map(|rank| found.holds(&format!("snippet-{rank}")));
+    assert_eq!(told, [false, false, false, true], "{}", found.text);
+}

@@ -49,7 +49,11 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
 #[test]
 fn no_section_holds_a_word_of_a_site_that_says_no_to_models_or_to_agents_alone() {
     let web = Web::start();
-    let urls = rivals::serve(&web);
+    let mut urls = rivals::serve(&web);
+    // The fourth is ranked under an old address, whose site says nothing.
+    web.route("old.test/", Reply::redirect(&urls[3]));
+    urls[3] = "http://old.test/".into();
+    web.route("r4.test/robots.txt", Reply::text("User-agent: TestBot-User\nContent-Signal: ai-input=no\nAllow: /"));
     web.route("r1.test/robots.txt", Reply::text("User-agent: *\nContent-Signal: ai-input=no\nAllow: /"));
     web.route("r2.test/robots.txt", Reply::text("User-agent: TestBot-User\nContent-Signal: ai-input=no\nAllow: /"));
     let bot = Bot::new(&web);
@@ -60,7 +64,7 @@ fn no_section_holds_a_word_of_a_site_that_says_no_to_models_or_to_agents_alone()
     }
     assert!(answers.iter().all(|answer| !answer.failed), "{answers:?}");
     let is_told = |word| answers.iter().any(|answer| answer.holds(word));
-    assert_eq!(["ownword1", "ownword2", "ownword3"].map(is_told), [false, false, true]);
+    assert_eq!(["ownword1", "ownword2", "ownword3", "ownword4"].map(is_told), [false, false, true, false]);
 }
 
 #[test]
