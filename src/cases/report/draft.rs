@@ -81,8 +81,6 @@ fn with_headings_marked(text: &str) -> String {
 
 /// Headings, text and bold, which is all that a score looks at. Front matter, code and addresses are left out.
 fn markdown(text: &str) -> Document {
-    static TAGS: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->|<[^>]*>").expect("the pattern is valid"));
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
@@ -104,12 +102,8 @@ fn markdown(text: &str) -> Document {
             Event::End(TagEnd::Heading(level)) => {
                 blocks.push(Block::Heading { level: level as u8, text: take(&mut run) })
             }
-            Event::End(
-                end @ (TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell | TagEnd::CodeBlock | TagEnd::HtmlBlock),
-            ) => {
-                if end == TagEnd::HtmlBlock {
-                    run.text = TAGS.replace_all(&run.text, " ").into_owned();
-                }
+            Event::End(TagEnd::HtmlBlock) => blocks.extend(html_blocks(&take(&mut run).text)),
+            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell | TagEnd::CodeBlock) => {
                 blocks.push(Block::Paragraph(take(&mut run)));
                 is_prose = true;
             }
@@ -117,4 +111,24 @@ fn markdown(text: &str) -> Document {
         }
     }
     Document { blocks, ..Document::default() }
+}
+
+/// The headings and text of HTML that stands among plain paragraphs, as blog editors save it.
+fn html_blocks(html: &str) -> Vec<Block> {
+    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?is)<!--.*?-->|<h([1-6])(?:\s[^>]*)?>(.*?)</h[1-6]\s*>").expect("the pattern is valid")
+    });
+    static TAGS: LazyLock<Regex> = LazyLock::new(|| Regex::new("<[^>]*>").expect("the pattern is valid"));
+    let words = |html: &str| Inline { text: TAGS.replace_all(html, " ").trim().to_owned(), marks: Vec::new() };
+    let (mut blocks, mut done) = (Vec::new(), 0);
+    for part in PARTS.captures_iter(html) {
+        let whole = part.get(0).expect("a match has a whole");
+        blocks.push(Block::Paragraph(words(&html[done..whole.start()])));
+        if let Some(digit) = part.get(1) {
+            blocks.push(Block::Heading { level: digit.as_str().as_bytes()[0] - b'0', text: words(&part[2]) });
+        }
+        done = whole.end();
+    }
+    blocks.push(Block::Paragraph(words(&html[done..])));
+    blocks
 }

@@ -83,6 +83,7 @@ fn a_draft_scores_the_same_however_it_is_saved() {
         markdown().to_uppercase(),
         format!("---\ntitle: banneton levain\n---\n{}\n```\nsteam gluten\n```\n![crust](a.png)", markdown()),
         format!("Feeding your starter\n{first}\n\nShaping the loaf\n{second}"),
+        format!("<h2>Feeding your starter</h2>\n{first}\n\n<!-- more -->\n<H2 id=b>Shaping the loaf</H2>\n\n{second}"),
         format!("<h2>Feeding your starter</h2><p>{first}</p><p><strong>Shaping the loaf</strong></p><p>{second}</p>"),
         html(
             "Mine",
