@@ -154,7 +154,7 @@ pub fn intent(report: &Report) -> Vec<Block> {
     let intents =
         Block::Table(Table::new([text("Intent"), number("Share"), text("Pages"), text("Result boxes")], intents));
     vec![
-        Block::Note("Every result votes, read or not, and a higher rank weighs more.".into()),
+        Block::Note("Each result whose kind is known votes, read or not, and a higher rank weighs more.".into()),
         // The summary has the leader; the groups matter when the user must choose one.
         if vote.mixed { intents } else { Block::Detail(vec![intents]) },
         Block::Detail(vec![Block::Table(Table::new([text("Format"), number("Share"), text("Pages")], formats))]),
