@@ -115,18 +115,18 @@ fn markdown(text: &str) -> Document {
 
 /// The headings and text of HTML that stands among plain paragraphs, as blog editors save it.
 fn html_blocks(html: &str) -> Vec<Block> {
-    static PARTS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?is)<!--.*?-->|<h([1-6])(?:\s[^>]*)?>(.*?)</h[1-6]\s*>").expect("the pattern is valid")
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [r"(?s)<!--.*?-->", r"(?is)<h([1-6])(?:\s[^>]*)?>(.*?)</h[1-6]\s*>", "<[^>]*>"]
+            .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
     });
-    static TAGS: LazyLock<Regex> = LazyLock::new(|| Regex::new("<[^>]*>").expect("the pattern is valid"));
-    let words = |html: &str| Inline { text: TAGS.replace_all(html, " ").trim().to_owned(), marks: Vec::new() };
+    let [comments, headings, tags] = &*PATTERNS;
+    let html = comments.replace_all(html, " ");
+    let words = |html: &str| Inline { text: tags.replace_all(html, " ").trim().to_owned(), marks: Vec::new() };
     let (mut blocks, mut done) = (Vec::new(), 0);
-    for part in PARTS.captures_iter(html) {
+    for part in headings.captures_iter(&html) {
         let whole = part.get(0).expect("a match has a whole");
         blocks.push(Block::Paragraph(words(&html[done..whole.start()])));
-        if let Some(digit) = part.get(1) {
-            blocks.push(Block::Heading { level: digit.as_str().as_bytes()[0] - b'0', text: words(&part[2]) });
-        }
+        blocks.push(Block::Heading { level: part[1].as_bytes()[0] - b'0', text: words(&part[2]) });
         done = whole.end();
     }
     blocks.push(Block::Paragraph(words(&html[done..])));

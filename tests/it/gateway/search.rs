@@ -128,7 +128,7 @@ fn a_reservation_on_a_refusal_or_a_file_or_behind_a_redirect_withholds_the_provi
     let web = Web::start();
     let reserved = |reply: Reply| reply.header("tdm-reservation", "1");
     web.route("a.test/", reserved(Reply::html(article("alpha")).status(403)));
-    web.route("b.test/", reserved(Reply::new("application/pdf", "%PDF-1.7".to_owned())));
+    web.route("b.test/", reserved(Reply::new("application/pdf", "%PDF-1.7")));
     web.route("c.test/", Reply::redirect("http://moved.test/"));
     web.route("moved.test/robots.txt", Reply::text("User-agent: *\nContent-Signal: ai-input=no\nDisallow: /"));
     web.route("d.test/", Reply::empty(403));
