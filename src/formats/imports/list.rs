@@ -90,5 +90,7 @@ fn is_address(word: &str, among_words: bool) -> bool {
     let is_host =
         (ending.len() > 1 && ending.starts_with(char::is_alphabetic)) || host.parse::<std::net::Ipv4Addr>().is_ok();
     let stands_out = !among_words || word.starts_with("www.") || word.contains('/');
-    is_host && stands_out && host.starts_with(char::is_alphanumeric) && parse_address(word).is_ok()
+    // "Competitors:" would pass for an address with a scheme of that name.
+    let is_label = word.strip_suffix(':') == Some(host) && !word.starts_with("www.");
+    is_host && !is_label && stands_out && host.starts_with(char::is_alphanumeric) && parse_address(word).is_ok()
 }

@@ -47,6 +47,7 @@ fn pasted_lists_give_their_addresses() {
         format!("{a}, {b};{c}"),
         format!("* [One]({a})\n* [b.test]({b})\nAlso see {c}.\n"),
         format!("URL\n{a}\n{b}\n{c}\n"),
+        format!("Competitors:\nOne: {a}\nTwo.com: {b}\n{c}\n"),
         format!("1\t{a}\tOne\n2\t{b}\tTwo\n3\t{c}\tThree\n"),
         serde_json::json!(THREE).to_string(),
     ];
