@@ -134,7 +134,8 @@ pub async fn list(engine: &Engine, customer: &CustomerId, filter: &Filter) -> Re
             cursor.split_once('-').filter(|(_, id)| is_id(id)).and_then(|(at, id)| Some((at.parse().ok()?, id)))
         }
     };
-    let before = before.ok_or_else(|| Error::Input("the cursor is not one that a list gave as `next_cursor`".into()))?;
+    let before =
+        before.ok_or_else(|| Error::Input("the cursor is not one that a list gave as `next_cursor`".into()))?;
     let topic = filter.keyword.as_deref().map(folded).filter(|topic| !topic.is_empty());
     let mut analyses = engine.store().analyses(customer, topic.as_deref(), before, limit + 1).await?;
     let has_more = analyses.len() > limit as usize;

@@ -137,3 +137,14 @@ fn a_reservation_on_a_refusal_or_a_file_or_behind_a_redirect_withholds_the_provi
     let told = [1, 2, 3, 4].map(|rank| found.holds(&format!("snippet-{rank}")));
     assert_eq!(told, [false, false, false, true], "{}", found.text);
 }
+
+#[test]
+fn a_purge_also_erases_the_providers_title_of_a_page_that_was_reached_by_a_redirect() {
+    let web = Web::start();
+    web.route("a.test/", Reply::redirect("http://moved.test/")).route("*/", Reply::html(article("alpha")));
+    let bot = searching(&web, &["http://a.test/", "http://b.test/"]);
+    bot.run(&["analyze", "bees"]);
+    assert!(bot.holds("title-1"));
+    bot.run(&["block", "add", "moved.test", "--purge"]);
+    assert!(!bot.holds("title-1") && bot.holds("title-2"));
+}

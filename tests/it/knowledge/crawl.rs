@@ -148,3 +148,16 @@ fn bad_input_is_refused_with_its_cause() {
     assert!(bot.fail(&["knowledge", "takedown", "co.uk"]).contains("unrelated sites"));
     assert!(web.requests("").is_empty() && bot.lines(&["knowledge", "assistants"]).is_empty());
 }
+
+#[test]
+fn an_opt_out_on_the_www_host_reaches_a_page_that_is_also_disallowed() {
+    let (web, bot) = setup();
+    serve_site(&web, &["http://www.a.test/guide"]);
+    web.route("www.a.test/guide", Reply::html(article("guide")));
+    crawl(&bot, &[]);
+    assert_eq!(paths(&bot, &["list"]), ["/", "http://www.a.test/guide"]);
+    web.route("www.a.test/robots.txt", Reply::text("User-agent: *\nContent-Signal: ai-train=no\nDisallow: /"));
+    bot.age(DAY);
+    crawl(&bot, &[]);
+    assert_eq!(paths(&bot, &["list"]), ["/"]);
+}

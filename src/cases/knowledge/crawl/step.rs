@@ -1,5 +1,7 @@
 //! One job of a crawl: a request, and then a transaction with its result and the next job.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -106,10 +108,18 @@ impl Run<'_> {
             pages.iter().filter_map(|page| Url::parse(&page.url).ok()).filter(|url| self.filter.is_on_site(url));
         let known: Vec<Url> = known.collect();
 
+        // An opt-out in robots.txt also holds for pages that this crawl will not ask for, with or without `www`.
+        let mut rules = HashMap::from([(Origin::of(&self.filter.start), robots.clone())]);
+        for url in &known {
+            if let Entry::Vacant(origin) = rules.entry(Origin::of(url)) {
+                origin.insert(engine.robots(url, &self.ask(), false).await?.unwrap_or_default());
+            }
+        }
+
         let Some(mut tx) = self.finish().await? else { return Ok(()) };
-        // An opt-out in robots.txt also holds for pages that this crawl will not ask for.
-        for url in known.iter().filter(|url| Origin::of(url) == Origin::of(&self.filter.start)) {
-            if robots.signals(url).preferences(KNOWLEDGE.tdm).iter().any(|said| said.bars(KNOWLEDGE.needs)) {
+        for url in &known {
+            let stated = rules[&Origin::of(url)].signals(url).preferences(KNOWLEDGE.tdm);
+            if stated.iter().any(|said| said.bars(KNOWLEDGE.needs)) {
                 store.delete_knowledge_page(&mut tx, &self.assistant.id, &address::key(url)).await?;
             }
         }

@@ -97,8 +97,10 @@ impl Store {
         let select = "SELECT DISTINCT analysis FROM analysis_texts
                       WHERE substr('.' || host, length(host) + 1 - length($1)) = '.' || $1";
         let ids: Vec<String> = self.scalar(select).bind(domain.as_str()).fetch_all(&self.readers).await?;
-        let delete = "DELETE FROM analysis_texts WHERE analysis = $2
-                      AND (kind = 'report' OR substr('.' || host, length(host) + 1 - length($1)) = '.' || $1)";
+        // By rank, since a page that was reached by a redirect has its title under the ranked address's host.
+        let delete = "DELETE FROM analysis_texts WHERE analysis = $2 AND (kind = 'report' OR host <> '' AND rank IN (
+                          SELECT rank FROM analysis_texts WHERE analysis = $2
+                          AND substr('.' || host, length(host) + 1 - length($1)) = '.' || $1))";
         for id in &ids {
             let mut tx = self.begin().await?;
             self.lock_analysis(&mut tx, id).await?;
