@@ -35,6 +35,7 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
         browser.press(key, 0);
     }
     assert!(desk.draft().ends_with("in it.\n\n## Choosing a hive\n\n"), "{}", desk.draft());
+    browser.write("A wooden one outlasts the others by many years.");
     browser.wait_for("outline.querySelector('details').dataset.state == 'covered'");
 
     browser.press("a", CONTROL);
