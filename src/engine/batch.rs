@@ -8,12 +8,14 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tokio_util::task::AbortOnDropHandle;
 
+use super::parsers::cores;
 use super::{Ask, Engine, Page};
 use crate::base::error::Result;
 use crate::base::site::{Host, parse_address};
 
-/// Further hosts start as these finish, which bounds a batch's memory whatever its length.
-const HOSTS_AT_ONCE: usize = 2000;
+/// About as many as keep a core busy through their pauses. Further hosts start as these finish, which bounds a
+/// batch's memory whatever its length.
+const HOSTS_PER_CORE: usize = 375;
 
 impl Engine {
     /// Reads every address, and yields each page with its position as it is finished. Dropping the stream ends the
@@ -26,9 +28,9 @@ impl Engine {
         let (sender, mut receiver) = mpsc::channel(64);
         let (engine, ask) = (self.clone(), Arc::new(Ask { read_id: None, ..ask }));
         let driver = AbortOnDropHandle::new(tokio::spawn(async move {
-            let mut hosts = JoinSet::new();
+            let (mut hosts, at_once) = (JoinSet::new(), HOSTS_PER_CORE * cores().max(2));
             for queue in by_host(addresses) {
-                if hosts.len() == HOSTS_AT_ONCE {
+                if hosts.len() == at_once {
                     hosts.join_next().await;
                 }
                 let (engine, ask, sender) = (engine.clone(), ask.clone(), sender.clone());

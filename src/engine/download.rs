@@ -73,7 +73,7 @@ impl Engine {
         }
         let (status, headers, limit) = (response.status, response.headers.clone(), context.profile.max_bytes);
         let refusal = context.refusal(&response);
-        let body = match (self.parse(move || plain_body(response, limit)).await?, refusal) {
+        let body = match (self.0.parsers.run(move || plain_body(response, limit)).await?, refusal) {
             (Err(challenge @ Cause::Challenge { .. }), _) => return Err(challenge.into()),
             (_, Some(cause)) | (Err(cause), None) => return Err(cause.into()),
             (Ok(body), None) if body.len() > limit => return Err(Cause::TooLarge { limit }.into()),

@@ -92,7 +92,7 @@ impl Engine {
             last => last,
         };
         let reader = context.clone();
-        let mut answer = self.parse(move || reader.interpret(response)).await?;
+        let mut answer = self.0.parsers.run(move || reader.interpret(response)).await?;
 
         let shell = answer.sealed.as_ref().filter(|_| answer.facts.awaits_browser);
         answer.facts.shell = shell.and_then(|sealed| sealed.for_browser()).map(|html| digest(html.as_bytes()));

@@ -10,16 +10,16 @@ mod download;
 mod gate;
 mod hop;
 mod page;
+mod parsers;
 mod read;
 mod rules;
 mod scripts;
 
 use std::sync::Arc;
 
-use tokio::sync::Semaphore;
-
 pub use self::download::Download;
 pub use self::page::{Ask, Page};
+use self::parsers::Parsers;
 use crate::base::error::Result;
 use crate::base::outcome::Cause;
 use crate::base::profile::{PROFILES, Profile};
@@ -43,8 +43,7 @@ struct Parts {
     net: Net,
     browser: Browser,
     bots: Vec<(Bot, Keyring)>,
-    /// One for each core, held while a body is parsed.
-    parsers: Arc<Semaphore>,
+    parsers: Parsers,
 }
 
 impl Engine {
@@ -60,7 +59,7 @@ impl Engine {
         Ok(Self(Arc::new(Parts {
             net: Net::new(&settings.network, store.clone(), leases.clone()),
             browser: Browser::new(&settings.browser),
-            parsers: Arc::new(Semaphore::new(std::thread::available_parallelism().map_or(1, usize::from))),
+            parsers: Parsers::start(),
             bots,
             settings,
             store,
@@ -92,16 +91,6 @@ impl Engine {
 
     fn bot_and_keys(&self, profile: &Profile) -> &(Bot, Keyring) {
         self.0.bots.iter().find(|(bot, _)| bot.profile.name == profile.name).expect("every profile has a bot")
-    }
-
-    /// Runs work on a body off the async threads. If it panics, that page fails alone.
-    async fn parse<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Result<T, Cause> {
-        let core = self.0.parsers.clone().acquire_owned().await;
-        let done = tokio::task::spawn_blocking(move || {
-            let _core = core;
-            work()
-        });
-        done.await.map_err(|_| Cause::Unreadable { problem: "the parser failed on it".into() })
     }
 }
 

@@ -202,7 +202,7 @@ impl Engine {
     /// The file, empty if the site has none. A 429, a 5xx or a challenge says nothing of what the site allows.
     async fn file_body(&self, response: Response, profile: &Profile) -> Result<Vec<u8>, Cause> {
         let (status, limit) = (response.status, profile.max_bytes);
-        match (status, self.parse(move || plain_body(response, limit)).await?) {
+        match (status, self.0.parsers.run(move || plain_body(response, limit)).await?) {
             (_, Err(challenge @ Cause::Challenge { .. })) => Err(challenge),
             (200..300, body) => body.map(|mut body| {
                 // The byte past the limit tells the parser that the last line is cut.
