@@ -4,7 +4,7 @@ mod filter;
 mod frontier;
 mod keep;
 mod report;
-mod skip;
+pub mod skip;
 mod step;
 pub(super) mod words;
 
@@ -12,7 +12,6 @@ use url::Url;
 
 pub use self::filter::Filter;
 pub use self::report::{Crawl, Status};
-pub use self::skip::Skip;
 use self::step::Step;
 use super::{Assistant, CRAWL_JOB, Knowledge, address};
 use crate::base::error::{Error, Result};

@@ -149,6 +149,7 @@ fn limits() -> Markup {
             h2 { "Where a promise can fall short" }
             ul {
                 li { "One pause can be cut short if one of our processes is frozen just before it sends a request, if our database's clock jumps forward, or if the database loses its last write in a failover or a power cut." }
+                li { "A Retry-After can be missed if the process that received it dies, freezes or loses its database in the instant before it is stored." }
                 li { "If one of our processes dies while reading a page, that page may be requested a second time, after the usual pause." }
                 li { "Text is deleted from our database on time. Fragments can stay in its unused space or on its disks until they are overwritten, and backups and our providers' copies are deleted separately. A report that a customer has downloaded is out of our reach." }
             }
