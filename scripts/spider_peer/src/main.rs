@@ -20,7 +20,9 @@ async fn read_site(addresses: Vec<String>) {
         .with_user_agent(Some("PeerBot/1.0"))
         // Keeps it from following the links that it finds.
         .with_whitelist_url(Some(addresses.iter().map(|address| address.as_str().into()).collect::<Vec<_>>()))
-        .set_extra_links(addresses[1..].iter().map(|address| address.as_str().into()).collect());
+        // Without this, a crawl forgets the list before it starts.
+        .persist_links()
+        .set_extra_links(addresses.iter().map(|address| address.as_str().into()).collect());
     let mut pages = site.subscribe(addresses.len() * 2);
     let print = async {
         while let Ok(page) = pages.recv().await {

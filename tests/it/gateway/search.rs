@@ -114,7 +114,10 @@ fn the_daily_limit_stops_loading_and_then_searching() {
     let bot = searching(&web, &["http://a.test/", "http://b.test/", "http://c.test/"]);
     bot.run(&["customer", "add", "acme", "--daily-pages", "2"]);
     let found = bot.json(&["search", "bees", "--load", "--customer", "acme"]);
-    assert_eq!(of_pages(&found, "outcome"), ["read", "read", "over_limit"]);
+    // The results are loaded side by side, so any of them may be the one that is left over.
+    let outcomes = of_pages(&found, "outcome");
+    let count = |wanted: &str| outcomes.iter().filter(|outcome| **outcome == wanted).count();
+    assert_eq!((count("read"), count("over_limit")), (2, 1));
 
     let requests = web.requests("").len();
     let mut client = Client::start_with(&bot, &["--customer", "acme"]);
