@@ -4,6 +4,10 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sqlx::any::{AnyTypeInfo, AnyValueRef};
+use sqlx::encode::IsNull;
+use sqlx::error::BoxDynError;
+use sqlx::{Any, Database, Decode, Encode, Type};
 
 use crate::base::error::{Error, Result};
 use crate::base::profile::{Needs, TdmRule};
@@ -191,6 +195,27 @@ impl std::ops::Deref for KnowledgeText {
 
 /// A sealed page as the database holds it: uncompressed, so that anyone can check its erasure by searching the
 /// bytes. It can be bound to a query and loaded as [`Sealed`], and nothing else.
-#[derive(Clone, sqlx::Type)]
-#[sqlx(transparent)]
+#[derive(Clone)]
 pub struct Stored(String);
+
+impl Type<Any> for Stored {
+    fn type_info() -> AnyTypeInfo {
+        <String as Type<Any>>::type_info()
+    }
+
+    fn compatible(column: &AnyTypeInfo) -> bool {
+        <String as Type<Any>>::compatible(column)
+    }
+}
+
+impl Encode<'_, Any> for Stored {
+    fn encode_by_ref(&self, buffer: &mut <Any as Database>::ArgumentBuffer) -> Result<IsNull, BoxDynError> {
+        Encode::<Any>::encode_by_ref(&self.0, buffer)
+    }
+}
+
+impl<'r> Decode<'r, Any> for Stored {
+    fn decode(value: AnyValueRef<'r>) -> Result<Self, BoxDynError> {
+        Decode::<Any>::decode(value).map(Self)
+    }
+}

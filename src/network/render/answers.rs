@@ -4,13 +4,9 @@ use std::collections::HashMap;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
-use chromiumoxide::cdp::browser_protocol::fetch::{
-    EventRequestPaused, FailRequestParams, FulfillRequestParams, HeaderEntry,
-};
-use chromiumoxide::cdp::browser_protocol::inspector::EventTargetCrashed;
-use chromiumoxide::cdp::browser_protocol::network::ErrorReason;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use serde_json::json;
 use tokio::time::Instant;
 use url::Url;
 
@@ -60,8 +56,8 @@ impl<'a> Answers<'a> {
         loop {
             tokio::select! {
                 Some(event) = events.recv() => match &*event.method {
-                    EventTargetCrashed::IDENTIFIER => return,
-                    EventRequestPaused::IDENTIFIER => {
+                    "Inspector.targetCrashed" => return,
+                    "Fetch.requestPaused" => {
                         let Ok(paused) = serde_json::from_value(event.params) else { continue };
                         downloads.extend(self.hear(paused).await.map(|(url, kind)| download(url, kind)));
                     }
@@ -157,19 +153,22 @@ impl<'a> Answers<'a> {
     }
 
     async fn fulfil(&self, request: &Paused, status: u16, headers: Vec<(&str, &str)>, body: &[u8]) {
-        let answer = FulfillRequestParams {
-            response_headers: Some(headers.into_iter().map(|(name, value)| HeaderEntry::new(name, value)).collect()),
-            body: Some(STANDARD.encode(body).into()),
+        let headers: Vec<_> = headers.into_iter().map(|(name, value)| json!({"name": name, "value": value})).collect();
+        let answer = json!({
+            "requestId": request.request_id,
+            "responseCode": status,
             // Without a phrase, Chromium takes only the statuses that it knows.
-            response_phrase: Some("OK".into()),
-            ..FulfillRequestParams::new(request.request_id.clone(), status)
-        };
-        self.pipe.send(None, answer).await;
+            "responsePhrase": "OK",
+            "responseHeaders": headers,
+            "body": STANDARD.encode(body),
+        });
+        self.pipe.send(None, "Fetch.fulfillRequest", answer).await;
     }
 
     async fn fail(&self, request: &Paused) {
         // After any other reason, a refused navigation replaces the page with Chromium's error page.
-        self.pipe.send(None, FailRequestParams::new(request.request_id.clone(), ErrorReason::Aborted)).await;
+        let failure = json!({"requestId": request.request_id, "errorReason": "Aborted"});
+        self.pipe.send(None, "Fetch.failRequest", failure).await;
     }
 }
 

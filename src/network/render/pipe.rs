@@ -1,14 +1,14 @@
-//! chromiumoxide's commands and events, carried over a pipe.
+//! The Chrome DevTools Protocol, carried over a pipe.
 //!
-//! The crate's own transport needs a debugging port, which has no password: any local program could drive the
-//! browser through it and read the signing keys as a `file:` address.
+//! The crates that speak it need a debugging port, which has no password: any local program could drive the browser
+//! through it and read the signing keys as a `file:` address. A dozen commands are used, so they are written as JSON.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use chromiumoxide::Command;
-use chromiumoxide::cdp::browser_protocol::target::SessionId;
-use chromiumoxide::types::{CallId, CdpJsonEventMessage as Event, Message, MethodCall, Response};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStdin, ChildStdout};
 use tokio::sync::{mpsc, oneshot};
@@ -21,6 +21,40 @@ const BACKLOG: usize = 4;
 pub struct Streams {
     pub input: ChildStdin,
     pub output: ChildStdout,
+}
+
+/// A command on its way to the browser.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Command<'a> {
+    id: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<&'a str>,
+    method: &'a str,
+    params: Value,
+}
+
+/// What the browser sends: the reply to the command of this `id`, or else an event.
+#[derive(Deserialize)]
+struct Message {
+    id: Option<u64>,
+    #[serde(default)]
+    result: Value,
+    error: Option<Refusal>,
+    #[serde(default)]
+    method: String,
+    #[serde(default)]
+    params: Value,
+}
+
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
+pub struct Event {
+    pub method: String,
+    pub params: Value,
 }
 
 pub type Events = mpsc::Receiver<Event>;
@@ -39,8 +73,8 @@ pub enum Fault {
 
 #[derive(Default)]
 struct Calls {
-    made: usize,
-    waiting: HashMap<CallId, oneshot::Sender<Response>>,
+    made: u64,
+    waiting: HashMap<u64, oneshot::Sender<Message>>,
 }
 
 pub struct Pipe {
@@ -65,37 +99,41 @@ impl Pipe {
     }
 
     /// Runs a command in a tab's session, or else in the browser itself.
-    pub async fn call<C: Command>(&self, session: Option<&SessionId>, command: C) -> Result<C::Response, Fault> {
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        session: Option<&str>,
+        method: &str,
+        params: Value,
+    ) -> Result<T, Fault> {
         let (reply, replied) = oneshot::channel();
-        self.submit(session, command, Some(reply)).await?;
-        let response = replied.await.map_err(|_| Fault::Closed)?;
-        match response.error {
-            Some(error) => Err(Fault::Refused(error.message)),
-            None => Ok(C::response_from_value(response.result.unwrap_or_default())?),
+        self.submit(session, method, params, Some(reply)).await?;
+        let message = replied.await.map_err(|_| Fault::Closed)?;
+        match message.error {
+            Some(refusal) => Err(Fault::Refused(refusal.message)),
+            None => Ok(serde_json::from_value(message.result)?),
         }
     }
 
     /// Sends a command whose result does not matter. If the pipe is broken, its future says so.
-    pub async fn send(&self, session: Option<&SessionId>, command: impl Command) {
-        self.submit(session, command, None).await.ok();
+    pub async fn send(&self, session: Option<&str>, method: &str, params: Value) {
+        self.submit(session, method, params, None).await.ok();
     }
 
     async fn submit(
         &self,
-        session: Option<&SessionId>,
-        command: impl Command,
-        reply: Option<oneshot::Sender<Response>>,
+        session_id: Option<&str>,
+        method: &str,
+        params: Value,
+        reply: Option<oneshot::Sender<Message>>,
     ) -> Result<(), Fault> {
         let id = {
             let mut calls = lock(&self.calls);
             calls.made += 1;
-            let id = CallId::new(calls.made);
+            let id = calls.made;
             calls.waiting.extend(reply.map(|reply| (id, reply)));
             id
         };
-        let session_id = session.map(|session| session.inner().clone());
-        let call = MethodCall { id, method: command.identifier(), session_id, params: serde_json::to_value(command)? };
-        let mut message = serde_json::to_vec(&call)?;
+        let mut message = serde_json::to_vec(&Command { id, session_id, method, params })?;
         message.push(0);
         self.outgoing.send(message).await.map_err(|_| Fault::Closed)
     }
@@ -120,12 +158,12 @@ async fn read(output: ChildStdout, calls: &Mutex<Calls>, events: mpsc::Sender<Ev
             return if size as u64 == MAX_MESSAGE { Fault::TooLarge } else { Fault::Closed };
         }
         match serde_json::from_slice(&message) {
-            Ok(Message::Response(response)) => {
-                if let Some(caller) = lock(calls).waiting.remove(&response.id) {
-                    caller.send(response).ok();
+            Ok(reply @ Message { id: Some(id), .. }) => {
+                if let Some(caller) = lock(calls).waiting.remove(&id) {
+                    caller.send(reply).ok();
                 }
             }
-            Ok(Message::Event(event)) => drop(events.send(event).await),
+            Ok(Message { method, params, .. }) => drop(events.send(Event { method, params }).await),
             Err(error) => tracing::debug!("a message from the browser was passed over: {error}"),
         }
     }

@@ -1,7 +1,5 @@
 //! What becomes of each request that a page makes.
 
-use chromiumoxide::cdp::browser_protocol::fetch::RequestId;
-use chromiumoxide::cdp::browser_protocol::network::ResourceType;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
@@ -20,7 +18,7 @@ const OTHER_FILES: [&str; 30] = [
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Paused {
-    pub request_id: RequestId,
+    pub request_id: String,
     resource_type: String,
     request: Request,
 }
@@ -48,15 +46,13 @@ impl Paused {
     }
 
     pub fn verdict(&self, page: &Url) -> Verdict {
-        match (self.request.method.as_str(), self.resource_type.parse()) {
-            (_, Ok(ResourceType::Document)) => Verdict::Navigation,
+        match (self.request.method.as_str(), self.resource_type.as_str()) {
+            (_, "Document") => Verdict::Navigation,
             ("OPTIONS", _) if self.header("access-control-request-method") == Some("GET") => Verdict::Preflight,
-            ("GET", Ok(ResourceType::Stylesheet)) => Verdict::StyleSheet,
-            ("GET", Ok(ResourceType::Script)) => self.download(page, Kind::Script),
+            ("GET", "Stylesheet") => Verdict::StyleSheet,
+            ("GET", "Script") => self.download(page, Kind::Script),
             // `Other` is a JSON module or a preload of data, but also the page's icon.
-            ("GET", Ok(ResourceType::Xhr | ResourceType::Fetch | ResourceType::Other)) if self.accepts_data() => {
-                self.download(page, Kind::Data)
-            }
+            ("GET", "XHR" | "Fetch" | "Other") if self.accepts_data() => self.download(page, Kind::Data),
             _ => Verdict::Refuse,
         }
     }

@@ -1,15 +1,6 @@
 //! The browser's one tab.
 
-use chromiumoxide::Command;
-use chromiumoxide::cdp::browser_protocol::browser::{SetDownloadBehaviorBehavior, SetDownloadBehaviorParams};
-use chromiumoxide::cdp::browser_protocol::emulation::{SetScriptExecutionDisabledParams, SetUserAgentOverrideParams};
-use chromiumoxide::cdp::browser_protocol::fetch;
-use chromiumoxide::cdp::browser_protocol::page::{CreateIsolatedWorldParams, FrameId, NavigateParams};
-use chromiumoxide::cdp::browser_protocol::target::{
-    AttachToTargetParams, CreateBrowserContextParams, CreateTargetParams, SessionId,
-};
-use chromiumoxide::cdp::js_protocol::runtime::{EvaluateParams, TerminateExecutionParams};
-use serde_json::Value;
+use serde_json::{Value, json};
 use url::Url;
 
 use super::pipe::{Fault, Pipe};
@@ -21,40 +12,36 @@ pub const MAX_HTML: usize = 10 << 20;
 
 pub struct Tab<'a> {
     pipe: &'a Pipe,
-    session: SessionId,
-    frame: FrameId,
+    session: String,
+    frame: Value,
 }
 
 impl<'a> Tab<'a> {
     /// An empty, off-the-record tab, all of whose requests wait for our answer.
     pub async fn open(pipe: &'a Pipe, user_agent: &str) -> Result<Self, Fault> {
         // On the browser, because a tab's own interception misses its workers and pop-ups.
-        pipe.call(None, fetch::EnableParams::default()).await?;
-        let context = Some(pipe.call(None, CreateBrowserContextParams::default()).await?.browser_context_id);
-        let deny = SetDownloadBehaviorParams::new(SetDownloadBehaviorBehavior::Deny);
-        pipe.call(None, SetDownloadBehaviorParams { browser_context_id: context.clone(), ..deny }).await?;
+        let browser = |method, params| pipe.call::<Value>(None, method, params);
+        browser("Fetch.enable", json!({})).await?;
+        let context = browser("Target.createBrowserContext", json!({})).await?["browserContextId"].take();
+        browser("Browser.setDownloadBehavior", json!({"behavior": "deny", "browserContextId": context})).await?;
 
-        let blank = CreateTargetParams {
-            browser_context_id: context,
-            width: Some(WINDOW.0),
-            height: Some(WINDOW.1),
-            ..CreateTargetParams::new("about:blank")
-        };
-        let target_id = pipe.call(None, blank).await?.target_id;
+        let blank = json!({"url": "about:blank", "browserContextId": context, "width": WINDOW.0, "height": WINDOW.1});
+        let target = browser("Target.createTarget", blank).await?["targetId"].take();
+        let mut attached = browser("Target.attachToTarget", json!({"targetId": target, "flatten": true})).await?;
+        let session = serde_json::from_value(attached["sessionId"].take())?;
         // A tab's main frame has the tab's id.
-        let frame = FrameId::new(target_id.inner());
-        let session = pipe.call(None, AttachToTargetParams { target_id, flatten: Some(true) }).await?.session_id;
-        let tab = Self { pipe, session, frame };
-        tab.call(SetUserAgentOverrideParams::new(user_agent)).await?;
+        let tab = Self { pipe, session, frame: target };
+        tab.call("Emulation.setUserAgentOverride", json!({"userAgent": user_agent})).await?;
         Ok(tab)
     }
 
     /// Returns when the page has replaced the empty one, long before it has loaded.
     pub async fn go_to(&self, url: &Url) -> Result<(), Fault> {
-        self.call(NavigateParams::new(url.as_str()))
-            .await?
-            .error_text
-            .map_or(Ok(()), |error| Err(Fault::Refused(error)))
+        let reply = self.call("Page.navigate", json!({"url": url})).await?;
+        match reply["errorText"].as_str() {
+            Some(error) => Err(Fault::Refused(error.into())),
+            None => Ok(()),
+        }
     }
 
     /// A cheap value that changes with the page's text. `None` while the tab is between documents.
@@ -69,23 +56,23 @@ impl<'a> Tab<'a> {
 
     /// Breaks off the script that is running, and lets no other start.
     pub async fn stop_scripts(&self) {
-        self.pipe.send(Some(&self.session), SetScriptExecutionDisabledParams::new(true)).await;
-        self.pipe.send(Some(&self.session), TerminateExecutionParams::default()).await;
+        self.pipe.send(Some(&self.session), "Emulation.setScriptExecutionDisabled", json!({"value": true})).await;
+        self.pipe.send(Some(&self.session), "Runtime.terminateExecution", json!({})).await;
     }
 
     /// Runs in a world of its own, whose functions the page cannot replace.
     async fn evaluate(&self, expression: String) -> Option<String> {
-        let world = CreateIsolatedWorldParams::new(self.frame.clone());
-        let world = self.call(CreateIsolatedWorldParams { world_name: Some("wellread".into()), ..world }).await.ok()?;
-        let question =
-            EvaluateParams { context_id: Some(world.execution_context_id), ..EvaluateParams::new(expression) };
-        match self.call(question).await.ok()?.result.value? {
+        let world = json!({"frameId": self.frame, "worldName": "wellread"});
+        let world = self.call("Page.createIsolatedWorld", world).await.ok()?;
+        let question = json!({"expression": expression, "contextId": world["executionContextId"]});
+        let mut reply = self.call("Runtime.evaluate", question).await.ok()?;
+        match reply.pointer_mut("/result/value")?.take() {
             Value::String(text) => Some(text),
             _ => None,
         }
     }
 
-    async fn call<C: Command>(&self, command: C) -> Result<C::Response, Fault> {
-        self.pipe.call(Some(&self.session), command).await
+    async fn call(&self, method: &str, params: Value) -> Result<Value, Fault> {
+        self.pipe.call(Some(&self.session), method, params).await
     }
 }

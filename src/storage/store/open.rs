@@ -6,15 +6,13 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
-use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AnyConnection, ConnectOptions, Connection, Executor};
+use sqlx::{ConnectOptions, Connection, Executor};
 
+use super::migrations::migrate;
 use super::{Dialect, Store};
 use crate::base::error::{Error, Result};
 use crate::base::time::DAY;
-
-static MIGRATIONS: Migrator = sqlx::migrate!();
 
 /// `secure_delete` overwrites deleted text. With `synchronous = NORMAL` a commit survives any end of the process; a
 /// power cut can lose the last ones, but never damages the file.
@@ -97,15 +95,6 @@ fn pool(size: u32, setup: &'static str) -> AnyPoolOptions {
         .test_before_acquire(false)
         .acquire_slow_threshold(DAY)
         .after_connect(move |connection, _| Box::pin(async move { connection.execute(setup).await.map(drop) }))
-}
-
-async fn migrate(connection: &mut AnyConnection) -> Result<()> {
-    // `run` has a lifetime bound that keeps a future which awaits it from being `Send`.
-    MIGRATIONS.run_direct(None, connection, false).await.map_err(|error| match error {
-        MigrateError::VersionMissing(_) => Error::Database("a newer wellread wrote it; upgrade this one".into()),
-        MigrateError::Execute(error) => error.into(),
-        other => Error::Database(format!("cannot migrate it: {other}")),
-    })
 }
 
 async fn lock_folder(folder: &Path) -> std::io::Result<File> {

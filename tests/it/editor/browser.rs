@@ -1,15 +1,8 @@
 //! One tab of a real Chromium, driven with real key presses and clicks.
 
-use chromiumoxide::cdp::browser_protocol::emulation::SetDeviceMetricsOverrideParams;
-use chromiumoxide::cdp::browser_protocol::input::{DispatchKeyEventParams, DispatchKeyEventType, InsertTextParams};
-use chromiumoxide::{BrowserConfig, Page};
-use futures_util::StreamExt;
-use serde_json::Value;
-use tempfile::TempDir;
-use tokio::runtime::Runtime;
-use wellread::internals::render::find_chromium;
+use serde_json::{Value, json};
 
-use crate::support::{skip, until};
+use crate::support::{Chromium, until};
 
 pub const CONTROL: i64 = 2;
 
@@ -20,58 +13,59 @@ const WATCH: &str = "const note = (what) => sessionStorage.faults = (sessionStor
     addEventListener('securitypolicyviolation', (event) => note(event.violatedDirective));";
 
 pub struct Browser {
-    page: Page,
-    chromium: chromiumoxide::Browser,
-    runtime: Runtime,
-    _profile: TempDir,
+    chromium: Chromium,
+    tab: String,
 }
 
 impl Browser {
     pub fn start() -> Option<Self> {
-        let path = find_chromium(&Default::default()).inspect_err(|lack| skip(lack)).ok()?;
-        let (profile, runtime) = (tempfile::tempdir().unwrap(), Runtime::new().unwrap());
-        let patience = std::time::Duration::from_secs(120);
-        let mut config = BrowserConfig::builder()
-            .chrome_executable(path)
-            .user_data_dir(&profile)
-            .new_headless_mode()
-            .launch_timeout(patience)
-            .request_timeout(patience)
-            .args(["disable-gpu", "disable-component-update", "no-proxy-server"])
-            .arg(("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
-        if rustix::process::geteuid().is_root() {
-            config = config.no_sandbox();
-        }
-        let (chromium, page) = runtime.block_on(async {
-            let (chromium, handler) = chromiumoxide::Browser::launch(config.build().unwrap()).await.unwrap();
-            tokio::spawn(handler.for_each(async |_| ()));
-            let page = chromium.new_page("about:blank").await.unwrap();
-            page.evaluate_on_new_document(format!("{{ {WATCH} }}")).await.unwrap();
-            (chromium, page)
-        });
-        let browser = Self { page, chromium, runtime, _profile: profile };
+        let chromium = Chromium::start()?;
+        let browser = Self { tab: chromium.new_tab(), chromium };
+        browser.call("Page.enable", json!({}));
+        browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": format!("{{ {WATCH} }}")}));
         browser.resize(1280, 800);
         Some(browser)
     }
 
-    pub fn resize(&self, width: i64, height: i64) {
-        self.runtime.block_on(self.page.execute(SetDeviceMetricsOverrideParams::new(width, height, 1, false))).unwrap();
+    #[track_caller]
+    fn call(&self, method: &str, params: Value) -> Value {
+        self.chromium.call(Some(&self.tab), method, params).unwrap()
     }
 
+    pub fn resize(&self, width: i64, height: i64) {
+        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", metrics);
+    }
+
+    /// Returns when the page has loaded.
     pub fn open(&self, url: &str) {
-        self.runtime.block_on(self.page.goto(url)).unwrap();
+        self.eval("window.isLeft = true");
+        let navigation = self.call("Page.navigate", json!({"url": url}));
+        assert_eq!(navigation.get("errorText"), None, "{url}");
+        // Without a loader, only the fragment has changed.
+        if navigation.get("loaderId").is_some() {
+            self.wait_for("!window.isLeft && document.readyState == 'complete'");
+        }
     }
 
     #[track_caller]
     pub fn eval(&self, script: &str) -> Value {
-        let result = self.runtime.block_on(self.page.evaluate_expression(script));
-        result.unwrap_or_else(|error| panic!("{script}: {error}")).value().cloned().unwrap_or_default()
+        self.try_eval(script).unwrap_or_else(|error| panic!("{script}: {error}"))
+    }
+
+    fn try_eval(&self, script: &str) -> Result<Value, String> {
+        let question = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
+        let mut reply = self.chromium.call(Some(&self.tab), "Runtime.evaluate", question)?;
+        match reply.get("exceptionDetails") {
+            Some(exception) => Err(exception.to_string()),
+            None => Ok(reply["result"]["value"].take()),
+        }
     }
 
     #[track_caller]
     pub fn wait_for(&self, condition: &str) {
-        let is_met = || self.runtime.block_on(self.page.evaluate_expression(format!("!!({condition})")));
-        until(condition, || is_met().ok().filter(|result| result.value() == Some(&true.into())));
+        let script = format!("!!({condition})");
+        until(condition, || self.try_eval(&script).ok().filter(|is_met| *is_met == true));
     }
 
     #[track_caller]
@@ -81,37 +75,44 @@ impl Browser {
 
     #[track_caller]
     pub fn click(&self, selector: &str) {
-        let clicked = self.runtime.block_on(async { self.page.find_element(selector).await?.click().await.map(drop) });
-        clicked.unwrap_or_else(|error| panic!("{selector}: {error}"));
+        let middle = self.eval(&format!(
+            "{{ const element = document.querySelector({selector:?});
+                element.scrollIntoView({{ block: 'center', behavior: 'instant' }});
+                const box = element.getClientRects()[0];
+                [box.x + box.width / 2, box.y + box.height / 2] }}"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
     }
 
     /// Enters text where the focus is.
     pub fn write(&self, text: &str) {
-        self.runtime.block_on(self.page.execute(InsertTextParams::new(text))).unwrap();
+        self.call("Input.insertText", json!({"text": text}));
     }
 
-    pub fn press(&self, name: &str, modifiers: i64) {
-        let key = chromiumoxide::keys::get_key_definition(name).unwrap();
-        for kind in [DispatchKeyEventType::KeyDown, DispatchKeyEventType::KeyUp] {
-            let mut event = DispatchKeyEventParams::new(kind);
-            (event.key, event.code) = (Some(key.key.into()), Some(key.code.into()));
-            (event.windows_virtual_key_code, event.modifiers) = (Some(key.key_code), Some(modifiers));
-            event.text = key.text.map(Into::into);
-            self.runtime.block_on(self.page.execute(event)).unwrap();
+    /// Presses a letter, or one of the named keys below.
+    pub fn press(&self, key: &str, modifiers: i64) {
+        let capital = key.to_ascii_uppercase();
+        let (code, number, text) = match key {
+            "Tab" => (key.into(), 9, ""),
+            "Enter" => (key.into(), 13, "\r"),
+            "Escape" => (key.into(), 27, ""),
+            "ArrowRight" => (key.into(), 39, ""),
+            _ => (format!("Key{capital}"), capital.as_bytes()[0], key),
+        };
+        for kind in ["keyDown", "keyUp"] {
+            let event = json!({
+                "type": kind, "key": key, "code": code, "text": text,
+                "windowsVirtualKeyCode": number, "modifiers": modifiers,
+            });
+            self.call("Input.dispatchKeyEvent", event);
         }
     }
 
     #[track_caller]
     pub fn assert_no_faults(&self) {
         assert_eq!(self.eval("sessionStorage.faults ?? ''"), "");
-    }
-}
-
-impl Drop for Browser {
-    fn drop(&mut self) {
-        self.runtime.block_on(async {
-            let _ = self.chromium.close().await;
-            let _ = self.chromium.wait().await;
-        });
     }
 }

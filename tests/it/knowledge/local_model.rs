@@ -1,14 +1,45 @@
 //! The model on this machine, with a tiny one that the test makes and serves as the hub would.
 
-use candle_core::{DType, Device};
-use candle_nn::{VarBuilder, VarMap};
-use candle_transformers::models::bert::BertModel;
+use safetensors::Dtype;
+use safetensors::tensor::TensorView;
 
 use super::*;
 
 const FILES: &str = "*/owner/tiny/resolve/main";
 
-fn serve_model(web: &Web, bot: &Bot) {
+/// The weights of a BERT model of one layer, 32 wide.
+fn random_weights() -> Vec<u8> {
+    let mut shapes = Vec::new();
+    for (table, rows) in [("word", 4), ("position", 48), ("token_type", 1)] {
+        shapes.push((format!("embeddings.{table}_embeddings.weight"), vec![rows, 32]));
+    }
+    for (part, shape) in [
+        ("embeddings.LayerNorm", vec![32]),
+        ("encoder.layer.0.attention.self.query", vec![32, 32]),
+        ("encoder.layer.0.attention.self.key", vec![32, 32]),
+        ("encoder.layer.0.attention.self.value", vec![32, 32]),
+        ("encoder.layer.0.attention.output.dense", vec![32, 32]),
+        ("encoder.layer.0.attention.output.LayerNorm", vec![32]),
+        ("encoder.layer.0.intermediate.dense", vec![8, 32]),
+        ("encoder.layer.0.output.dense", vec![32, 8]),
+        ("encoder.layer.0.output.LayerNorm", vec![32]),
+    ] {
+        shapes.push((format!("{part}.bias"), vec![shape[0]]));
+        shapes.push((format!("{part}.weight"), shape));
+    }
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut numbers = |(name, shape): &(String, Vec<usize>)| -> Vec<u8> {
+        let middle = if name.ends_with("LayerNorm.weight") { 1.0 } else { 0.0 };
+        let count = shape.iter().product();
+        (0..count).flat_map(|_| (middle + (random.f32() - 0.5) / 5.0).to_le_bytes()).collect()
+    };
+    let bytes: Vec<Vec<u8>> = shapes.iter().map(&mut numbers).collect();
+    let tensors = shapes.into_iter().zip(&bytes);
+    let tensors = tensors.map(|((name, shape), bytes)| (name, TensorView::new(Dtype::F32, shape, bytes).unwrap()));
+    safetensors::serialize(tensors, None).unwrap()
+}
+
+fn serve_model(web: &Web) {
     let config = json!({
         "vocab_size": 4, "hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 8,
         "hidden_act": "gelu", "hidden_dropout_prob": 0, "max_position_embeddings": 48, "type_vocab_size": 1,
@@ -18,10 +49,6 @@ fn serve_model(web: &Web, bot: &Bot) {
         "version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "Whitespace"},
         "model": {"type": "WordLevel", "unk_token": "?", "vocab": {"?": 0, "refund": 1, "Geld": 1, "hive": 2, "deliver": 3}},
     });
-    let weights = VarMap::new();
-    let builder = VarBuilder::from_varmap(&weights, DType::F32, &Device::Cpu);
-    BertModel::load(builder, &serde_json::from_value(config.clone()).unwrap()).unwrap();
-    weights.save(bot.path("weights")).unwrap();
     let files = [
         ("config.json", config.to_string()),
         ("tokenizer.json", tokenizer.to_string()),
@@ -32,7 +59,7 @@ fn serve_model(web: &Web, bot: &Bot) {
         web.route(&format!("{FILES}/{name}"), Reply::text(content));
     }
     web.route(&format!("{FILES}/model.safetensors"), Reply::redirect("/blob"));
-    web.route("*/blob", Reply::text(std::fs::read(bot.path("weights")).unwrap()));
+    web.route("*/blob", Reply::text(random_weights()));
 }
 
 #[test]
@@ -47,7 +74,7 @@ fn a_model_is_downloaded_once_and_is_the_same_from_a_folder() {
     let problem = crawl(&bot, &[])["embedding_problem"].to_string();
     assert!(problem.contains("404") && problem.contains("embeddings.folder"), "{problem}");
 
-    serve_model(&web, &bot);
+    serve_model(&web);
     let search = |bot: &Bot| paths(bot, &["search", &"Geld ".repeat(60), "--by", "vectors"]).remove(0);
     assert_eq!(search(&bot), "/refunds");
     let (requests, revision) = (web.requests("").len(), bot.sql("SELECT MAX(revision) FROM knowledge_pages"));

@@ -4,9 +4,11 @@
 
 mod bot;
 mod database;
+mod devtools;
 mod web;
 
 pub use bot::*;
+pub use devtools::Chromium;
 pub use web::*;
 
 use std::time::{Duration, Instant};

@@ -5,12 +5,11 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use candle_core::{DType, Device, IndexOp, Tensor};
-use candle_nn::VarBuilder;
-use candle_transformers::models::bert::{BertModel, Config};
+use ndarray::Axis;
 use serde_json::Value;
 use tokenizers::{Tokenizer, TruncationParams};
 
+use super::bert::{Bert, Config};
 use crate::base::error::{Error, Result};
 use crate::base::ids::digest;
 use crate::cases::knowledge::blocking;
@@ -29,7 +28,7 @@ type Attempt<T> = Result<T, Box<dyn Problem + Send + Sync>>;
 
 pub struct Local {
     pub model: String,
-    bert: BertModel,
+    bert: Bert,
     tokenizer: Tokenizer,
     window: usize,
     /// Whether a text's vector is its first token's, instead of the mean of all.
@@ -71,7 +70,7 @@ impl Local {
 
         let weights = read(WEIGHTS)?;
         let model = fingerprint(&weights);
-        let bert = BertModel::load(VarBuilder::from_buffered_safetensors(weights, DType::F32, &Device::Cpu)?, &config)?;
+        let bert = Bert::load(&weights, &config)?;
         Ok(Self { model, bert, tokenizer, window, pools_first_token })
     }
 
@@ -87,9 +86,13 @@ impl Local {
     }
 
     fn vector(&self, text: &str) -> Attempt<Vec<f32>> {
-        let ids = Tensor::new(self.tokenizer.encode_fast(text, true)?.get_ids(), &Device::Cpu)?.unsqueeze(0)?;
-        let tokens = self.bert.forward(&ids, &ids.zeros_like()?, None)?.squeeze(0)?;
-        Ok(if self.pools_first_token { tokens.i(0)? } else { tokens.mean(0)? }.to_vec1()?)
+        let tokens = self.bert.encode(self.tokenizer.encode_fast(text, true)?.get_ids())?;
+        let pooled = if self.pools_first_token {
+            tokens.outer_iter().next().map(|first| first.to_owned())
+        } else {
+            tokens.mean_axis(Axis(0))
+        };
+        Ok(pooled.ok_or("the text has no tokens")?.to_vec())
     }
 }
 

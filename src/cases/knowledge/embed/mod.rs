@@ -1,6 +1,8 @@
 //! Turns text into vectors, through an endpoint or with a model on this machine.
 
 #[cfg(feature = "local-embeddings")]
+mod bert;
+#[cfg(feature = "local-embeddings")]
 mod local;
 mod remote;
 

@@ -7,6 +7,7 @@ use sqlx::AssertSqlSafe;
 use crate::base::error::Result;
 use crate::base::ids::new_id;
 use crate::base::time::Time;
+use crate::storage::store::row::row;
 use crate::storage::store::{Store, Tx};
 
 /// The depth that marks a sitemap in the frontier.
@@ -15,29 +16,33 @@ pub const SITEMAP: i64 = -1;
 const HISTORY: i64 = 10;
 const ROWS_PER_STATEMENT: usize = 200;
 
-#[derive(Clone, Debug, sqlx::FromRow)]
-pub struct CrawlRow {
-    pub id: String,
-    pub assistant: String,
-    pub url: String,
-    pub products: i64,
-    pub status: String,
-    pub problem: Option<String>,
-    pub started_at: i64,
-    pub resumes_at: Option<i64>,
-    pub ended_at: Option<i64>,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct CrawlRow {
+        pub id: String,
+        pub assistant: String,
+        pub url: String,
+        pub products: i64,
+        pub status: String,
+        pub problem: Option<String>,
+        pub started_at: i64,
+        pub resumes_at: Option<i64>,
+        pub ended_at: Option<i64>,
+    }
 }
 
-/// An address that a crawl has met.
-#[derive(Clone, Debug, sqlx::FromRow)]
-pub struct Visit {
-    pub key: String,
-    pub url: String,
-    pub depth: i64,
-    pub place: i64,
-    /// What became of it; empty while it waits.
-    pub result: String,
-    pub reason: String,
+row! {
+    /// An address that a crawl has met.
+    #[derive(Clone, Debug)]
+    pub struct Visit {
+        pub key: String,
+        pub url: String,
+        pub depth: i64,
+        pub place: i64,
+        /// What became of it; empty while it waits.
+        pub result: String,
+        pub reason: String,
+    }
 }
 
 impl Store {

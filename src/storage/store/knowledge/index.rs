@@ -1,35 +1,52 @@
 //! What is made from a page's text for searching. None of it is text.
 
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+
 use super::pages::PageRow;
 use crate::base::error::Result;
+use crate::storage::store::row::row;
 use crate::storage::store::{Store, Tx};
 
-#[derive(sqlx::FromRow)]
-pub struct Keywords {
-    /// Whose stemmer made the terms.
-    pub language: String,
-    pub chunks: Vec<u8>,
-    pub terms: Vec<u8>,
+row! {
+    pub struct Keywords {
+        /// Whose stemmer made the terms.
+        pub language: String,
+        pub chunks: Vec<u8>,
+        pub terms: Vec<u8>,
+    }
 }
 
-#[derive(Default, sqlx::FromRow)]
-pub struct Vectors {
-    pub model: String,
-    pub dimensions: i64,
-    pub vectors: Vec<u8>,
+row! {
+    #[derive(Default)]
+    pub struct Vectors {
+        pub model: String,
+        pub dimensions: i64,
+        pub vectors: Vec<u8>,
+    }
 }
 
-#[derive(sqlx::FromRow)]
 pub struct IndexedPage {
     pub id: String,
     pub digest: String,
     pub revision: i64,
     /// 1 if the vectors belong to the chunks; else they are those of an earlier text.
     pub embedded: i64,
-    #[sqlx(flatten)]
     pub keywords: Keywords,
-    #[sqlx(flatten)]
     pub vectors: Vectors,
+}
+
+impl FromRow<'_, AnyRow> for IndexedPage {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            digest: row.try_get("digest")?,
+            revision: row.try_get("revision")?,
+            embedded: row.try_get("embedded")?,
+            keywords: Keywords::from_row(row)?,
+            vectors: Vectors::from_row(row)?,
+        })
+    }
 }
 
 impl Store {

@@ -10,16 +10,19 @@ pub mod text;
 use super::{Store, Tx};
 use crate::base::error::{Error, Result};
 use crate::base::ids::{CustomerId, new_id};
+use crate::storage::store::row::row;
 
-#[derive(Clone, Debug, sqlx::FromRow)]
-pub struct Assistant {
-    pub id: String,
-    pub name: String,
-    customer: String,
-    /// The customer's plan.
-    pub plan: String,
-    /// Why embedding last failed, until it succeeds.
-    pub problem: Option<String>,
+row! {
+    #[derive(Clone, Debug)]
+    pub struct Assistant {
+        pub id: String,
+        pub name: String,
+        customer: String,
+        /// The customer's plan.
+        pub plan: String,
+        /// Why embedding last failed, until it succeeds.
+        pub problem: Option<String>,
+    }
 }
 
 impl Assistant {

@@ -2,32 +2,42 @@
 
 use url::Url;
 
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+
 use super::index::Keywords;
 use super::text::PageText;
 use crate::base::error::Result;
 use crate::base::ids::new_id;
 use crate::base::site::Host;
+use crate::storage::store::row::row;
 use crate::storage::store::{Store, Tx, to_json};
 
-/// A page without its text.
-#[derive(Clone, Debug, sqlx::FromRow)]
-pub struct PageRow {
-    pub id: String,
-    pub url: String,
-    pub title: String,
-    pub address: String,
-    pub canonical: String,
-    pub digest: String,
-    pub characters: i64,
-    pub read_at: i64,
+row! {
+    /// A page without its text.
+    #[derive(Clone, Debug)]
+    pub struct PageRow {
+        pub id: String,
+        pub url: String,
+        pub title: String,
+        pub address: String,
+        pub canonical: String,
+        pub digest: String,
+        pub characters: i64,
+        pub read_at: i64,
+    }
 }
 
-#[derive(sqlx::FromRow)]
 struct WithText {
-    #[sqlx(flatten)]
     row: PageRow,
     outline: String,
     text: String,
+}
+
+impl FromRow<'_, AnyRow> for WithText {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self { row: PageRow::from_row(row)?, outline: row.try_get("outline")?, text: row.try_get("text")? })
+    }
 }
 
 /// A page that has just been read.
