@@ -12,14 +12,17 @@ const SITES: u64 = 10;
 const RUNS: usize = 5;
 const PARAGRAPHS: usize = 60;
 const SAMPLE: &str = concat!(
-    include_str!("../src/front/cli/analysis/samples/crumb-and-crust.md"),
-    include_str!("../src/front/cli/analysis/samples/ferment-notes.md"),
-    include_str!("../src/front/cli/analysis/samples/weekend-baker.md"),
+    include_str!("../src/cli/analysis/samples/crumb-and-crust.md"),
+    include_str!("../src/cli/analysis/samples/ferment-notes.md"),
+    include_str!("../src/cli/analysis/samples/weekend-baker.md"),
 );
 
 /// About 3,000 words in 200 kB of HTML, as is usual for an article that ranks.
 fn page(seed: u64) -> String {
-    let (mut random, words) = (fastrand::Rng::with_seed(seed), SAMPLE.split_whitespace().collect::<Vec<_>>());
+    let (mut random, words) = (
+        fastrand::Rng::with_seed(seed),
+        SAMPLE.split_whitespace().collect::<Vec<_>>(),
+    );
     let mut run = |length: usize| words[random.usize(..words.len() - length)..][..length].join(" ");
     let mut article = String::new();
     for number in 0..PARAGRAPHS {
@@ -28,7 +31,8 @@ fn page(seed: u64) -> String {
         }
         article += &format!("<p>{}</p>", [(); 12].map(|()| run(4)).join(" "));
     }
-    let menu = "<li class='menu-item'><a href='/recipes/all'><span>Recipes</span></a></li>".repeat(2400);
+    let menu =
+        "<li class='menu-item'><a href='/recipes/all'><span>Recipes</span></a></li>".repeat(2400);
     format!(
         "<html lang=en><title>Starter {seed}</title><nav><ul>{menu}</ul></nav><main><article>{article}</article></main>"
     )
@@ -37,21 +41,34 @@ fn page(seed: u64) -> String {
 fn analyze(program: &str, folder: &Path) -> Duration {
     let urls = (0..SITES).map(|site| format!("http://s{site}.test/guide/{site}"));
     let mut command = Command::new(program);
-    command.args(["analyze", "sourdough starter", "--format", "json"]).args(urls).current_dir(folder);
+    command
+        .args(["analyze", "sourdough starter", "--format", "json"])
+        .args(urls)
+        .current_dir(folder);
     let start = Instant::now();
     let output = command.output().expect("the program starts");
     let time = start.elapsed();
-    let report: serde_json::Value = serde_json::from_slice(&output.stdout).expect("it prints a report");
-    assert!((0..SITES as usize).all(|at| report["pages"][at]["compared"] == true), "{}", report["pages"]);
+    let report: serde_json::Value =
+        serde_json::from_slice(&output.stdout).expect("it prints a report");
+    assert!(
+        (0..SITES as usize).all(|at| report["pages"][at]["compared"] == true),
+        "{}",
+        report["pages"]
+    );
     time
 }
 
 #[tokio::main]
 async fn main() -> std::io::Result<()> {
-    let program = std::env::var("WELLREAD").unwrap_or_else(|_| env!("CARGO_BIN_EXE_wellread").into());
+    let program =
+        std::env::var("WELLREAD").unwrap_or_else(|_| env!("CARGO_BIN_EXE_wellread").into());
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
-    let settings = format!("[network]\nallow = ['127.0.0.1']\nhosts = {{ test = '{}' }}", listener.local_addr()?);
-    let sites = axum::Router::new().route("/guide/{seed}", get(async |Segment(seed)| Html(page(seed))));
+    let settings = format!(
+        "[network]\nallow = ['127.0.0.1']\nhosts = {{ test = '{}' }}",
+        listener.local_addr()?
+    );
+    let sites =
+        axum::Router::new().route("/guide/{seed}", get(async |Segment(seed)| Html(page(seed))));
     tokio::spawn(axum::serve(listener, sites).into_future());
 
     let (mut new, mut cached) = (Vec::new(), Vec::new());
@@ -63,7 +80,12 @@ async fn main() -> std::io::Result<()> {
     }
     for (name, mut times) in [("ten new sites", new), ("from the cache", cached)] {
         times.sort();
-        println!("{name}: median {:.3?}, from {:.3?} to {:.3?}", times[RUNS / 2], times[0], times[RUNS - 1]);
+        println!(
+            "{name}: median {:.3?}, from {:.3?} to {:.3?}",
+            times[RUNS / 2],
+            times[0],
+            times[RUNS - 1]
+        );
     }
     Ok(())
 }

@@ -15,14 +15,22 @@ const WORDS: usize = 50;
 const VOCABULARY: f64 = 50_000.0;
 const SEARCHES: usize = 200;
 /// A name, the window in tokens, and the dimensions.
-const MODELS: [(&str, usize, usize); 2] = [("local default", 128, 384), ("text-embedding-3-small", 256, 1536)];
+const MODELS: [(&str, usize, usize); 2] = [
+    ("local default", 128, 384),
+    ("text-embedding-3-small", 256, 1536),
+];
 
 /// Words by Zipf's law, the common ones short.
 fn words(rng: &mut Rng, count: usize) -> String {
     let word = |_| {
         let rank = VOCABULARY.powf(rng.f64()) as usize;
-        let digits = std::iter::successors(Some(rank), |rest| Some(rest / 60).filter(|rest| *rest > 0));
-        digits.flat_map(|n| [b"bdfgklmnprst"[n % 12], b"aeiou"[n % 60 / 12]]).map(char::from).chain(['n']).collect()
+        let digits =
+            std::iter::successors(Some(rank), |rest| Some(rest / 60).filter(|rest| *rest > 0));
+        digits
+            .flat_map(|n| [b"bdfgklmnprst"[n % 12], b"aeiou"[n % 60 / 12]])
+            .map(char::from)
+            .chain(['n'])
+            .collect()
     };
     (0..count).map(word).collect::<Vec<String>>().join(" ")
 }
@@ -45,12 +53,18 @@ async fn main() -> anyhow::Result<()> {
     for (model, window, dimensions) in MODELS {
         let (folder, mut rng) = (tempfile::tempdir()?, Rng::with_seed(7));
         let path = folder.path().display();
-        let settings = Settings::from_toml(&format!("database = 'sqlite://{path}/bench.db'\nkeys = '{path}/keys'"))?;
+        let settings = Settings::from_toml(&format!(
+            "database = 'sqlite://{path}/bench.db'\nkeys = '{path}/keys'"
+        ))?;
         let shelf = Shelf::open(settings).await?;
         let mut chunks = 0;
         for number in 0..PAGES {
             let url = format!("https://example.com/{number}").parse()?;
-            chunks += shelf.add(url, &page(&mut rng), window, || vector(&mut rng, dimensions)).await?;
+            chunks += shelf
+                .add(url, &page(&mut rng), window, || {
+                    vector(&mut rng, dimensions)
+                })
+                .await?;
         }
 
         let mut times = Vec::new();

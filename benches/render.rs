@@ -9,12 +9,14 @@ use http::{HeaderMap, HeaderValue};
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 use tokio::time::{Instant, sleep};
 use url::Url;
-use wellread::internals::render::{Browser, BrowserSettings, Failure, Job, Kind, Loaded, Source};
+use wellread::internals::browser::{Browser, BrowserSettings, Failure, Job, Kind, Loaded, Source};
 
 const APP: &str = r#"<div id="root"></div><script type="module" src="/app.js"></script>"#;
 const LOOP: &str = "<script>for (;;) {}</script>";
-const GLUTTON: &str = "<script>for (const all = []; ; ) all.push(new Array(1e6).fill(0.5))</script>";
-const SENTENCE: &str = "Hard water leaves a crust of limescale on the element, and the kettle takes longer to boil. ";
+const GLUTTON: &str =
+    "<script>for (const all = []; ; ) all.push(new Array(1e6).fill(0.5))</script>";
+const SENTENCE: &str =
+    "Hard water leaves a crust of limescale on the element, and the kettle takes longer to boil. ";
 
 /// Answers at once, so that only the browser is timed.
 struct Files;
@@ -22,17 +24,43 @@ struct Files;
 impl Source for Files {
     async fn get(&self, url: &Url, kind: Kind, _by: Instant) -> Option<Loaded> {
         let (media_type, body) = match kind {
-            Kind::Script => ("text/javascript", "root.innerHTML = await (await fetch('/data')).json()".into()),
-            Kind::Data => ("application/json", format!("{:?}", format!("<p>{}</p>", SENTENCE.repeat(5)).repeat(25))),
+            Kind::Script => (
+                "text/javascript",
+                "root.innerHTML = await (await fetch('/data')).json()".into(),
+            ),
+            Kind::Data => (
+                "application/json",
+                format!("{:?}", format!("<p>{}</p>", SENTENCE.repeat(5)).repeat(25)),
+            ),
         };
-        let headers = HeaderMap::from_iter([(http::header::CONTENT_TYPE, HeaderValue::from_static(media_type))]);
-        Some(Loaded { url: url.clone(), status: 200, headers, body: body.into_bytes(), cached: false })
+        let headers = HeaderMap::from_iter([(
+            http::header::CONTENT_TYPE,
+            HeaderValue::from_static(media_type),
+        )]);
+        Some(Loaded {
+            url: url.clone(),
+            status: 200,
+            headers,
+            body: body.into_bytes(),
+            cached: false,
+        })
     }
 }
 
 async fn gives_text(browser: &Browser, html: &str) -> bool {
     let url = Url::parse("https://example.com/").unwrap();
-    match browser.render(Job { url: &url, html, user_agent: "Bench/1.0", deadline: None }, &Files).await {
+    match browser
+        .render(
+            Job {
+                url: &url,
+                html,
+                user_agent: "Bench/1.0",
+                deadline: None,
+            },
+            &Files,
+        )
+        .await
+    {
         Ok(page) => page.html.contains(SENTENCE),
         Err(Failure::Unavailable(problem)) => panic!("{problem}"),
         Err(_) => false,
@@ -43,7 +71,10 @@ async fn gives_text(browser: &Browser, html: &str) -> bool {
 fn stat(process: &str) -> Vec<u64> {
     let text = fs::read_to_string(format!("/proc/{process}/stat")).unwrap_or_default();
     let fields = text.rsplit_once(") ").unwrap_or_default().1;
-    fields.split(' ').map(|field| field.parse().unwrap_or(0)).collect()
+    fields
+        .split(' ')
+        .map(|field| field.parse().unwrap_or(0))
+        .collect()
 }
 
 /// Collects the orphans that have ended, as `init` would, which adds their processor time to ours.
@@ -64,18 +95,30 @@ struct Remains {
 }
 
 fn remains() -> Remains {
-    let names = |folder| fs::read_dir(folder).unwrap().flatten().map(|entry| entry.file_name().display().to_string());
+    let names = |folder| {
+        fs::read_dir(folder)
+            .unwrap()
+            .flatten()
+            .map(|entry| entry.file_name().display().to_string())
+    };
     let is_ours = |name: &String| stat(name).get(1) == Some(&std::process::id().into());
     Remains {
         processes: names("/proc".into()).filter(is_ours).count(),
-        folders: names(std::env::temp_dir()).filter(|name| name.starts_with("wellread-browser-")).count(),
+        folders: names(std::env::temp_dir())
+            .filter(|name| name.starts_with("wellread-browser-"))
+            .count(),
         open_files: names("/proc/self/fd".into()).count(),
     }
 }
 
 fn resident_memory() -> String {
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap().trim().into()
+    status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))
+        .unwrap()
+        .trim()
+        .into()
 }
 
 #[tokio::main]
@@ -83,7 +126,10 @@ async fn main() {
     // Whatever a render leaves running becomes our child, and so is counted.
     set_child_subreaper(Some(getpid())).unwrap();
     let script_seconds = NonZeroU16::new(5).unwrap();
-    let browser = Browser::new(&BrowserSettings { script_seconds, ..BrowserSettings::default() });
+    let browser = Browser::new(&BrowserSettings {
+        script_seconds,
+        ..BrowserSettings::default()
+    });
 
     let mut times = Vec::new();
     for _ in 0..11 {
@@ -93,15 +139,28 @@ async fn main() {
     }
     times.sort();
     reap().await;
-    println!("one render: median {:.2?}, from {:.2?} to {:.2?}", times[5], times[0], times[10]);
-    println!("processor time of one render, Chromium's included: {:.2} s", processor_seconds() / 11.0);
+    println!(
+        "one render: median {:.2?}, from {:.2?} to {:.2?}",
+        times[5], times[0], times[10]
+    );
+    println!(
+        "processor time of one render, Chromium's included: {:.2} s",
+        processor_seconds() / 11.0
+    );
 
     let idle = remains();
     println!("idle:             {idle:?}, {}", resident_memory());
     let pages = [APP, APP, LOOP, APP, APP, APP, GLUTTON, APP, LOOP, APP].repeat(5);
-    let results: Vec<bool> = stream::iter(&pages).map(|html| gives_text(&browser, html)).buffered(2).collect().await;
+    let results: Vec<bool> = stream::iter(&pages)
+        .map(|html| gives_text(&browser, html))
+        .buffered(2)
+        .collect()
+        .await;
     reap().await;
     println!("after 50 renders: {:?}, {}", remains(), resident_memory());
-    assert_eq!(results, pages.iter().map(|html| *html == APP).collect::<Vec<_>>());
+    assert_eq!(
+        results,
+        pages.iter().map(|html| *html == APP).collect::<Vec<_>>()
+    );
     assert_eq!(remains(), idle);
 }

@@ -5,7 +5,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use wellread::internals::report::{Draft, Scorer, build, input, page, render};
+use wellread::internals::report::{Draft, Scorer, build, formats, input, page};
 
 const PAGES: usize = 30;
 const PAGE_WORDS: usize = 2500;
@@ -13,12 +13,21 @@ const DRAFT_WORDS: usize = 5000;
 
 /// Made-up words whose frequencies follow Zipf's law, as those of real text do.
 fn words(count: usize, random: &mut fastrand::Rng) -> String {
-    const COMMON: [&str; 12] = ["the", "and", "of", "to", "a", "in", "is", "that", "for", "with", "you", "it"];
-    const SYLLABLES: [&str; 12] = ["ter", "ing", "sta", "pro", "light", "wa", "con", "er", "ment", "the", "ight", "ly"];
+    const COMMON: [&str; 12] = [
+        "the", "and", "of", "to", "a", "in", "is", "that", "for", "with", "you", "it",
+    ];
+    const SYLLABLES: [&str; 12] = [
+        "ter", "ing", "sta", "pro", "light", "wa", "con", "er", "ment", "the", "ight", "ly",
+    ];
     let word = |at: usize| {
         let rank = 20_000_f64.powf(random.f64()) as usize - 1;
-        let made_up = || [rank, rank / 12, rank / 144, rank / 1728].map(|digit| SYLLABLES[digit % 12]).concat();
-        COMMON.get(rank).map_or_else(made_up, |&word| word.into()) + if at % 16 == 15 { ". The " } else { " " }
+        let made_up = || {
+            [rank, rank / 12, rank / 144, rank / 1728]
+                .map(|digit| SYLLABLES[digit % 12])
+                .concat()
+        };
+        COMMON.get(rank).map_or_else(made_up, |&word| word.into())
+            + if at % 16 == 15 { ". The " } else { " " }
     };
     (0..count).map(word).collect()
 }
@@ -34,9 +43,16 @@ fn article(length: usize, random: &mut fastrand::Rng) -> String {
 fn saved_pages(folder: &str) -> Vec<String> {
     let entries = std::fs::read_dir(folder).expect("the folder can be listed");
     let mut paths: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "html"));
+    paths.retain(|path| {
+        path.extension()
+            .is_some_and(|extension| extension == "html")
+    });
     paths.sort();
-    paths.iter().take(PAGES).map(|path| std::fs::read_to_string(path).expect("the page is UTF-8")).collect()
+    paths
+        .iter()
+        .take(PAGES)
+        .map(|path| std::fs::read_to_string(path).expect("the page is UTF-8"))
+        .collect()
 }
 
 fn measure<T>(name: &str, work: impl Fn() -> T) {
@@ -47,27 +63,48 @@ fn measure<T>(name: &str, work: impl Fn() -> T) {
     };
     let mut times: Vec<_> = (0..15).map(run).collect();
     times.sort();
-    println!("{name:<44} median {:>7.1?}, fastest {:>7.1?}", times[7], times[0]);
+    println!(
+        "{name:<44} median {:>7.1?}, fastest {:>7.1?}",
+        times[7], times[0]
+    );
 }
 
 fn main() {
     let mut random = fastrand::Rng::with_seed(1);
-    let folder = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let folder = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'));
     let texts = match folder {
         Some(folder) => saved_pages(&folder),
-        None => (0..PAGES).map(|_| article(PAGE_WORDS, &mut random)).collect(),
+        None => (0..PAGES)
+            .map(|_| article(PAGE_WORDS, &mut random))
+            .collect(),
     };
-    let mut input =
-        input("guide", texts.iter().enumerate().map(|(at, html)| page(&format!("https://s{at}.test/a"), html)));
+    let mut input = input(
+        "guide",
+        texts
+            .iter()
+            .enumerate()
+            .map(|(at, html)| page(&format!("https://s{at}.test/a"), html)),
+    );
     input.choices.include = (1..=PAGES as u32).collect();
     let report = build(&input);
     let length: u32 = report.pages.iter().filter_map(|page| page.words).sum();
-    measure(&format!("build: {} pages, {length} words", report.compared()), || build(&input));
+    measure(
+        &format!("build: {} pages, {length} words", report.compared()),
+        || build(&input),
+    );
 
-    let draft =
-        article(DRAFT_WORDS, &mut random).replace("<h2>", "\n\n## ").replace("</h2><p>", "\n\n").replace("</p>", "");
+    let draft = article(DRAFT_WORDS, &mut random)
+        .replace("<h2>", "\n\n## ")
+        .replace("</h2><p>", "\n\n")
+        .replace("</p>", "");
     let draft = &draft[draft.find('#').expect("the draft has headings")..];
-    let rescore = || Scorer::new(&report).score(&Draft::parse(draft).expect("the draft is within the limit"));
-    measure(&format!("parse and rescore a draft of {} words", rescore().words), rescore);
-    measure("write HTML", || render::html(&report));
+    let rescore =
+        || Scorer::new(&report).score(&Draft::parse(draft).expect("the draft is within the limit"));
+    measure(
+        &format!("parse and rescore a draft of {} words", rescore().words),
+        rescore,
+    );
+    measure("write HTML", || formats::html(&report));
 }

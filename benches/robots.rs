@@ -19,9 +19,21 @@ fn main() {
     let rules = |count: usize, rule: fn(usize) -> String| (0..count).map(rule).collect::<String>();
     let shop = |n| format!("Disallow: /section-{n}/*?sort=\n");
     let files = [
-        ("20 rules", rules(20, shop), "/section-7/kettles?page=2".to_owned()),
-        ("15,000 rules", rules(15_000, shop), "/section-7/kettles?page=2".to_owned()),
-        ("1,000 rules of 200 stars", rules(1000, |_| format!("Disallow: /{}b\n", "*a".repeat(200))), "/a".repeat(4000)),
+        (
+            "20 rules",
+            rules(20, shop),
+            "/section-7/kettles?page=2".to_owned(),
+        ),
+        (
+            "15,000 rules",
+            rules(15_000, shop),
+            "/section-7/kettles?page=2".to_owned(),
+        ),
+        (
+            "1,000 rules of 200 stars",
+            rules(1000, |_| format!("Disallow: /{}b\n", "*a".repeat(200))),
+            "/a".repeat(4000),
+        ),
     ];
     for (name, rules, path) in files {
         let (file, tokens) = (format!("User-agent: *\n{rules}"), ["Bot".to_owned()]);

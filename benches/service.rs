@@ -31,60 +31,116 @@ fn main() {
     web.route("*/*", Reply::html(article("bench")));
     measure("SQLite", Bot::new(&web));
     if std::env::var_os("TEST_POSTGRES_URL").is_some() {
-        measure("PostgreSQL", Bot::on_postgres(&web).expect("the variable is set"));
+        measure(
+            "PostgreSQL",
+            Bot::on_postgres(&web).expect("the variable is set"),
+        );
     }
 }
 
 fn measure(database: &str, bot: Bot) {
     bot.configure("[service]\nrequests_per_minute = 1000000");
-    let (key, server) = (customer(&bot, "ann", &["--daily-pages", "unlimited"]), Server::start(&bot));
-    let id = server.submit(&key, "bees", &(0..10).map(|n| format!("http://rank{n}.test/")).collect::<Vec<_>>());
+    let (key, server) = (
+        customer(&bot, "ann", &["--daily-pages", "unlimited"]),
+        Server::start(&bot),
+    );
+    let id = server.submit(
+        &key,
+        "bees",
+        &(0..10)
+            .map(|n| format!("http://rank{n}.test/"))
+            .collect::<Vec<_>>(),
+    );
     server.finished(&key, &id);
     seed(&bot, &id);
 
-    println!("\n{database:<44}{:>9}{:>9}{:>9}", "median", "slowest", "runs");
+    println!(
+        "\n{database:<44}{:>9}{:>9}{:>9}",
+        "median", "slowest", "runs"
+    );
     let visitor = server.sign_in(&key);
-    let oldest = format!("/?cursor={}-0", chrono::Utc::now().timestamp_millis() - 360 * DAY_MS);
+    let oldest = format!(
+        "/?cursor={}-0",
+        chrono::Utc::now().timestamp_millis() - 360 * DAY_MS
+    );
     for (name, path, row) in [
         ("dashboard, newest analyses", "/", "keyword 1<"),
         ("dashboard, a year back", &oldest, "keyword "),
-        ("dashboard, one keyword's history", "/?keyword=keyword+7", "keyword 7<"),
+        (
+            "dashboard, one keyword's history",
+            "/?keyword=keyword+7",
+            "keyword 7<",
+        ),
         ("dashboard, account and usage", "/account", "Pages today"),
     ] {
-        report(name, (0..50).map(|_| timed(|| assert!(visitor.get(path).body.contains(row)))).collect());
+        report(
+            name,
+            (0..50)
+                .map(|_| timed(|| assert!(visitor.get(path).body.contains(row))))
+                .collect(),
+        );
     }
     for (name, flags, least) in [
         ("log, a site's 900 requests", &["site7.test"][..], 900),
-        ("log, one day of a site with 100,000", &["busy.test", "--since", "101d", "--until", "100d"], 200),
+        (
+            "log, one day of a site with 100,000",
+            &["busy.test", "--since", "101d", "--until", "100d"],
+            200,
+        ),
     ] {
-        let log = || assert!(bot.run(&[&["log", "--site"], flags].concat()).lines().count() > least);
+        let log = || {
+            assert!(
+                bot.run(&[&["log", "--site"], flags].concat())
+                    .lines()
+                    .count()
+                    > least
+            )
+        };
         report(name, (0..20).map(|_| timed(log)).collect());
     }
 
     let mut reads = (0..).map(|n: usize| {
         std::thread::sleep(Duration::from_millis(10));
         let url = format!("http://live{}.test/{n}", n % SITES);
-        timed(|| assert_eq!(server.post("/v1/fetch", &key, json!({"url": url})).json()["outcome"], "read"))
+        timed(|| {
+            assert_eq!(
+                server.post("/v1/fetch", &key, json!({"url": url})).json()["outcome"],
+                "read"
+            )
+        })
     });
     // Each site's first read also fetches its robots.txt.
     reads.by_ref().take(SITES).for_each(drop);
     report("a page read, at rest", reads.by_ref().take(200).collect());
-    let (started, mut sweep) =
-        (Instant::now(), bot.command(&["retention", "run"]).stdout(Stdio::piped()).spawn().unwrap());
+    let (started, mut sweep) = (
+        Instant::now(),
+        bot.command(&["retention", "run"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap(),
+    );
     report(
         "a page read, during the retention run",
-        reads.take_while(|_| sweep.try_wait().unwrap().is_none()).collect(),
+        reads
+            .take_while(|_| sweep.try_wait().unwrap().is_none())
+            .collect(),
     );
     let output = sweep.wait_with_output().unwrap();
     assert!(output.status.success());
-    println!("\nThe run took {:.0?}:\n{}", started.elapsed(), String::from_utf8_lossy(&output.stdout));
+    println!(
+        "\nThe run took {:.0?}:\n{}",
+        started.elapsed(),
+        String::from_utf8_lossy(&output.stdout)
+    );
 }
 
 /// Copies a real analysis, and adds records and cached pages of 20 KB.
 fn seed(bot: &Bot, id: &str) {
     let now = chrono::Utc::now().timestamp_millis();
     let each = |count| {
-        format!("WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < {count})")
+        format!(
+            "WITH RECURSIVE n (i) AS (SELECT CAST(1 AS BIGINT) UNION ALL SELECT i + 1 FROM n WHERE i < {count})"
+        )
     };
     let time = |count: i64| format!("{now} - i * {}", DAYS * DAY_MS / count);
     let site = "CASE WHEN i % 10 = 0 THEN 'busy.test' ELSE 'site' || (i % 1000) || '.test' END";
@@ -122,6 +178,10 @@ fn timed(work: impl FnOnce()) -> Duration {
 
 fn report(name: &str, mut times: Vec<Duration>) {
     times.sort();
-    let [median, slowest] = [times.len() / 2, times.len() - 1].map(|index| times[index].as_secs_f64() * 1000.0);
-    println!("{name:<44}{median:>6.1} ms{slowest:>6.1} ms{:>9}", times.len());
+    let [median, slowest] =
+        [times.len() / 2, times.len() - 1].map(|index| times[index].as_secs_f64() * 1000.0);
+    println!(
+        "{name:<44}{median:>6.1} ms{slowest:>6.1} ms{:>9}",
+        times.len()
+    );
 }

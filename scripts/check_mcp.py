@@ -19,7 +19,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
-SAMPLES = Path(__file__).parent.parent / "src/front/cli/analysis/samples"
+SAMPLES = Path(__file__).parent.parent / "src/cli/analysis/samples"
 SITES = [f"http://{name}.test/" for name in ("slow-loaf", "mill-lane", "ferment-notes", "weekend-baker")]
 KEYWORD = "sourdough starter"
 # Each with words that its reply must hold.

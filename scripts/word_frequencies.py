@@ -1,4 +1,4 @@
-"""Rebuilds src/formats/language/data/frequencies.bin from the `wordfreq` package (`pip install wordfreq==3.1.1`).
+"""Rebuilds src/language/data/frequencies.bin from the `wordfreq` package (`pip install wordfreq==3.1.1`).
 
 The file is a sorted array of five-byte records, so that it is searched where it lies and never loaded:
 the 32-bit FNV-1a hash of "CODE:word", big-endian, then the word's Zipf frequency times 25.
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import wordfreq
 
-TARGET = Path(__file__).parents[1] / "src/formats/language/data/frequencies.bin"
+TARGET = Path(__file__).parents[1] / "src/language/data/frequencies.bin"
 # Words kept per language. Inflected and compounding languages need more for the same share of running text.
 FULL = {"en": 28, "pt": 28, "es": 28, "fr": 28, "it": 28, "nl": 28, "de": 36, "ro": 36, "ru": 50, "zh": 24, "ja": 24}
 BRIEF = 5

@@ -17,23 +17,39 @@
 // `internals` makes private items reachable; they are no part of the documented API.
 #![cfg_attr(feature = "internals", allow(missing_docs))]
 
-mod base;
-mod cases;
+mod admin;
+mod analysis;
+mod cli;
 mod consent;
-mod engine;
-mod formats;
-mod front;
+mod error;
+mod extract;
+mod ids;
+mod imports;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals;
-mod network;
-mod storage;
+mod jobs;
+mod knowledge;
+mod language;
+mod library;
+mod outcome;
+mod profile;
+mod protocols;
+mod providers;
+mod reader;
+mod report;
+mod server;
+mod settings;
+mod site;
+mod store;
+mod text;
+mod time;
+mod web_tools;
 
-pub use base::error::{Error, Result};
-pub use base::outcome::Outcome;
-pub use base::settings::Settings;
-pub use consent::{KnowledgeText, May, ModelText, Sealed};
-pub use engine::Page;
 #[doc(hidden)]
-pub use front::cli::main as run_command_line;
-pub use front::library::Reader;
+pub use cli::main as run_command_line;
+pub use consent::{KnowledgeText, May, ModelText, Page, Sealed};
+pub use error::{Error, Result};
+pub use library::Reader;
+pub use outcome::Outcome;
+pub use settings::Settings;

@@ -7,9 +7,16 @@ use wellread_fuzz::{is_web, page};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let html = decode(bytes, None);
-    let Ok(found) = extract(&html, Some(&page()), true) else { return };
+    let Ok(found) = extract(&html, Some(&page()), true) else {
+        return;
+    };
     challenge::by_body(&html, found.visible_chars);
-    assert!(found.links.iter().all(|link| is_web(link) && link.fragment().is_none()));
+    assert!(
+        found
+            .links
+            .iter()
+            .all(|link| is_web(link) && link.fragment().is_none())
+    );
 
     let document = found.document;
     // PostgreSQL cannot store a NUL.

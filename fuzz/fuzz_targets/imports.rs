@@ -8,14 +8,24 @@ use wellread_fuzz::formats::imports::{Import, keywords, read_reply};
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let mut errors = Vec::from_iter(keywords(file, "file.csv").err());
     match Import::read(file, "file.csv") {
-        Ok(import) => errors.extend([None, Some("kettle")].iter().filter_map(|keyword| import.ranking(*keyword).err())),
+        Ok(import) => errors.extend(
+            [None, Some("kettle")]
+                .iter()
+                .filter_map(|keyword| import.ranking(*keyword).err()),
+        ),
         Err(error) => errors.push(error),
     }
     for message in errors.iter().map(ToString::to_string) {
         assert!(message.contains("file.csv"), "{message}");
         assert_eq!(printable(&message), message);
     }
-    for provider in [Provider::Serper, Provider::SerpApi, Provider::DataForSeo, Provider::Brave, Provider::Searxng] {
+    for provider in [
+        Provider::Serper,
+        Provider::SerpApi,
+        Provider::DataForSeo,
+        Provider::Brave,
+        Provider::Searxng,
+    ] {
         drop(read_reply(provider, 200, file));
     }
 });

@@ -14,7 +14,7 @@ pub mod base {
     pub mod time;
 }
 
-#[path = "../../src/formats"]
+#[path = "../../src/protocols"]
 pub mod formats {
     pub mod challenge;
     pub mod encoding;

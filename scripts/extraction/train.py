@@ -18,7 +18,7 @@ import metrics
 from corpus import Floats, Json, Page, load, show
 
 ROOT = Path(__file__).resolve().parents[2]
-SHIPPED = ROOT / "src/formats/extract/select/model.json"
+SHIPPED = ROOT / "src/extract/select/model.json"
 FOLDS = 4
 BOOSTING = {
     "objective": "cross_entropy",

@@ -3,8 +3,8 @@
 use chrono::NaiveDate;
 
 use super::Sealed;
-use crate::formats::extract::{Block, Document, Stub};
-use crate::formats::language::{Language, Lexicon, Prose, Stems};
+use crate::extract::{Block, Document, Stub};
+use crate::language::{Language, Lexicon, Prose, Stems};
 
 /// This many pieces of this many bytes are enough to tell a text's language.
 const SAMPLES: usize = 4;
@@ -46,17 +46,27 @@ impl Sealed {
             let start = text.len().saturating_sub(SAMPLE) * (2 * at + 1) / (2 * SAMPLES);
             &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + SAMPLE)]
         };
-        let sample =
-            if text.len() > SAMPLES * SAMPLE { (0..SAMPLES).map(piece).collect::<Vec<_>>().join(" ") } else { text };
+        let sample = if text.len() > SAMPLES * SAMPLE {
+            (0..SAMPLES).map(piece).collect::<Vec<_>>().join(" ")
+        } else {
+            text
+        };
         Language::detect(&sample, document.language.as_deref())
     }
 
     /// What a report may take from this page even if its text is reserved.
     pub(crate) fn measure(&self, lexicon: &mut Lexicon) -> Measure {
         let document: &Document = &self.content.document;
-        let count = |is_kind: fn(&Block) -> bool| document.blocks.iter().filter(|block| is_kind(block)).count() as u32;
+        let count = |is_kind: fn(&Block) -> bool| {
+            document
+                .blocks
+                .iter()
+                .filter(|block| is_kind(block))
+                .count() as u32
+        };
         let date = |text: &Option<String>| text.as_ref()?.parse().ok();
-        let characters = |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
+        let characters =
+            |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
         let is_used = |name: &&str| document.schema_types.iter().any(|used| used == name);
         let prose = Prose::of(document);
         Measure {

@@ -9,10 +9,10 @@ use sqlx::encode::IsNull;
 use sqlx::error::BoxDynError;
 use sqlx::{Any, Database, Decode, Encode, Type};
 
-use crate::base::error::{Error, Result};
-use crate::base::profile::{Needs, TdmRule};
-use crate::formats::extract::Document;
-use crate::formats::signals::{Preference, Signals};
+use crate::error::{Error, Result};
+use crate::extract::Document;
+use crate::profile::{Needs, TdmRule};
+use crate::protocols::signals::{Preference, Signals};
 
 /// All the text that is kept of a page.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -25,7 +25,16 @@ pub struct Content {
 
 /// What a site lets its page's text be used for.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, utoipa::ToSchema, schemars::JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    utoipa::ToSchema,
+    schemars::JsonSchema,
 )]
 pub struct May {
     /// The text may be given to a model.
@@ -69,18 +78,29 @@ pub struct Sealed {
 impl Sealed {
     /// Seals a page under its own signals and those of the site's robots.txt and tdmrep.json.
     pub(crate) fn new(content: Content, own: Signals, site: Signals, rule: TdmRule) -> Self {
-        Self { content: Arc::new(content), own, stated: own.and(site).preferences(rule) }
+        Self {
+            content: Arc::new(content),
+            own,
+            stated: own.and(site).preferences(rule),
+        }
     }
 
     /// Loads a stored page under the site's signals as they are now.
     pub(crate) fn load(stored: &Stored, site: Signals, rule: TdmRule) -> Result<Self> {
-        let (own, content) = serde_json::from_str(&stored.0)
-            .map_err(|error| Error::Database(format!("a stored page is damaged at byte {}", error.column())))?;
+        let (own, content) = serde_json::from_str(&stored.0).map_err(|error| {
+            Error::Database(format!(
+                "a stored page is damaged at byte {}",
+                error.column()
+            ))
+        })?;
         Ok(Self::new(content, own, site, rule))
     }
 
     pub(crate) fn store(&self) -> Stored {
-        Stored(serde_json::to_string(&(self.own, &*self.content)).expect("a page has no map keys to refuse"))
+        Stored(
+            serde_json::to_string(&(self.own, &*self.content))
+                .expect("a page has no map keys to refuse"),
+        )
     }
 
     pub(crate) fn own_signals(&self) -> Signals {
@@ -96,7 +116,11 @@ impl Sealed {
     /// The same text after the site has confirmed it. The new signals can only add restrictions.
     pub(crate) fn confirmed(self, more: Signals, site: Signals, rule: TdmRule) -> Self {
         let own = self.own.confirmed_by(more);
-        Self { content: self.content, own, stated: own.and(site).preferences(rule) }
+        Self {
+            content: self.content,
+            own,
+            stated: own.and(site).preferences(rule),
+        }
     }
 
     pub(crate) fn preferences(&self) -> &[Preference] {
@@ -105,7 +129,10 @@ impl Sealed {
 
     /// The preference, if any, that withholds this text from a use.
     pub(crate) fn withheld_from(&self, needs: Needs) -> Option<Preference> {
-        self.stated.iter().copied().find(|preference| preference.bars(needs))
+        self.stated
+            .iter()
+            .copied()
+            .find(|preference| preference.bars(needs))
     }
 
     /// What the site lets this text be used for.
@@ -123,7 +150,9 @@ impl Sealed {
 
     /// The text, if it may reach a model and the site says neither `ai-train=no` nor `noai`.
     pub fn for_knowledge(&self) -> Option<KnowledgeText> {
-        self.may().knowledge.then(|| KnowledgeText(ModelText(self.content.clone())))
+        self.may()
+            .knowledge
+            .then(|| KnowledgeText(ModelText(self.content.clone())))
     }
 
     /// Title and text whatever the site says. Only `fetch --profile analysis` calls this, for the operator's own
@@ -135,7 +164,9 @@ impl Sealed {
 
 impl fmt::Debug for Sealed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Sealed").field("preferences", &self.stated).finish_non_exhaustive()
+        f.debug_struct("Sealed")
+            .field("preferences", &self.stated)
+            .finish_non_exhaustive()
     }
 }
 
@@ -209,7 +240,10 @@ impl Type<Any> for Stored {
 }
 
 impl Encode<'_, Any> for Stored {
-    fn encode_by_ref(&self, buffer: &mut <Any as Database>::ArgumentBuffer) -> Result<IsNull, BoxDynError> {
+    fn encode_by_ref(
+        &self,
+        buffer: &mut <Any as Database>::ArgumentBuffer,
+    ) -> Result<IsNull, BoxDynError> {
         Encode::<Any>::encode_by_ref(&self.0, buffer)
     }
 }

@@ -2,42 +2,60 @@
 
 use url::Url;
 
-use crate::base::error::{Error, Result};
-use crate::base::ids::CustomerId;
-use crate::base::profile::KNOWLEDGE;
-use crate::base::settings::Settings;
-use crate::cases::knowledge::crawl::Filter;
-use crate::cases::knowledge::crawl::skip::Skip;
-use crate::cases::knowledge::index::chunks::{self, Estimate};
-use crate::cases::knowledge::index::keywords;
-use crate::cases::knowledge::index::vectors::{Probe, mark, record};
-use crate::cases::knowledge::{Assistant, Knowledge, Query};
 use crate::consent::{Content, Sealed};
-use crate::engine::Engine;
-use crate::formats::extract::extract;
-use crate::formats::signals::Signals;
-pub use crate::formats::sitemap::{Sitemap, parse as parse_sitemap};
-use crate::storage::store::knowledge::index::Vectors;
-use crate::storage::store::knowledge::pages::NewPage;
-use crate::storage::store::knowledge::text::PageText;
+use crate::error::{Error, Result};
+use crate::extract::extract;
+use crate::ids::CustomerId;
+use crate::knowledge::crawl::Filter;
+use crate::knowledge::crawl::skip::Skip;
+use crate::knowledge::index::chunks::{self, Estimate};
+use crate::knowledge::index::keywords;
+use crate::knowledge::index::vectors::{Probe, mark, record};
+use crate::knowledge::{Assistant, Knowledge, Query};
+use crate::profile::KNOWLEDGE;
+use crate::protocols::signals::Signals;
+pub use crate::protocols::sitemap::{Sitemap, parse as parse_sitemap};
+use crate::reader::Engine;
+use crate::settings::Settings;
+use crate::store::knowledge::index::Vectors;
+use crate::store::knowledge::pages::NewPage;
+use crate::store::knowledge::text::PageText;
 
 const MODEL: &str = "given";
 
 /// The code of the reason for which a crawl leaves an address out.
 pub fn skip_code(url: &Url, products: bool) -> Option<String> {
-    Filter { start: url.clone(), products }.unwanted(url).map(Skip::code)
+    Filter {
+        start: url.clone(),
+        products,
+    }
+    .unwanted(url)
+    .map(Skip::code)
 }
 
 /// A page's text as it is kept, and each chunk's context and passage.
 pub fn chunks(html: &str, window: usize) -> (String, Vec<(String, String)>) {
     let page = page_text(html);
     let parts = chunks::chunks(&page, &Estimate(window)).into_iter();
-    (page.text().into(), parts.map(|chunk| (chunk.context, page.text()[chunk.range].into())).collect())
+    (
+        page.text().into(),
+        parts
+            .map(|chunk| (chunk.context, page.text()[chunk.range].into()))
+            .collect(),
+    )
 }
 
 fn page_text(html: &str) -> PageText {
-    let content = Content { document: extract(html, None, false).expect("a plain page").document, source: None };
-    let sealed = Sealed::new(content, Signals::default(), Signals::default(), KNOWLEDGE.tdm);
+    let content = Content {
+        document: extract(html, None, false).expect("a plain page").document,
+        source: None,
+    };
+    let sealed = Sealed::new(
+        content,
+        Signals::default(),
+        Signals::default(),
+        KNOWLEDGE.tdm,
+    );
     PageText::of(&sealed.for_knowledge().expect("no signal bars it"))
 }
 
@@ -53,9 +71,18 @@ impl Shelf {
     pub async fn open(settings: Settings) -> Result<Self> {
         let engine = Engine::open(settings).await?;
         let knowledge = Knowledge::new(engine.clone());
-        engine.store().add_assistant(&CustomerId::operator(), "shelf").await?;
-        let assistant = knowledge.assistant(&CustomerId::operator(), "shelf").await?;
-        Ok(Self { engine, knowledge, assistant })
+        engine
+            .store()
+            .add_assistant(&CustomerId::operator(), "shelf")
+            .await?;
+        let assistant = knowledge
+            .assistant(&CustomerId::operator(), "shelf")
+            .await?;
+        Ok(Self {
+            engine,
+            knowledge,
+            assistant,
+        })
     }
 
     /// Stores a page with a vector for each chunk, and counts the chunks.
@@ -68,23 +95,49 @@ impl Shelf {
     ) -> Result<usize> {
         let (store, owner, text) = (self.engine.store(), &self.assistant.id, page_text(html));
         let cut = chunks::chunks(&text, &Estimate(window));
-        let records: Vec<Vec<u8>> = cut.iter().map(|chunk| record(mark(&chunk.input(&text)), &vector())).collect();
-        let vectors = Vectors::of(MODEL, &records.iter().map(Vec::as_slice).collect::<Vec<_>>());
+        let records: Vec<Vec<u8>> = cut
+            .iter()
+            .map(|chunk| record(mark(&chunk.input(&text)), &vector()))
+            .collect();
+        let vectors = Vectors::of(
+            MODEL,
+            &records.iter().map(Vec::as_slice).collect::<Vec<_>>(),
+        );
         let (key, keywords) = (url.to_string(), keywords::index(&text, &cut));
-        let page = NewPage { url, address: key.clone(), canonical: key.clone(), digest: text.digest(), text, keywords };
+        let page = NewPage {
+            url,
+            address: key.clone(),
+            canonical: key.clone(),
+            digest: text.digest(),
+            text,
+            keywords,
+        };
 
         let mut tx = store.begin().await?;
-        store.put_knowledge_page(&mut tx, owner, &page, None).await?;
-        let row = store.kindred_pages(&mut tx, owner, &page, &key).await?.into_iter().find(|row| row.address == key);
-        let (row, vectors) = row.zip(vectors).ok_or_else(|| Error::Input("the vectors differ in length".into()))?;
-        store.put_vectors(&mut tx, owner, &row, &(page.keywords, vectors)).await?;
+        store
+            .put_knowledge_page(&mut tx, owner, &page, None)
+            .await?;
+        let row = store
+            .kindred_pages(&mut tx, owner, &page, &key)
+            .await?
+            .into_iter()
+            .find(|row| row.address == key);
+        let (row, vectors) = row
+            .zip(vectors)
+            .ok_or_else(|| Error::Input("the vectors differ in length".into()))?;
+        store
+            .put_vectors(&mut tx, owner, &row, &(page.keywords, vectors))
+            .await?;
         tx.commit().await.map(|()| cut.len())
     }
 
     /// The addresses that a search finds, once its query has been embedded as `vector`.
     pub async fn search(&self, query: &str, vector: &[f32]) -> Result<Vec<String>> {
         let probe = Some(Probe::new(MODEL, vector));
-        let found = self.knowledge.search_with(&self.assistant, &Query::new(query, None), probe).await?;
+        let found = self
+            .knowledge
+            .search_with(&self.assistant, &Query::new(query, None), probe)
+            .await?;
         Ok(found.hits.into_iter().map(|hit| hit.url).collect())
     }
 }

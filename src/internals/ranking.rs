@@ -2,16 +2,18 @@
 
 use tokio::task::JoinSet;
 
-use crate::base::error::Result;
-pub use crate::base::ids::CustomerId;
-use crate::base::settings::Settings;
-use crate::base::site::Host;
-pub use crate::cases::analysis;
-use crate::cases::ranking::Searcher;
-pub use crate::cases::ranking::{Device, Query};
-pub use crate::engine::Engine;
-pub use crate::formats::imports::{Import, Ranking, addresses, keywords};
-use crate::storage::store::jobs::Wanted;
+pub mod analysis {
+    pub use crate::analysis::*;
+}
+use crate::error::Result;
+pub use crate::ids::CustomerId;
+pub use crate::imports::{Import, Ranking, addresses, keywords};
+use crate::providers::search::Searcher;
+pub use crate::providers::search::{Device, Query};
+pub use crate::reader::Engine;
+use crate::settings::Settings;
+use crate::site::Host;
+use crate::store::jobs::Wanted;
 
 pub async fn search(settings: &Settings, query: &Query) -> Result<Ranking> {
     Searcher::new(&settings.serp)?.search(query).await
@@ -24,7 +26,11 @@ pub async fn run_due_steps(engine: &Engine) -> Result<usize> {
         let engine = engine.clone();
         steps.spawn(async move { analysis::run_step(&engine, &job).await });
     }
-    steps.join_all().await.into_iter().try_fold(0, |count, result| result.map(|()| count + 1))
+    steps
+        .join_all()
+        .await
+        .into_iter()
+        .try_fold(0, |count, result| result.map(|()| count + 1))
 }
 
 pub async fn block(engine: &Engine, domain: &str, purge: bool) -> Result<()> {

@@ -5,16 +5,16 @@ use std::time::{Duration, Instant};
 use futures_util::future::try_join_all;
 use url::Url;
 
-use crate::base::error::{Error, Result};
-use crate::base::ids::CustomerId;
-use crate::base::profile::GATEWAY;
-use crate::base::settings::Settings;
-pub use crate::formats::robots::Robots;
-pub use crate::formats::signals::{content_signal, content_usage};
-use crate::storage::keys::Keyring;
-use crate::storage::lease::{Leases, Patience};
-use crate::storage::store::Store;
-use crate::storage::store::turns::{Backoff, Ending, Visit};
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::profile::GATEWAY;
+pub use crate::protocols::robots::Robots;
+pub use crate::protocols::signals::{content_signal, content_usage};
+use crate::reader::keys::Keyring;
+use crate::reader::lease::{Leases, Patience};
+use crate::settings::Settings;
+use crate::store::Store;
+use crate::store::turns::{Backoff, Ending, Visit};
 
 /// Takes and ends turns as fast as it can, and counts those that were ended in time. There are enough sites for no
 /// pause to be waited out.
@@ -22,18 +22,42 @@ pub async fn take_turns(settings: Settings, name: &str, length: Duration) -> Res
     const LANES: usize = 32;
     const SITES_PER_LANE: usize = 200;
     let store = Store::open(settings.database.expose()).await?;
-    let (leases, keyring) = (Leases::new(store.clone()), Keyring::new(&settings.bot(&GATEWAY), store.clone()));
-    let (patience, start) = (Patience { longest_hold: Duration::ZERO, deadline: None }, Instant::now());
+    let (leases, keyring) = (
+        Leases::new(store.clone()),
+        Keyring::new(&settings.bot(&GATEWAY), store.clone()),
+    );
+    let (patience, start) = (
+        Patience {
+            longest_hold: Duration::ZERO,
+            deadline: None,
+        },
+        Instant::now(),
+    );
     let lane = async |lane: usize| {
         let mut turns = 0;
         loop {
-            let url =
-                Url::parse(&format!("https://{name}-{lane}-{}.test/page", turns % SITES_PER_LANE)).expect("valid");
-            let visit =
-                Visit { url, profile: &GATEWAY, customer: CustomerId::operator(), crawl_delay: None, charge: None };
-            let turn =
-                leases.turn(visit, &keyring, &patience).await.map_err(|stop| Error::Internal(format!("{stop:?}")))?;
-            let ending = Ending { at: Instant::now(), status: Some(200), result: "ok".into(), backoff: Backoff::None };
+            let url = Url::parse(&format!(
+                "https://{name}-{lane}-{}.test/page",
+                turns % SITES_PER_LANE
+            ))
+            .expect("valid");
+            let visit = Visit {
+                url,
+                profile: &GATEWAY,
+                customer: CustomerId::operator(),
+                crawl_delay: None,
+                charge: None,
+            };
+            let turn = leases
+                .turn(visit, &keyring, &patience)
+                .await
+                .map_err(|stop| Error::Internal(format!("{stop:?}")))?;
+            let ending = Ending {
+                at: Instant::now(),
+                status: Some(200),
+                result: "ok".into(),
+                backoff: Backoff::None,
+            };
             drop(turn.end(ending).await?);
             if start.elapsed() > length {
                 return Ok::<_, Error>(turns);

@@ -2,30 +2,61 @@
 
 use url::Url;
 
-use crate::base::outcome::Cause;
-use crate::base::profile::TdmRule;
-pub use crate::cases::report::*;
 use crate::consent::{Content, Sealed};
-use crate::engine::Page;
-use crate::formats::extract::extract;
-use crate::formats::signals::Signals;
+use crate::extract::extract;
+use crate::outcome::Cause;
+use crate::profile::TdmRule;
+use crate::protocols::signals::Signals;
+use crate::reader::Page;
+pub use crate::report::*;
 
 /// `html` as the reader would deliver it from `address`, under the signals of its own tags.
 pub fn page(address: &str, html: &str) -> Page {
     let url = Url::parse(address).expect("a test gives a whole address");
     let found = extract(html, Some(&url), false).expect("a test's page is within the limits");
-    let (content, own) = (Content { document: found.document, source: None }, Signals::from_metas(&found.metas, &[]));
-    let content = Some(Sealed::new(content, own, Signals::default(), TdmRule::EitherReserves));
-    Page { url: address.into(), final_url: Some(url), content, ..Page::default() }
+    let (content, own) = (
+        Content {
+            document: found.document,
+            source: None,
+        },
+        Signals::from_metas(&found.metas, &[]),
+    );
+    let content = Some(Sealed::new(
+        content,
+        own,
+        Signals::default(),
+        TdmRule::EitherReserves,
+    ));
+    Page {
+        url: address.into(),
+        final_url: Some(url),
+        content,
+        ..Page::default()
+    }
 }
 
 /// A page whose site answered 403.
 pub fn refused(address: &str) -> Page {
-    Page { url: address.into(), cause: Some(Cause::Refusal { status: 403 }), ..Page::default() }
+    Page {
+        url: address.into(),
+        cause: Some(Cause::Refusal { status: 403 }),
+        ..Page::default()
+    }
 }
 
 /// These pages in this order, with nothing else known of the search.
 pub fn input(keyword: &str, pages: impl IntoIterator<Item = Page>) -> Input {
-    let results = (1..).zip(pages).map(|(rank, page)| Ranked { rank, title: None, page }).collect();
-    Input { keyword: keyword.into(), results, ..Input::default() }
+    let results = (1..)
+        .zip(pages)
+        .map(|(rank, page)| Ranked {
+            rank,
+            title: None,
+            page,
+        })
+        .collect();
+    Input {
+        keyword: keyword.into(),
+        results,
+        ..Input::default()
+    }
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use crate::base::error::Result;
-use crate::base::time::Time;
-use crate::cases::operations::typed_time;
+use crate::admin::typed_time;
+use crate::error::Result;
+use crate::time::Time;
 
 /// The time that `log --since` or `--until` takes these words to cover, with UTC as the default zone.
 pub fn time_span(typed: &str, now: Time) -> Result<Range<Time>> {

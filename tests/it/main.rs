@@ -7,6 +7,7 @@ mod fleet;
 mod gateway;
 mod imports;
 mod knowledge;
+mod layout;
 mod ranking;
 mod reader;
 mod render;

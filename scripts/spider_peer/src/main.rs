@@ -19,14 +19,27 @@ async fn read_site(addresses: Vec<String>) {
         .with_modify_headers(false)
         .with_user_agent(Some("PeerBot/1.0"))
         // Keeps it from following the links that it finds.
-        .with_whitelist_url(Some(addresses.iter().map(|address| address.as_str().into()).collect::<Vec<_>>()))
+        .with_whitelist_url(Some(
+            addresses
+                .iter()
+                .map(|address| address.as_str().into())
+                .collect::<Vec<_>>(),
+        ))
         // Without this, a crawl forgets the list before it starts.
         .persist_links()
-        .set_extra_links(addresses.iter().map(|address| address.as_str().into()).collect());
+        .set_extra_links(
+            addresses
+                .iter()
+                .map(|address| address.as_str().into())
+                .collect(),
+        );
     let mut pages = site.subscribe(addresses.len() * 2);
     let print = async {
         while let Ok(page) = pages.recv().await {
-            println!("{}", serde_json::json!({"url": page.get_url(), "text": page.get_html()}));
+            println!(
+                "{}",
+                serde_json::json!({"url": page.get_url(), "text": page.get_html()})
+            );
         }
     };
     let crawl = async {
@@ -38,11 +51,25 @@ async fn read_site(addresses: Vec<String>) {
 
 #[tokio::main]
 async fn main() {
-    let file = std::env::args().skip_while(|argument| argument != "--urls").nth(1).expect("--urls FILE");
+    let file = std::env::args()
+        .skip_while(|argument| argument != "--urls")
+        .nth(1)
+        .expect("--urls FILE");
     let mut sites = BTreeMap::<String, Vec<String>>::new();
-    for address in std::fs::read_to_string(file).expect("a file of addresses").lines() {
-        let origin = Url::parse(address).expect("an address").origin().ascii_serialization();
+    for address in std::fs::read_to_string(file)
+        .expect("a file of addresses")
+        .lines()
+    {
+        let origin = Url::parse(address)
+            .expect("an address")
+            .origin()
+            .ascii_serialization();
         sites.entry(origin).or_default().push(address.into());
     }
-    sites.into_values().map(read_site).collect::<JoinSet<()>>().join_all().await;
+    sites
+        .into_values()
+        .map(read_site)
+        .collect::<JoinSet<()>>()
+        .join_all()
+        .await;
 }

@@ -5,10 +5,25 @@ use crate::support::{DAY, field, on_both_databases};
 fn the_demo_needs_nothing_and_leaves_nothing() {
     let mut bot = Bot::new(&Web::start());
     std::fs::remove_file(bot.path("wellread.toml")).unwrap();
-    bot.env.push(("TMPDIR".into(), bot.folder.path().display().to_string()));
-    bot.env.push(("WELLREAD_BROWSER__ENABLED".into(), "false".into()));
+    bot.env
+        .push(("TMPDIR".into(), bot.folder.path().display().to_string()));
+    bot.env
+        .push(("WELLREAD_BROWSER__ENABLED".into(), "false".into()));
     let report = bot.json(&["demo"]);
-    assert_eq!(outcomes(&report), ["read", "read", "disallowed", "read", "read", "read", "refused", "skipped", "read"]);
+    assert_eq!(
+        outcomes(&report),
+        [
+            "read",
+            "read",
+            "disallowed",
+            "read",
+            "read",
+            "read",
+            "refused",
+            "skipped",
+            "read"
+        ]
+    );
     assert!(report["pages"][4]["withheld"] == true && !report.to_string().contains("Bakery Way"));
     assert!(report["terms"].as_array().unwrap().len() >= 15 && report["score"].is_u64());
     assert_eq!(std::fs::read_dir(&bot.folder).unwrap().count(), 0);
@@ -21,14 +36,29 @@ fn mistakes_are_named_before_any_request() {
     bot.write("draft.docx", b"PK\x03\x04\0\0\xff");
     let cases = [
         (vec!["analyze", "tea"], "--urls FILE"),
-        (vec!["analyze", "green", "tea", URLS[0]], "in quotes: \"green tea\""),
+        (
+            vec!["analyze", "green", "tea", URLS[0]],
+            "in quotes: \"green tea\"",
+        ),
         (vec!["analyze", URLS[0], URLS[1]], "the keyword comes first"),
         (analyze(&["--page", "missing.md"]), "cannot read missing.md"),
-        (analyze(&["--page", "draft.docx"]), "save it as HTML, Markdown or plain text"),
+        (
+            analyze(&["--page", "draft.docx"]),
+            "save it as HTML, Markdown or plain text",
+        ),
         (analyze(&["--min-score", "50"]), "--page"),
-        (analyze(&["--include", "2", "--exclude", "2"]), "both included and excluded"),
-        (analyze(&["--sheet", "pages", "--format", "json"]), "--sheet prints CSV"),
-        (vec!["history", "show", "tea"], "no analysis has the id or keyword"),
+        (
+            analyze(&["--include", "2", "--exclude", "2"]),
+            "both included and excluded",
+        ),
+        (
+            analyze(&["--sheet", "pages", "--format", "json"]),
+            "--sheet prints CSV",
+        ),
+        (
+            vec!["history", "show", "tea"],
+            "no analysis has the id or keyword",
+        ),
     ];
     for (arguments, expected) in cases {
         let message = bot.fail(&arguments);
@@ -43,20 +73,53 @@ fn a_draft_is_scored_alike_in_any_form_and_can_fail_a_pipeline() {
     let bot = Bot::new(&web);
     serve_articles(&web);
     web.route("mine.test/draft", Reply::html(html("Mine", DRAFT)));
-    let score = |page: &str| bot.json(&analyze(&["--page", page]))["score"].as_u64().unwrap();
+    let score = |page: &str| {
+        bot.json(&analyze(&["--page", page]))["score"]
+            .as_u64()
+            .unwrap()
+    };
     let published = score("http://mine.test/draft");
     bot.write("draft.md", DRAFT);
     bot.write("draft.html", html("Mine", DRAFT));
     let windows = format!("\u{FEFF}{}", DRAFT.replace('\n', "\r\n"));
-    bot.write("windows.txt", windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    bot.write(
+        "windows.txt",
+        windows
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
     assert!(published > 10);
-    assert_eq!(["draft.md", "draft.html", "windows.txt"].map(score), [published; 3]);
+    assert_eq!(
+        ["draft.md", "draft.html", "windows.txt"].map(score),
+        [published; 3]
+    );
 
-    bot.run(&analyze(&["--page", "draft.md", "--min-score", &published.to_string()]));
-    let message =
-        bot.fail(&["history", "show", KEYWORD, "--page", "draft.md", "--min-score", &(published + 1).to_string()]);
-    assert!(message.contains(&format!("the score is {published}")), "{message}");
-    let message = bot.fail(&analyze(&["--page", "ftp://mine.test/mine", "--min-score", "0"]));
+    bot.run(&analyze(&[
+        "--page",
+        "draft.md",
+        "--min-score",
+        &published.to_string(),
+    ]));
+    let message = bot.fail(&[
+        "history",
+        "show",
+        KEYWORD,
+        "--page",
+        "draft.md",
+        "--min-score",
+        &(published + 1).to_string(),
+    ]);
+    assert!(
+        message.contains(&format!("the score is {published}")),
+        "{message}"
+    );
+    let message = bot.fail(&analyze(&[
+        "--page",
+        "ftp://mine.test/mine",
+        "--min-score",
+        "0",
+    ]));
     assert!(message.contains("there is no score"), "{message}");
     assert_eq!(bot.run(&analyze(&["--sheet", "pages"])).lines().count(), 5);
     assert_eq!(web.paths("a.test"), ["/robots.txt", "/guide"]);
@@ -69,18 +132,40 @@ fn many_keywords_share_reads_and_one_failure_spoils_nothing() {
     serve_articles(&web);
     use_provider(&web, &bot);
     bot.configure("cache_minutes = 5");
-    web.handle("*/search", |request| match String::from_utf8_lossy(&request.body).contains("broken") {
-        true => Reply::empty(500),
-        false => Reply::text(json!({"organic": URLS.map(|url| json!({"link": url}))}).to_string()),
+    web.handle("*/search", |request| {
+        match String::from_utf8_lossy(&request.body).contains("broken") {
+            true => Reply::empty(500),
+            false => {
+                Reply::text(json!({"organic": URLS.map(|url| json!({"link": url}))}).to_string())
+            }
+        }
     });
-    bot.write("keywords.csv", "Keyword;Volume\n=starter;9\nbroken;5\nwild yeast;1\n");
+    bot.write(
+        "keywords.csv",
+        "Keyword;Volume\n=starter;9\nbroken;5\nwild yeast;1\n",
+    );
     let csv = bot.run(&["analyze", "--keywords", "keywords.csv", "--format", "csv"]);
     let rows: Vec<&str> = csv.lines().collect();
-    assert!(rows[1].contains("'=starter") && rows[2].contains("Serper failed") && rows[3].contains("4 of 4"), "{csv}");
+    assert!(
+        rows[1].contains("'=starter")
+            && rows[2].contains("Serper failed")
+            && rows[3].contains("4 of 4"),
+        "{csv}"
+    );
     let text = bot.run(&["analyze", "--keywords", "keywords.csv"]);
-    assert!(text.contains("wild yeast  4 of 4") && text.contains("broken: Serper failed"), "{text}");
+    assert!(
+        text.contains("wild yeast  4 of 4") && text.contains("broken: Serper failed"),
+        "{text}"
+    );
     assert_eq!(web.paths("a.test"), ["/robots.txt", "/guide"]);
-    assert_eq!(web.paths("").iter().filter(|path| *path == "/search").count(), 4, "only the failure is asked again");
+    assert_eq!(
+        web.paths("")
+            .iter()
+            .filter(|path| *path == "/search")
+            .count(),
+        4,
+        "only the failure is asked again"
+    );
 }
 
 #[test]
@@ -99,12 +184,19 @@ fn history_is_listed_compared_recomputed_and_expired() {
         rank(web, &[URLS[1], URLS[0], URLS[2]]);
         let second = bot.json(&["analyze", "Sourdough  Starter"]);
         let second = second["id"].as_str().unwrap();
-        assert_eq!(field(&bot.lines(&["history", "list", KEYWORD]), "id"), [second, id]);
+        assert_eq!(
+            field(&bot.lines(&["history", "list", KEYWORD]), "id"),
+            [second, id]
+        );
         assert!(bot.run(&["history", "compare", KEYWORD]).contains("d.test"));
 
         let requests = web.requests("").len();
         let fewer = bot.json(&["history", "recompute", id, "--exclude", "2"]);
-        assert!(fewer["pages"][1]["compared"] == false && fewer["terms"] != first["terms"] && fewer["score"].is_u64());
+        assert!(
+            fewer["pages"][1]["compared"] == false
+                && fewer["terms"] != first["terms"]
+                && fewer["score"].is_u64()
+        );
         assert_eq!(bot.json(&["history", "recompute", id]), first);
         assert_eq!(web.requests("").len(), requests);
 
@@ -113,12 +205,20 @@ fn history_is_listed_compared_recomputed_and_expired() {
         for id in [id, second] {
             let old = bot.json(&["history", "show", id, "--page", "draft.md"]);
             assert!(
-                old["quotations_expired"] == true && old["score"].is_u64() && !old.to_string().contains(MARKERS[0])
+                old["quotations_expired"] == true
+                    && old["score"].is_u64()
+                    && !old.to_string().contains(MARKERS[0])
             );
         }
-        assert!(bot.fail(&["history", "recompute", id]).contains("analyse the keyword again"));
+        assert!(
+            bot.fail(&["history", "recompute", id])
+                .contains("analyse the keyword again")
+        );
         bot.run(&["history", "delete", id]);
-        assert_eq!(bot.sql("SELECT DISTINCT analysis FROM analysis_texts"), [second]);
+        assert_eq!(
+            bot.sql("SELECT DISTINCT analysis FROM analysis_texts"),
+            [second]
+        );
     });
 }
 

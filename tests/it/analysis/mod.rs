@@ -9,15 +9,20 @@ use serde_json::{Value, json};
 use crate::support::{Bot, Reply, Web};
 
 const KEYWORD: &str = "sourdough starter";
-const DRAFT: &str = include_str!("../../../src/front/cli/analysis/samples/draft.md");
+const DRAFT: &str = include_str!("../../../src/cli/analysis/samples/draft.md");
 const ARTICLES: [&str; 4] = [
-    include_str!("../../../src/front/cli/analysis/samples/crumb-and-crust.md"),
-    include_str!("../../../src/front/cli/analysis/samples/slow-loaf.md"),
-    include_str!("../../../src/front/cli/analysis/samples/mill-lane.md"),
-    include_str!("../../../src/front/cli/analysis/samples/ferment-notes.md"),
+    include_str!("../../../src/cli/analysis/samples/crumb-and-crust.md"),
+    include_str!("../../../src/cli/analysis/samples/slow-loaf.md"),
+    include_str!("../../../src/cli/analysis/samples/mill-lane.md"),
+    include_str!("../../../src/cli/analysis/samples/ferment-notes.md"),
 ];
 const HOSTS: [&str; 4] = ["a.test", "b.test", "c.test", "d.test"];
-const URLS: [&str; 4] = ["http://a.test/guide", "http://b.test/guide", "http://c.test/guide", "http://d.test/guide"];
+const URLS: [&str; 4] = [
+    "http://a.test/guide",
+    "http://b.test/guide",
+    "http://c.test/guide",
+    "http://d.test/guide",
+];
 /// Each stands in the title of one page, and nowhere else.
 const MARKERS: [&str; 4] = ["alphaword", "betaword", "gammaword", "deltaword"];
 
@@ -39,12 +44,21 @@ fn serve_articles(web: &Web) {
 
 /// Has a Serper stand-in rank these addresses.
 fn rank(web: &Web, urls: &[&str]) {
-    let organic: Vec<Value> = urls.iter().map(|url| json!({"link": url, "title": format!("Listed {url}")})).collect();
-    web.route("*/search", Reply::text(json!({"organic": organic}).to_string()));
+    let organic: Vec<Value> = urls
+        .iter()
+        .map(|url| json!({"link": url, "title": format!("Listed {url}")}))
+        .collect();
+    web.route(
+        "*/search",
+        Reply::text(json!({"organic": organic}).to_string()),
+    );
 }
 
 fn use_provider(web: &Web, bot: &Bot) {
-    bot.configure(&format!("[serp]\nprovider = 'serper'\nendpoint = 'http://{}'\napi_key = 'serp-key'", web.address));
+    bot.configure(&format!(
+        "[serp]\nprovider = 'serper'\nendpoint = 'http://{}'\napi_key = 'serp-key'",
+        web.address
+    ));
 }
 
 /// The arguments that analyse all four articles.

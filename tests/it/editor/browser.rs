@@ -7,7 +7,8 @@ use crate::support::{Chromium, until};
 pub const CONTROL: i64 = 2;
 
 /// Notes each uncaught error and each refusal by the Content-Security-Policy, across reloads.
-const WATCH: &str = "const note = (what) => sessionStorage.faults = (sessionStorage.faults ?? '') + what + '; ';
+const WATCH: &str =
+    "const note = (what) => sessionStorage.faults = (sessionStorage.faults ?? '') + what + '; ';
     addEventListener('error', (event) => note(event.message));
     addEventListener('unhandledrejection', (event) => note(event.reason));
     addEventListener('securitypolicyviolation', (event) => note(event.violatedDirective));";
@@ -20,9 +21,15 @@ pub struct Browser {
 impl Browser {
     pub fn start() -> Option<Self> {
         let chromium = Chromium::start()?;
-        let browser = Self { tab: chromium.new_tab(), chromium };
+        let browser = Self {
+            tab: chromium.new_tab(),
+            chromium,
+        };
         browser.call("Page.enable", json!({}));
-        browser.call("Page.addScriptToEvaluateOnNewDocument", json!({"source": format!("{{ {WATCH} }}")}));
+        browser.call(
+            "Page.addScriptToEvaluateOnNewDocument",
+            json!({"source": format!("{{ {WATCH} }}")}),
+        );
         browser.resize(1280, 800);
         Some(browser)
     }
@@ -33,7 +40,8 @@ impl Browser {
     }
 
     pub fn resize(&self, width: i64, height: i64) {
-        let metrics = json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let metrics =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
         self.call("Emulation.setDeviceMetricsOverride", metrics);
     }
 
@@ -50,12 +58,15 @@ impl Browser {
 
     #[track_caller]
     pub fn eval(&self, script: &str) -> Value {
-        self.try_eval(script).unwrap_or_else(|error| panic!("{script}: {error}"))
+        self.try_eval(script)
+            .unwrap_or_else(|error| panic!("{script}: {error}"))
     }
 
     fn try_eval(&self, script: &str) -> Result<Value, String> {
         let question = json!({"expression": script, "awaitPromise": true, "returnByValue": true});
-        let mut reply = self.chromium.call(Some(&self.tab), "Runtime.evaluate", question)?;
+        let mut reply = self
+            .chromium
+            .call(Some(&self.tab), "Runtime.evaluate", question)?;
         match reply.get("exceptionDetails") {
             Some(exception) => Err(exception.to_string()),
             None => Ok(reply["result"]["value"].take()),
@@ -65,12 +76,17 @@ impl Browser {
     #[track_caller]
     pub fn wait_for(&self, condition: &str) {
         let script = format!("!!({condition})");
-        until(condition, || self.try_eval(&script).ok().filter(|is_met| *is_met == true));
+        until(condition, || {
+            self.try_eval(&script).ok().filter(|is_met| *is_met == true)
+        });
     }
 
     #[track_caller]
     pub fn text(&self, selector: &str) -> String {
-        self.eval(&format!("document.querySelector({selector:?}).textContent")).as_str().unwrap().into()
+        self.eval(&format!("document.querySelector({selector:?}).textContent"))
+            .as_str()
+            .unwrap()
+            .into()
     }
 
     #[track_caller]

@@ -10,7 +10,8 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
     let Some(desk) = Desk::new() else { return };
     let browser = &desk.browser;
     let append = |text: &str| {
-        browser.eval("draft.focus(); draft.selectionStart = draft.selectionEnd = draft.value.length");
+        browser
+            .eval("draft.focus(); draft.selectionStart = draft.selectionEnd = draft.value.length");
         browser.write(text);
     };
     append("\n</textarea> one");
@@ -43,7 +44,10 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
             }})"
         ))
     };
-    for (choice, kept) in [("mine", "\n</textarea> one two three four five"), ("theirs", "by another")] {
+    for (choice, kept) in [
+        ("mine", "\n</textarea> one two three four five"),
+        ("theirs", "by another"),
+    ] {
         save_elsewhere("by another");
         append(" five");
         browser.wait_for("!conflict.hidden");
@@ -62,9 +66,13 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
 
     // The pages' text expires; the draft stays, and is still scored.
     desk.bot.age(DAY * 31);
-    desk.bot.sql("UPDATE sessions SET expires_at = expires_at * 2");
+    desk.bot
+        .sql("UPDATE sessions SET expires_at = expires_at * 2");
     desk.reload();
     append(" who has seen some varroa in there");
     browser.wait_for("draft.value.startsWith('by another') && score.textContent > 0");
-    assert!(browser.text("#pages").contains("has expired") && !browser.text("#advice").contains("ownword"));
+    assert!(
+        browser.text("#pages").contains("has expired")
+            && !browser.text("#advice").contains("ownword")
+    );
 }

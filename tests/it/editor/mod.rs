@@ -25,7 +25,14 @@ impl Desk {
         let (urls, bot) = (rivals::serve(&web), Bot::new(&web));
         let key = bot.run(&["customer", "add", "acme"]);
         let id = analyse(&bot, "acme", &urls);
-        let desk = Self { browser, server: Server::start(&bot), bot, web, urls, id };
+        let desk = Self {
+            browser,
+            server: Server::start(&bot),
+            bot,
+            web,
+            urls,
+            id,
+        };
         desk.open(&desk.id, "editor");
         desk.browser.click("[name=key]");
         desk.browser.write(key.trim());
@@ -35,7 +42,8 @@ impl Desk {
     }
 
     fn open(&self, id: &str, page: &str) {
-        self.browser.open(&self.server.url(&format!("/analyses/{id}/{page}")));
+        self.browser
+            .open(&self.server.url(&format!("/analyses/{id}/{page}")));
     }
 
     fn reload(&self) {
@@ -58,7 +66,10 @@ impl Desk {
 
 fn analyse(bot: &Bot, customer: &str, urls: &[String]) -> String {
     let urls: Vec<&str> = urls.iter().map(String::as_str).collect();
-    bot.json(&[&["analyze", KEYWORD, "--customer", customer], &urls[..]].concat())["id"].as_str().unwrap().into()
+    bot.json(&[&["analyze", KEYWORD, "--customer", customer], &urls[..]].concat())["id"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -70,10 +81,16 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
     browser.click("#tab-pages");
     assert!(browser.text("#pages").contains("Keeping bees <b> ownword1"));
     browser.click("#page-1");
-    browser.wait_for(&format!("pages.textContent.startsWith('4 of 5') && !{propolis}"));
+    browser.wait_for(&format!(
+        "pages.textContent.startsWith('4 of 5') && !{propolis}"
+    ));
     assert_eq!(browser.eval("document.activeElement.id"), "page-1");
     desk.reload();
-    assert_eq!(browser.eval("[...pages.querySelectorAll('[name=page]')].map((box) => +box.checked).join('')"), "01111");
+    assert_eq!(
+        browser
+            .eval("[...pages.querySelectorAll('[name=page]')].map((box) => +box.checked).join('')"),
+        "01111"
+    );
     browser.click("#tab-pages");
     browser.click("[data-action=reset]");
     browser.wait_for(propolis);
@@ -94,7 +111,10 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
         desk.open(id, "compare");
         browser.text(".report")
     });
-    assert!(forwards == backwards && forwards.contains("r1.test") && forwards.contains("propolis"), "{forwards}");
+    assert!(
+        forwards == backwards && forwards.contains("r1.test") && forwards.contains("propolis"),
+        "{forwards}"
+    );
 
     desk.bot.run(&["customer", "add", "other"]);
     let foreign = analyse(&desk.bot, "other", &desk.urls);

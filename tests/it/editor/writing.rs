@@ -13,7 +13,8 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     assert_eq!(browser.text("#score"), "0");
     browser.click("#start");
     assert!(
-        desk.draft().starts_with("# Keeping bees\n\n## Choosing a hive\n\n## Treating for mites"),
+        desk.draft()
+            .starts_with("# Keeping bees\n\n## Choosing a hive\n\n## Treating for mites"),
         "{}",
         desk.draft()
     );
@@ -22,19 +23,29 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     browser.write("Ação 蜂 🐝 <img src=x> is what we say when there is varroa in it.");
     browser.wait_for("score.textContent > 0 && mirror.querySelector('mark')");
     assert_eq!(browser.text("mark"), "varroa");
-    assert!(browser.text(".term[data-key=varroa] small").starts_with("1 / "));
+    assert!(
+        browser
+            .text(".term[data-key=varroa] small")
+            .starts_with("1 / ")
+    );
     assert_eq!(browser.eval("editor.querySelectorAll('img').length"), 0);
 
     browser.press("Tab", 0);
     browser.press("ArrowRight", 0);
     assert_eq!(
-        browser.eval("[document.activeElement.id, outline.checkVisibility(), terms.checkVisibility()]"),
+        browser.eval(
+            "[document.activeElement.id, outline.checkVisibility(), terms.checkVisibility()]"
+        ),
         json!(["tab-outline", true, false])
     );
     for key in ["Tab", "Tab", "Tab", "Enter"] {
         browser.press(key, 0);
     }
-    assert!(desk.draft().ends_with("in it.\n\n## Choosing a hive\n\n"), "{}", desk.draft());
+    assert!(
+        desk.draft().ends_with("in it.\n\n## Choosing a hive\n\n"),
+        "{}",
+        desk.draft()
+    );
     browser.write("A wooden one outlasts the others by many years.");
     browser.wait_for("outline.querySelector('details').dataset.state == 'covered'");
 
@@ -43,9 +54,19 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     browser.wait_for("outline.textContent.startsWith('4 of 4')");
     desk.bot.write("draft.md", rivals::draft());
     let urls: Vec<&str> = desk.urls.iter().map(String::as_str).collect();
-    let report = desk.bot.json(&[&["analyze", rivals::KEYWORD, "--page", "draft.md"], &urls[..]].concat());
+    let report = desk.bot.json(
+        &[
+            &["analyze", rivals::KEYWORD, "--page", "draft.md"],
+            &urls[..],
+        ]
+        .concat(),
+    );
     assert_eq!(browser.text("#score"), report["score"].to_string());
-    assert!(browser.text("#fixes").contains(report["draft"]["fixes"][0]["action"].as_str().unwrap()));
+    assert!(
+        browser
+            .text("#fixes")
+            .contains(report["draft"]["fixes"][0]["action"].as_str().unwrap())
+    );
 
     browser.resize(360, 700);
     browser.write(&rivals::draft().repeat(3));
@@ -96,7 +117,12 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     };
     open(b"Caf\xE9");
     browser.wait_for("problem.textContent.includes('draft.txt is not UTF-8')");
-    open(&"\u{feff}Café\r\nau lait".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+    open(
+        &"\u{feff}Café\r\nau lait"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>(),
+    );
     browser.wait_for("draft.value == 'Café\\nau lait'");
     browser.press("z", CONTROL);
     assert_eq!(desk.draft(), pastes[2].1);
@@ -119,7 +145,10 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     // An article goes in as one edit. As an edit for each line it would take seconds.
     browser.eval("window.edits = 0; draft.addEventListener('input', () => edits++)");
     paste(&"<p>a &lt;b&gt; &amp;amp;</p>".repeat(300));
-    assert_eq!(desk.draft(), format!("{list}{}", ["a <b> &amp;"; 300].join("\n\n")));
+    assert_eq!(
+        desk.draft(),
+        format!("{list}{}", ["a <b> &amp;"; 300].join("\n\n"))
+    );
     assert_eq!(browser.eval("edits"), 1);
     browser.press("z", CONTROL);
     assert_eq!(desk.draft(), list);
@@ -128,11 +157,17 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     browser.click("#tab-outline");
     browser.click("#outline button");
     browser.write("c");
-    assert_eq!(desk.draft(), "## One\n\na\n\nb\n\n## Choosing a hive\n\nc\n\n## Two");
+    assert_eq!(
+        desk.draft(),
+        "## One\n\na\n\nb\n\n## Choosing a hive\n\nc\n\n## Two"
+    );
 
     let copied = browser.eval(
         "import(new URL('server.js', document.querySelector('[type=module]').src)).then(({ post }) =>
             post(editor.dataset.url + '/html', { text: '## A\\n\\n[b](JavaScript:x()) <img src=x onerror=x()>' }))",
     );
-    assert_eq!(copied["html"], "<h2>A</h2>\n<p><a href=\"\">b</a> &lt;img src=x onerror=x()&gt;</p>\n");
+    assert_eq!(
+        copied["html"],
+        "<h2>A</h2>\n<p><a href=\"\">b</a> &lt;img src=x onerror=x()&gt;</p>\n"
+    );
 }

@@ -14,13 +14,19 @@ fn headings_links_and_emphasis_become_markdown() {
         "# Bread\n\nUse **strong** flour, *not* [cake flour](https://bakery.test/cake%20%281%29), and run \
          `mix --slow`.  \nThen wait.\n\n> Patience."
     );
-    assert_eq!(text(page), "Bread\n\nUse strong flour, not cake flour, and run mix --slow.\nThen wait.\n\nPatience.");
+    assert_eq!(
+        text(page),
+        "Bread\n\nUse strong flour, not cake flour, and run mix --slow.\nThen wait.\n\nPatience."
+    );
 }
 
 #[test]
 fn only_absolute_web_addresses_become_links() {
     let page = "<p>See <a href=/x>one</a>, <a href='javascript:go()'>two</a> and <a href=https://b.test/>three</a>.";
-    assert_eq!(extract(page, None, false).unwrap().document.markdown(), "See one, two and [three](https://b.test/).");
+    assert_eq!(
+        extract(page, None, false).unwrap().document.markdown(),
+        "See one, two and [three](https://b.test/)."
+    );
 }
 
 #[test]
@@ -45,7 +51,10 @@ fn tables_keep_their_columns_under_spans() {
 
 #[test]
 fn a_table_that_lays_out_the_page_is_not_a_table() {
-    let page = format!("<table><tr><td><h1>Bread</h1>{}<td>Since 1920<tr><td>a<td>b</table>", paragraphs(&PROSE));
+    let page = format!(
+        "<table><tr><td><h1>Bread</h1>{}<td>Since 1920<tr><td>a<td>b</table>",
+        paragraphs(&PROSE)
+    );
     assert!(markdown(&page).starts_with(&format!("# Bread\n\n{}\n\n", PROSE[0])));
 }
 
@@ -53,7 +62,10 @@ fn a_table_that_lays_out_the_page_is_not_a_table() {
 fn code_keeps_its_lines_indentation_and_language() {
     let page = "<pre><code class=language-python>  <span>if</span> a &lt; b:\r\n\r\n\tprint('```')\n</code></pre>\
                 <pre><div>one</div><div>  two</div></pre>";
-    assert_eq!(markdown(page), "````python\n  if a < b:\n\n\tprint('```')\n````\n\n```\none\n  two\n```");
+    assert_eq!(
+        markdown(page),
+        "````python\n  if a < b:\n\n\tprint('```')\n````\n\n```\none\n  two\n```"
+    );
 }
 
 #[test]
@@ -66,7 +78,10 @@ fn what_a_reader_cannot_see_is_left_out() {
 
 #[test]
 fn a_dated_articles_text_leaves_the_headline_to_the_title() {
-    let body = format!("<article><h1>Better bread</h1>{}</article>", paragraphs(&PROSE));
+    let body = format!(
+        "<article><h1>Better bread</h1>{}</article>",
+        paragraphs(&PROSE)
+    );
     let dated = |title| format!("<title>{title}</title><meta name=date content=2024-05-01>{body}");
     assert!(text(&dated("Better Bread | Bakery")).starts_with(PROSE[0]));
     assert!(markdown(&dated("Better Bread | Bakery")).starts_with("# Better bread"));
@@ -112,17 +127,28 @@ fn a_pages_text_never_turns_into_markdown_syntax() {
     let squeeze = |text: &str| text.split_whitespace().collect::<String>();
     for _ in 0..1500 {
         let tag = ["p", "h2", "li", "blockquote"][random.usize(..4)];
-        let inner: String = (0..random.usize(1..9)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let inner: String = (0..random.usize(1..9))
+            .map(|_| PIECES[random.usize(..PIECES.len())])
+            .collect();
         let document = read(&format!("<{tag}>{inner}</{tag}>")).document;
         let (markdown, mut shown) = (document.markdown(), String::new());
-        for event in Parser::new_ext(&markdown, Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH) {
+        for event in Parser::new_ext(
+            &markdown,
+            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+        ) {
             match event {
                 Event::Text(text) => shown.push_str(&text),
-                Event::Start(Tag::Link { dest_url, .. }) => assert_eq!(&*dest_url, "https://bakery.test/x"),
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    assert_eq!(&*dest_url, "https://bakery.test/x")
+                }
                 Event::Start(Tag::Image { .. }) => panic!("an image in {markdown:?}"),
                 _ => {}
             }
         }
-        assert_eq!(squeeze(&shown), squeeze(&document.text()), "{inner:?} as {markdown:?}");
+        assert_eq!(
+            squeeze(&shown),
+            squeeze(&document.text()),
+            "{inner:?} as {markdown:?}"
+        );
     }
 }

@@ -6,9 +6,20 @@ use super::pages::*;
 
 #[test]
 fn deep_nesting_within_the_limit_needs_no_stack() {
-    let page = format!("{}<p>{}", "<div class=a><ul><li><b>x</b>".repeat(400), PROSE[0]);
+    let page = format!(
+        "{}<p>{}",
+        "<div class=a><ul><li><b>x</b>".repeat(400),
+        PROSE[0]
+    );
     let small = std::thread::Builder::new().stack_size(256 << 10);
-    assert!(small.spawn(move || markdown(&page)).unwrap().join().unwrap().contains(PROSE[0]));
+    assert!(
+        small
+            .spawn(move || markdown(&page))
+            .unwrap()
+            .join()
+            .unwrap()
+            .contains(PROSE[0])
+    );
 }
 
 #[test]
@@ -18,7 +29,10 @@ fn a_page_past_a_limit_is_refused_by_name() {
     for (page, problem) in [
         ("<span>".repeat(100_000), "nested more than 2000 deep"),
         (format!("<p{attributes}>"), "more than 2000 attributes"),
-        (format!("<p>{formatting}{}", "<p>text".repeat(50_000)), "too tangled"),
+        (
+            format!("<p>{formatting}{}", "<p>text".repeat(50_000)),
+            "too tangled",
+        ),
         (" ".repeat((64 << 20) + 1), "larger than 64 MiB"),
     ] {
         let refusal = extract(&page, None, false).unwrap_err().to_string();
@@ -28,9 +42,16 @@ fn a_page_past_a_limit_is_refused_by_name() {
 
 #[test]
 fn a_small_page_cannot_make_a_huge_document() {
-    let spans = format!("<table>{}", "<tr><td colspan=60000 rowspan=60000>a<td>b".repeat(200));
+    let spans = format!(
+        "<table>{}",
+        "<tr><td colspan=60000 rowspan=60000>a<td>b".repeat(200)
+    );
     assert!(markdown(&spans).len() < 100_000);
-    let links = format!("<a href=/{}>{}", "x".repeat(4_000), "<div>a</div>".repeat(4_000));
+    let links = format!(
+        "<a href=/{}>{}",
+        "x".repeat(4_000),
+        "<div>a</div>".repeat(4_000)
+    );
     assert!(markdown(&links).len() < 9 << 20);
 }
 
@@ -38,8 +59,9 @@ fn a_small_page_cannot_make_a_huge_document() {
 #[test]
 fn tag_soup_reads_the_same_in_either_case() {
     const TAGS: [&str; 24] = [
-        "p", "div", "a", "b", "li", "ul", "table", "tr", "td", "pre", "h1", "h2", "br", "svg", "script", "title",
-        "textarea", "nav", "select", "template", "math", "noscript", "meta", "body",
+        "p", "div", "a", "b", "li", "ul", "table", "tr", "td", "pre", "h1", "h2", "br", "svg",
+        "script", "title", "textarea", "nav", "select", "template", "math", "noscript", "meta",
+        "body",
     ];
     const ATTRIBUTES: [&str; 12] = [
         "",
@@ -55,21 +77,48 @@ fn tag_soup_reads_the_same_in_either_case() {
         " id=\"a\"hidden",
         "\r\nname=\"n\" content=\"c\" ",
     ];
-    const TEXTS: [&str; 11] =
-        ["one ", "é", "&amp;", "&am", "&#x41", "<", "\r\n", "\0", "<!-- c -->", "<![CDATA[d]]>", PROSE[0]];
+    const TEXTS: [&str; 11] = [
+        "one ",
+        "é",
+        "&amp;",
+        "&am",
+        "&#x41",
+        "<",
+        "\r\n",
+        "\0",
+        "<!-- c -->",
+        "<![CDATA[d]]>",
+        PROSE[0],
+    ];
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..600 {
         let (mut lower, mut upper) = (String::new(), String::new());
         for _ in 0..random.usize(..40) {
-            let (slash, tag) = (["", "", "/"][random.usize(..3)], TAGS[random.usize(..TAGS.len())]);
-            let rest =
-                format!("{}>{}", ATTRIBUTES[random.usize(..ATTRIBUTES.len())], TEXTS[random.usize(..TEXTS.len())]);
+            let (slash, tag) = (
+                ["", "", "/"][random.usize(..3)],
+                TAGS[random.usize(..TAGS.len())],
+            );
+            let rest = format!(
+                "{}>{}",
+                ATTRIBUTES[random.usize(..ATTRIBUTES.len())],
+                TEXTS[random.usize(..TEXTS.len())]
+            );
             lower += &format!("<{slash}{tag}{rest}");
             upper += &format!("<{slash}{}{rest}", tag.to_uppercase());
         }
         let seen = |soup: &str| {
-            let page = read(&if round % 20 == 0 { in_template("", soup) } else { soup.into() });
-            format!("{} {:?} {:?}", page.document.markdown(), page.links, page.metas).to_lowercase()
+            let page = read(&if round % 20 == 0 {
+                in_template("", soup)
+            } else {
+                soup.into()
+            });
+            format!(
+                "{} {:?} {:?}",
+                page.document.markdown(),
+                page.links,
+                page.metas
+            )
+            .to_lowercase()
         };
         assert_eq!(seen(&lower), seen(&upper), "{lower:?}");
     }

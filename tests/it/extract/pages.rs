@@ -26,7 +26,12 @@ pub fn paragraphs(texts: &[&str]) -> String {
 
 #[track_caller]
 pub fn read(html: &str) -> Extraction {
-    extract(html, Some(&"https://bakery.test/a/b".parse().unwrap()), true).unwrap()
+    extract(
+        html,
+        Some(&"https://bakery.test/a/b".parse().unwrap()),
+        true,
+    )
+    .unwrap()
 }
 
 #[track_caller]
@@ -42,7 +47,9 @@ pub fn markdown(html: &str) -> String {
 /// `content` in a site's template, which has no semantic tags. All of the template's own text says "Chrome".
 pub fn in_template(head: &str, content: &str) -> String {
     let links = |count: usize, label: &str| -> String {
-        (0..count).map(|n| format!("<li class='i'><a href='/{n}'>Chrome {label} {n}</a></li>")).collect()
+        (0..count)
+            .map(|n| format!("<li class='i'><a href='/{n}'>Chrome {label} {n}</a></li>"))
+            .collect()
     };
     format!(
         "<!doctype html><html><head>{head}</head><body><div class='top'><ul class='l'>{}</ul></div>\

@@ -10,8 +10,21 @@ use crate::support::*;
 /// Sites whose pages are about 60 kB each, and the command that reads them all.
 fn many_pages(web: &Web, bot: &Bot) -> Command {
     web.route("*/", Reply::text("A hive needs morning sun. ".repeat(2300)));
-    bot.write("urls.txt", (0..40).map(|n| format!("http://s{n}.test/\n")).collect::<String>());
-    bot.command(&["fetch", "--urls", "urls.txt", "--profile", "gateway", "--format", "json"])
+    bot.write(
+        "urls.txt",
+        (0..40)
+            .map(|n| format!("http://s{n}.test/\n"))
+            .collect::<String>(),
+    );
+    bot.command(&[
+        "fetch",
+        "--urls",
+        "urls.txt",
+        "--profile",
+        "gateway",
+        "--format",
+        "json",
+    ])
 }
 
 /// Every page that was printed is in the cache, and every request that a site saw is on record.
@@ -19,12 +32,20 @@ fn assert_nothing_lost(web: &Web, bot: &Bot, printed: &[String]) {
     assert_eq!(bot.sql("PRAGMA integrity_check"), ["ok"]);
     let recorded = bot.sql("SELECT url FROM requests");
     for request in web.requests("") {
-        assert!(recorded.contains(&format!("http://{}{}", request.host, request.path)), "{request:?}");
+        assert!(
+            recorded.contains(&format!("http://{}{}", request.host, request.path)),
+            "{request:?}"
+        );
     }
-    let pages: Vec<Value> = printed.iter().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let pages: Vec<Value> = printed
+        .iter()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     if !pages.is_empty() {
         assert!(
-            bot.fetch_all(&field(&pages, "url"), &["--profile", "gateway"]).iter().all(|page| page["cache"] == "fresh")
+            bot.fetch_all(&field(&pages, "url"), &["--profile", "gateway"])
+                .iter()
+                .all(|page| page["cache"] == "fresh")
         );
     }
 }
@@ -43,16 +64,32 @@ fn a_disk_that_takes_no_more_is_a_clear_error_and_nothing_is_sent_off_the_record
         .args(fetch.get_args());
     let output = limited.current_dir(&bot.folder).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.code() == Some(1) && message.contains("free some space"), "{message}");
-    assert_nothing_lost(&web, &bot, &output.stdout.lines().map(Result::unwrap).collect::<Vec<_>>());
+    assert!(
+        output.status.code() == Some(1) && message.contains("free some space"),
+        "{message}"
+    );
+    assert_nothing_lost(
+        &web,
+        &bot,
+        &output
+            .stdout
+            .lines()
+            .map(Result::unwrap)
+            .collect::<Vec<_>>(),
+    );
 }
 
 #[test]
 fn a_kill_in_mid_write_loses_nothing_that_was_printed() {
     let web = Web::start();
     let bot = Bot::new(&web);
-    let mut fetch = many_pages(&web, &bot).stdout(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(fetch.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut fetch = many_pages(&web, &bot)
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut lines = BufReader::new(fetch.stdout.take().unwrap())
+        .lines()
+        .map(Result::unwrap);
     let printed: Vec<String> = lines.by_ref().take(10).collect();
     fetch.kill().unwrap();
     fetch.wait().unwrap();

@@ -9,7 +9,12 @@ use serde_json::{Value, json};
 use crate::service::{Server, customer};
 use crate::support::*;
 
-const PAGES: [&str; 4] = ["http://a.test/", "http://b.test/", "http://c.test/", "http://reserved.test/"];
+const PAGES: [&str; 4] = [
+    "http://a.test/",
+    "http://b.test/",
+    "http://c.test/",
+    "http://reserved.test/",
+];
 
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
@@ -24,19 +29,46 @@ fn copy_folder(from: &Path, to: &Path) {
 
 /// Long enough to be compared, and unlike those with other markers.
 fn long_article(marker: &str) -> String {
-    let nouns = ["smoker", "veil", "brood box", "honey", "pollen", "drone", "swarm", "comb", "queen cell", "apiary"];
+    let nouns = [
+        "smoker",
+        "veil",
+        "brood box",
+        "honey",
+        "pollen",
+        "drone",
+        "swarm",
+        "comb",
+        "queen cell",
+        "apiary",
+    ];
     let mut random = fastrand::Rng::with_seed(marker.as_bytes()[0].into());
     let mut noun = || random.choice(nouns).unwrap();
-    let advice: String =
-        (0..20).map(|_| format!("Check the {} and the {} before the {}. ", noun(), noun(), noun())).collect();
+    let advice: String = (0..20)
+        .map(|_| {
+            format!(
+                "Check the {} and the {} before the {}. ",
+                noun(),
+                noun(),
+                noun()
+            )
+        })
+        .collect();
     article(marker).replace("</article>", &format!("<p>{advice}</p></article>"))
 }
 
 fn installation() -> (Web, Bot) {
     let web = Web::start();
-    web.handle("*/", |request| Reply::html(long_article(&request.host.replace(".test", "marker"))));
-    web.route("reserved.test/", Reply::html(long_article("reservedword")).header("TDM-Reservation", "1"));
-    web.route("busy.test/", Reply::empty(429).header("Retry-After", "7200"));
+    web.handle("*/", |request| {
+        Reply::html(long_article(&request.host.replace(".test", "marker")))
+    });
+    web.route(
+        "reserved.test/",
+        Reply::html(long_article("reservedword")).header("TDM-Reservation", "1"),
+    );
+    web.route(
+        "busy.test/",
+        Reply::empty(429).header("Retry-After", "7200"),
+    );
     web.handle("*/v1/embeddings", |request| {
         let texts: Value = serde_json::from_slice(&request.body).unwrap();
         let embed = |(index, text): (usize, &Value)| {
@@ -46,7 +78,10 @@ fn installation() -> (Web, Bot) {
         Reply::new("application/json", json!({"data": data}).to_string())
     });
     let bot = Bot::new(&web);
-    bot.configure(&format!("[embeddings]\nendpoint = 'http://{}/v1'\nname = 'stand-in'", web.address));
+    bot.configure(&format!(
+        "[embeddings]\nendpoint = 'http://{}/v1'\nname = 'stand-in'",
+        web.address
+    ));
     (web, bot)
 }
 
@@ -56,21 +91,49 @@ fn installation() -> (Web, Bot) {
 fn write_this_releases_fixture() {
     let (_web, bot) = installation();
     let key = customer(&bot, "shop", &["--daily-pages", "50"]);
-    bot.write("draft.md", "# Keeping bees\n\nA hive needs morning sun and stores for the winter.");
-    bot.run(&[&["analyze", "keeping bees", "--customer", "shop", "--page", "draft.md"], &PAGES[..]].concat());
-    bot.run(&["crawl", "http://d.test/", "--assistant", "help", "--customer", "shop"]);
+    bot.write(
+        "draft.md",
+        "# Keeping bees\n\nA hive needs morning sun and stores for the winter.",
+    );
+    bot.run(
+        &[
+            &[
+                "analyze",
+                "keeping bees",
+                "--customer",
+                "shop",
+                "--page",
+                "draft.md",
+            ],
+            &PAGES[..],
+        ]
+        .concat(),
+    );
+    bot.run(&[
+        "crawl",
+        "http://d.test/",
+        "--assistant",
+        "help",
+        "--customer",
+        "shop",
+    ]);
     bot.run(&["block", "add", "blocked.test"]);
     bot.run(&["keys", "rotate", "--now"]);
     let mut server = Server::start(&bot);
     let parked = server.submit(&key, "parked bees", &["http://busy.test/"]);
     until("the job to park", || {
-        server.get(&format!("/v1/analyses/{parked}"), &key).json()["progress"][0]["waiting_until"].as_str().map(drop)
+        server.get(&format!("/v1/analyses/{parked}"), &key).json()["progress"][0]["waiting_until"]
+            .as_str()
+            .map(drop)
     });
     server.terminate();
     bot.sql("VACUUM");
 
     let folder = fixtures().join(env!("CARGO_PKG_VERSION"));
-    assert!(!folder.exists(), "a release's fixture is never written again");
+    assert!(
+        !folder.exists(),
+        "a release's fixture is never written again"
+    );
     copy_folder(&bot.path("keys"), &folder.join("keys"));
     std::fs::copy(bot.path("wellread.db"), folder.join("wellread.db")).unwrap();
     let report = bot.json(&["history", "show", "keeping bees", "--customer", "shop"]);
@@ -89,37 +152,82 @@ fn restore(fixture: &Path) -> (Web, Bot, Value) {
     let (web, bot) = installation();
     copy_folder(&fixture.join("keys"), &bot.path("keys"));
     std::fs::copy(fixture.join("wellread.db"), bot.path("wellread.db")).unwrap();
-    let written: i64 = bot.sql("SELECT MAX(started_at) FROM requests")[0].parse().unwrap();
+    let written: i64 = bot.sql("SELECT MAX(started_at) FROM requests")[0]
+        .parse()
+        .unwrap();
     bot.shift(chrono::Utc::now().timestamp_millis() - written - 60_000);
-    (web, bot, serde_json::from_slice(&std::fs::read(fixture.join("known.json")).unwrap()).unwrap())
+    (
+        web,
+        bot,
+        serde_json::from_slice(&std::fs::read(fixture.join("known.json")).unwrap()).unwrap(),
+    )
 }
 
 fn assert_whole(web: &Web, bot: &Bot, known: &Value) {
-    assert_eq!(bot.json(&["keys", "directory"])["keys"][0]["kid"], known["signing_key"]);
+    assert_eq!(
+        bot.json(&["keys", "directory"])["keys"][0]["kid"],
+        known["signing_key"]
+    );
     let report = bot.json(&["history", "show", "keeping bees", "--customer", "shop"]);
     assert!(known["score"].is_number() && known["terms"][0].is_string());
     assert_eq!(report["score"], known["score"]);
-    assert_eq!(json!(field(report["terms"].as_array().unwrap(), "term")), known["terms"]);
-    assert!(report.to_string().contains("The first inspection") && !report.to_string().contains("reservedword"));
-    let found = bot.lines(&["knowledge", "search", "winter", "--assistant", "help", "--customer", "shop"]);
+    assert_eq!(
+        json!(field(report["terms"].as_array().unwrap(), "term")),
+        known["terms"]
+    );
+    assert!(
+        report.to_string().contains("The first inspection")
+            && !report.to_string().contains("reservedword")
+    );
+    let found = bot.lines(&[
+        "knowledge",
+        "search",
+        "winter",
+        "--assistant",
+        "help",
+        "--customer",
+        "shop",
+    ]);
     assert_eq!(found[0]["url"], "http://d.test/");
     assert_eq!(bot.lines(&["log", "--site", "a.test"]).len(), 2);
 
-    let pages =
-        bot.fetch_all(&["http://a.test/", "http://reserved.test/", "http://blocked.test/", "http://busy.test/"], &[]);
+    let pages = bot.fetch_all(
+        &[
+            "http://a.test/",
+            "http://reserved.test/",
+            "http://blocked.test/",
+            "http://busy.test/",
+        ],
+        &[],
+    );
     assert_eq!(field(&pages, "cause"), ["", "", "blocked", "held"]);
-    assert!(pages[0]["text"].as_str().unwrap().contains("amarker") && pages[1]["may"]["model"] == false);
-    assert!(web.requests("test").is_empty(), "the cache, the rules and the hold are all still there");
+    assert!(
+        pages[0]["text"].as_str().unwrap().contains("amarker") && pages[1]["may"]["model"] == false
+    );
+    assert!(
+        web.requests("test").is_empty(),
+        "the cache, the rules and the hold are all still there"
+    );
 
     web.route("busy.test/", Reply::html(article("at last")));
     bot.age(3 * HOUR);
-    let (key, parked) = (known["api_key"].as_str().unwrap(), known["parked"].as_str().unwrap());
-    assert_eq!(Server::start(bot).finished(key, parked)["progress"][0]["outcome"], "read");
+    let (key, parked) = (
+        known["api_key"].as_str().unwrap(),
+        known["parked"].as_str().unwrap(),
+    );
+    assert_eq!(
+        Server::start(bot).finished(key, parked)["progress"][0]["outcome"],
+        "read"
+    );
 }
 
 fn releases() -> Vec<PathBuf> {
-    let folders = std::fs::read_dir(fixtures()).unwrap().map(|entry| entry.unwrap().path());
-    let releases: Vec<_> = folders.filter(|folder| folder.join("known.json").exists()).collect();
+    let folders = std::fs::read_dir(fixtures())
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let releases: Vec<_> = folders
+        .filter(|folder| folder.join("known.json").exists())
+        .collect();
     assert!(!releases.is_empty());
     releases
 }
@@ -136,22 +244,35 @@ fn what_each_release_has_stored_opens_whole() {
 fn an_installation_is_copied_whole_into_an_empty_postgresql_and_no_other() {
     for fixture in releases() {
         let (web, mut bot, known) = restore(&fixture);
-        let Some(target) = Bot::on_postgres(&web) else { return };
+        let Some(target) = Bot::on_postgres(&web) else {
+            return;
+        };
         let counts = |bot: &Bot| {
-            let mut tables: Vec<String> = bot.columns().iter().map(|c| c.split('.').next().unwrap().into()).collect();
+            let mut tables: Vec<String> = bot
+                .columns()
+                .iter()
+                .map(|c| c.split('.').next().unwrap().into())
+                .collect();
             tables.sort();
             tables.dedup();
             bot.sql(
-                &tables.iter().map(|table| format!("SELECT '{table} ' || COUNT(*) FROM {table};")).collect::<String>(),
+                &tables
+                    .iter()
+                    .map(|table| format!("SELECT '{table} ' || COUNT(*) FROM {table};"))
+                    .collect::<String>(),
             )
         };
         bot.run(&["database", "copy", "--to", &target.database]);
         assert_eq!(counts(&target), counts(&bot));
-        assert!(bot.fail(&["database", "copy", "--to", &target.database]).contains("already in use"));
+        assert!(
+            bot.fail(&["database", "copy", "--to", &target.database])
+                .contains("already in use")
+        );
         assert_eq!(counts(&target), counts(&bot));
 
         bot.database = target.database.clone();
-        bot.env.push(("WELLREAD_DATABASE".into(), target.database.clone()));
+        bot.env
+            .push(("WELLREAD_DATABASE".into(), target.database.clone()));
         assert_whole(&web, &bot, &known);
     }
 }

@@ -23,8 +23,15 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(result: &Value) -> Self {
-        let text = result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text in {result}")).to_owned();
-        Self { text, data: result["structuredContent"].clone(), failed: result["isError"] == true }
+        let text = result["content"][0]["text"]
+            .as_str()
+            .unwrap_or_else(|| panic!("no text in {result}"))
+            .to_owned();
+        Self {
+            text,
+            data: result["structuredContent"].clone(),
+            failed: result["isError"] == true,
+        }
     }
 
     /// Whether either form of it holds these words.
@@ -44,21 +51,36 @@ impl Client {
 
     pub fn start_with(bot: &Bot, flags: &[&str]) -> Self {
         let mut command = bot.command(&[&["mcp"], flags].concat());
-        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client = Self { replies: BufReader::new(server.stdout.take().unwrap()), server, asked: 0 };
+        let mut server = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut client = Self {
+            replies: BufReader::new(server.stdout.take().unwrap()),
+            server,
+            asked: 0,
+        };
         client.ask("initialize", hello());
         client.write(json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
         client
     }
 
     pub fn write(&mut self, line: impl std::fmt::Display) {
-        self.server.stdin.as_mut().unwrap().write_all(format!("{line}\n").as_bytes()).unwrap();
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{line}\n").as_bytes())
+            .unwrap();
     }
 
     /// Sends a request without waiting, and gives its id.
     pub fn send(&mut self, method: &str, params: Value) -> u64 {
         self.asked += 1;
-        self.write(json!({ "jsonrpc": "2.0", "id": self.asked, "method": method, "params": params }));
+        self.write(
+            json!({ "jsonrpc": "2.0", "id": self.asked, "method": method, "params": params }),
+        );
         self.asked
     }
 
@@ -70,11 +92,18 @@ impl Client {
 
     pub fn ask(&mut self, method: &str, params: Value) -> Value {
         let id = self.send(method, params);
-        std::iter::repeat_with(|| self.receive()).find(|reply| reply["id"] == id).unwrap()
+        std::iter::repeat_with(|| self.receive())
+            .find(|reply| reply["id"] == id)
+            .unwrap()
     }
 
     pub fn call(&mut self, tool: &str, arguments: Value) -> Answer {
-        Answer::of(&self.ask("tools/call", json!({ "name": tool, "arguments": arguments }))["result"])
+        Answer::of(
+            &self.ask(
+                "tools/call",
+                json!({ "name": tool, "arguments": arguments }),
+            )["result"],
+        )
     }
 
     pub fn fetch(&mut self, url: &str) -> Answer {

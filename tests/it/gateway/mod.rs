@@ -15,11 +15,13 @@ use crate::support::{Bot, Reply, Web};
 
 /// A bot whose search provider gives these addresses, each with a title and a snippet that hold its place from 1.
 fn searching(web: &Web, urls: &[&str]) -> Bot {
-    let hit =
-        |(url, rank)| json!({ "link": url, "title": format!("title-{rank}"), "snippet": format!("snippet-{rank}") });
+    let hit = |(url, rank)| json!({ "link": url, "title": format!("title-{rank}"), "snippet": format!("snippet-{rank}") });
     let organic: Vec<Value> = urls.iter().zip(1..).map(hit).collect();
     let reply = json!({ "searchParameters": { "q": "bees" }, "organic": organic });
-    web.route("*/search", Reply::new("application/json", reply.to_string()));
+    web.route(
+        "*/search",
+        Reply::new("application/json", reply.to_string()),
+    );
     let bot = Bot::new(web);
     bot.configure(&format!(
         "[serp]\nprovider = 'serper'\napi_key = 'serp-secret'\nendpoint = 'http://{}'",

@@ -28,10 +28,17 @@ fn page(number: u64) -> String {
     let fillers: Vec<&str> = FILLERS.split_whitespace().collect();
     let mut paragraph = |term: &str| {
         let words: Vec<&str> = (0..30).map(|_| *random.choice(&fillers).unwrap()).collect();
-        format!("<p>It is said that {} the {term} and {}.</p>", words[..15].join(" "), words[15..].join(" "))
+        format!(
+            "<p>It is said that {} the {term} and {}.</p>",
+            words[..15].join(" "),
+            words[15..].join(" ")
+        )
     };
     let own = format!("ownword{number}");
-    let mut body = format!("<h1>Keeping bees</h1><h2>About {own}</h2>{}", paragraph(&own));
+    let mut body = format!(
+        "<h1>Keeping bees</h1><h2>About {own}</h2>{}",
+        paragraph(&own)
+    );
     for (heading, term) in SECTIONS {
         body += &format!("<h2>{heading}</h2>{}{}", paragraph(term), paragraph(term));
     }

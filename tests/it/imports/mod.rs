@@ -2,7 +2,11 @@
 
 use wellread::internals::ranking::{Import, addresses, keywords};
 
-const THREE: [&str; 3] = ["https://a.test/one", "https://b.test/two", "https://c.test/three?x=1,2"];
+const THREE: [&str; 3] = [
+    "https://a.test/one",
+    "https://b.test/two",
+    "https://c.test/three?x=1,2",
+];
 
 const AHREFS: &str = "\
 Keyword,URL,Position,Type,Title
@@ -14,7 +18,10 @@ cold brew,\"https://c.test/three?x=1,2\",3,\"Organic, Sitelinks\",Three
 ";
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect()
+    format!("\u{FEFF}{text}")
+        .encode_utf16()
+        .flat_map(bytes)
+        .collect()
 }
 
 /// A text as different systems and editors save it.
@@ -34,7 +41,9 @@ fn as_saved(text: &str) -> Vec<Vec<u8>> {
 }
 
 fn refusal(bytes: &[u8], keyword: &str) -> String {
-    addresses(bytes, "file.csv", Some(keyword)).unwrap_err().to_string()
+    addresses(bytes, "file.csv", Some(keyword))
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
@@ -53,7 +62,11 @@ fn pasted_lists_give_their_addresses() {
     ];
     for list in &lists {
         for bytes in as_saved(list) {
-            assert_eq!(addresses(&bytes, "urls.txt", None).unwrap(), THREE, "{list}");
+            assert_eq!(
+                addresses(&bytes, "urls.txt", None).unwrap(),
+                THREE,
+                "{list}"
+            );
         }
     }
 }
@@ -61,50 +74,104 @@ fn pasted_lists_give_their_addresses() {
 #[test]
 fn an_export_gives_the_keywords_organic_results_in_rank_order() {
     let separated = |by: &str| AHREFS.replace(',', by).replace(&format!("1{by}2"), "1,2");
-    let titled = format!("Exported from a tool, \"today\n\n{}", AHREFS.replacen("Keyword,URL", " KEYWORD , url", 1));
-    for export in [AHREFS.into(), separated("\t"), separated(";"), titled, AHREFS.replace("\niced", "\n,,,,\niced")] {
+    let titled = format!(
+        "Exported from a tool, \"today\n\n{}",
+        AHREFS.replacen("Keyword,URL", " KEYWORD , url", 1)
+    );
+    for export in [
+        AHREFS.into(),
+        separated("\t"),
+        separated(";"),
+        titled,
+        AHREFS.replace("\niced", "\n,,,,\niced"),
+    ] {
         for bytes in as_saved(&export) {
-            assert_eq!(addresses(&bytes, "export.csv", Some("Cold  Brew")).unwrap(), THREE, "{export}");
+            assert_eq!(
+                addresses(&bytes, "export.csv", Some("Cold  Brew")).unwrap(),
+                THREE,
+                "{export}"
+            );
         }
     }
-    let import = Import::read(AHREFS.as_bytes(), "google_gb_cold-brew_matching-terms_serps_2026.csv").unwrap();
+    let import = Import::read(
+        AHREFS.as_bytes(),
+        "google_gb_cold-brew_matching-terms_serps_2026.csv",
+    )
+    .unwrap();
     let ranking = import.ranking(Some("cold brew")).unwrap();
-    assert_eq!((ranking.country.as_deref(), ranking.hits[1].title.as_deref()), (Some("gb"), Some("Two, lines")));
+    assert_eq!(
+        (ranking.country.as_deref(), ranking.hits[1].title.as_deref()),
+        (Some("gb"), Some("Two, lines"))
+    );
     assert_eq!(ranking.features, ["ai_overview"]);
 }
 
 #[test]
 fn positions_are_read_as_typed_and_a_missing_one_is_pointed_out() {
     let table = "Position;URL\nn/a;https://c.test/three?x=1,2\n#2;https://b.test/two\n１;https://a.test/one";
-    let ranking = Import::read(table.as_bytes(), "mine.csv").unwrap().ranking(None).unwrap();
-    assert_eq!(ranking.hits.iter().map(|hit| &hit.url).collect::<Vec<_>>(), THREE);
+    let ranking = Import::read(table.as_bytes(), "mine.csv")
+        .unwrap()
+        .ranking(None)
+        .unwrap();
+    assert_eq!(
+        ranking.hits.iter().map(|hit| &hit.url).collect::<Vec<_>>(),
+        THREE
+    );
     assert!(ranking.notes[0].contains(THREE[2]));
 }
 
 #[test]
 fn a_workbook_is_read_and_named_by_its_file() {
-    let import = Import::read(include_bytes!("semrush.xlsx"), "cold-brew_serp_urls_br_2026-01-05.xlsx").unwrap();
+    let import = Import::read(
+        include_bytes!("semrush.xlsx"),
+        "cold-brew_serp_urls_br_2026-01-05.xlsx",
+    )
+    .unwrap();
     let ranking = import.ranking(Some("cold brew")).unwrap();
-    assert_eq!(ranking.hits.iter().map(|hit| &hit.url).collect::<Vec<_>>(), THREE);
-    assert_eq!((ranking.source.as_str(), ranking.country.as_deref()), ("a Semrush export", Some("br")));
-    assert_eq!(import.ranking(Some("tea")).unwrap().notes, ["The file holds the ranking for \"cold brew\"."]);
+    assert_eq!(
+        ranking.hits.iter().map(|hit| &hit.url).collect::<Vec<_>>(),
+        THREE
+    );
+    assert_eq!(
+        (ranking.source.as_str(), ranking.country.as_deref()),
+        ("a Semrush export", Some("br"))
+    );
+    assert_eq!(
+        import.ranking(Some("tea")).unwrap().notes,
+        ["The file holds the ranking for \"cold brew\"."]
+    );
 }
 
 #[test]
 fn a_file_that_holds_no_ranking_says_what_to_do() {
     let cases: [(&[u8], &str); 8] = [
-        (AHREFS.as_bytes(), "its keywords are \"cold brew\", \"iced tea\""),
-        (b"Keyword,Position,Previous position,URL\ntea,1,2,https://a.test/", "one site's rankings"),
+        (
+            AHREFS.as_bytes(),
+            "its keywords are \"cold brew\", \"iced tea\"",
+        ),
+        (
+            b"Keyword,Position,Previous position,URL\ntea,1,2,https://a.test/",
+            "one site's rankings",
+        ),
         (b"#,Keyword,Country,Volume\n1,tea,us,100", "Include SERPs"),
         (b"{\"organic\": [", "not valid JSON"),
-        (b"{\"message\": \"Unauthorized.\", \"statusCode\": 403}", "rejected the API key"),
+        (
+            b"{\"message\": \"Unauthorized.\", \"statusCode\": 403}",
+            "rejected the API key",
+        ),
         (b"https://a.test/caf\xe9", "save it as UTF-8"),
         (b"\xd0\xcf\x11\xe0\0\0\0\x01", "save it as CSV or XLSX"),
-        (&include_bytes!("semrush.xlsx")[..900], "cannot be read as an XLSX workbook"),
+        (
+            &include_bytes!("semrush.xlsx")[..900],
+            "cannot be read as an XLSX workbook",
+        ),
     ];
     for (bytes, expected) in cases {
         let message = refusal(bytes, "tea");
-        assert!(message.starts_with("file.csv ") && message.contains(expected), "{message}");
+        assert!(
+            message.starts_with("file.csv ") && message.contains(expected),
+            "{message}"
+        );
     }
 }
 
@@ -119,28 +186,55 @@ fn keyword_lists_give_each_keyword_once() {
     ];
     for list in lists {
         for bytes in as_saved(list) {
-            assert_eq!(keywords(&bytes, "list").unwrap(), ["cold brew", "café, paris", "4k tv"], "{list}");
+            assert_eq!(
+                keywords(&bytes, "list").unwrap(),
+                ["cold brew", "café, paris", "4k tv"],
+                "{list}"
+            );
         }
     }
-    assert!(keywords(b"\n \n", "list").unwrap_err().to_string().contains("holds no keywords"));
+    assert!(
+        keywords(b"\n \n", "list")
+            .unwrap_err()
+            .to_string()
+            .contains("holds no keywords")
+    );
     let many: String = (0..1001).map(|number| format!("word{number}\n")).collect();
-    assert!(keywords(many.as_bytes(), "list").unwrap_err().to_string().contains("the limit is 1000"));
+    assert!(
+        keywords(many.as_bytes(), "list")
+            .unwrap_err()
+            .to_string()
+            .contains("the limit is 1000")
+    );
 }
 
 #[test]
 fn damaged_files_give_a_result_or_a_message_that_names_them() {
     let mut random = fastrand::Rng::with_seed(5);
-    let samples: [&[u8]; 3] =
-        [AHREFS.as_bytes(), include_bytes!("semrush.xlsx"), "1. [é](https://a.test/é)\n\"www.b.test\";".as_bytes()];
+    let samples: [&[u8]; 3] = [
+        AHREFS.as_bytes(),
+        include_bytes!("semrush.xlsx"),
+        "1. [é](https://a.test/é)\n\"www.b.test\";".as_bytes(),
+    ];
     for _ in 0..200 {
         let mut bytes = random.choice(samples).unwrap().to_vec();
         for _ in 0..random.usize(1..6) {
             let at = random.usize(..bytes.len());
-            bytes[at] = random.choice(b"\"\n\t,;([{#\0\xff\xc3 9".iter().copied()).unwrap();
+            bytes[at] = random
+                .choice(b"\"\n\t,;([{#\0\xff\xc3 9".iter().copied())
+                .unwrap();
         }
-        for result in [addresses(&bytes, "file", Some("cold brew")), keywords(&bytes, "file")] {
+        for result in [
+            addresses(&bytes, "file", Some("cold brew")),
+            keywords(&bytes, "file"),
+        ] {
             match result {
-                Ok(found) => assert!(found.iter().all(|item| !item.is_empty() && !item.contains('\n')), "{found:?}"),
+                Ok(found) => assert!(
+                    found
+                        .iter()
+                        .all(|item| !item.is_empty() && !item.contains('\n')),
+                    "{found:?}"
+                ),
                 Err(error) => assert!(error.to_string().starts_with("file "), "{error}"),
             }
         }

@@ -8,10 +8,25 @@ use super::*;
 fn half_a_crawl(web: &Web, bot: &Bot) -> Child {
     use_embeddings(web, bot);
     serve_site(web, &["/1", "/2", "/3"]);
-    web.sequence("a.test/2", [Reply::empty(429).header("Retry-After", "100"), Reply::html(article("two"))]);
-    let child = bot.command(&help(&["crawl", SITE])).stdout(Stdio::piped()).spawn().unwrap();
-    until("the third page", || web.paths("a.test").contains(&"/2".into()).then_some(()));
-    until("the pause", || bot.sql("SELECT id FROM jobs WHERE kind = 'crawl' AND token IS NULL").pop());
+    web.sequence(
+        "a.test/2",
+        [
+            Reply::empty(429).header("Retry-After", "100"),
+            Reply::html(article("two")),
+        ],
+    );
+    let child = bot
+        .command(&help(&["crawl", SITE]))
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    until("the third page", || {
+        web.paths("a.test").contains(&"/2".into()).then_some(())
+    });
+    until("the pause", || {
+        bot.sql("SELECT id FROM jobs WHERE kind = 'crawl' AND token IS NULL")
+            .pop()
+    });
     child
 }
 
@@ -22,11 +37,20 @@ fn a_killed_crawl_resumes_where_it_stopped() {
         child.kill().unwrap();
         child.wait().unwrap();
         let paused = crawl(&bot, &["--wait", "1"]);
-        assert!(paused["status"] == "running" && paused["resumes_at"].is_string(), "{paused}");
+        assert!(
+            paused["status"] == "running" && paused["resumes_at"].is_string(),
+            "{paused}"
+        );
         bot.age(HOUR);
         let result = crawl(&bot, &[]);
-        assert_eq!((&result["id"], &result["added"]), (&paused["id"], &json!(4)));
-        assert_eq!(web.paths("a.test"), ["/robots.txt", "/sitemap.xml", "/", "/1", "/2", "/2", "/3"]);
+        assert_eq!(
+            (&result["id"], &result["added"]),
+            (&paused["id"], &json!(4))
+        );
+        assert_eq!(
+            web.paths("a.test"),
+            ["/robots.txt", "/sitemap.xml", "/", "/1", "/2", "/2", "/3"]
+        );
         assert_eq!(bot.sql("SELECT COUNT(*) FROM jobs"), ["0"]);
     });
 }
@@ -35,9 +59,14 @@ fn a_killed_crawl_resumes_where_it_stopped() {
 fn a_cancelled_crawl_stops_and_keeps_its_pages() {
     on_both_databases(|web, bot| {
         let child = half_a_crawl(web, &bot);
-        assert_eq!(bot.json(&help(&["knowledge", "cancel"]))["status"], "cancelled");
+        assert_eq!(
+            bot.json(&help(&["knowledge", "cancel"]))["status"],
+            "cancelled"
+        );
         assert!(
-            String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap().contains("Cancelled, with 2 pages")
+            String::from_utf8(child.wait_with_output().unwrap().stdout)
+                .unwrap()
+                .contains("Cancelled, with 2 pages")
         );
         assert_eq!(paths(&bot, &["list"]), ["/", "/1"]);
         assert_eq!(bot.sql("SELECT COUNT(*) FROM jobs"), ["0"]);
@@ -50,7 +79,10 @@ fn a_crawl_is_retried_twice_and_no_more() {
     web.route("a.test/robots.txt", Reply::empty(500));
     for status in ["running", "running", "failed"] {
         let result = crawl(&bot, &[]);
-        assert!(result["status"] == status && result["reason"].as_str().unwrap().contains("robots.txt"), "{result}");
+        assert!(
+            result["status"] == status && result["reason"].as_str().unwrap().contains("robots.txt"),
+            "{result}"
+        );
         bot.age(HOUR);
     }
     assert_eq!(web.paths("a.test"), ["/robots.txt"; 3]);

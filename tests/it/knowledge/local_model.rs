@@ -11,7 +11,10 @@ const FILES: &str = "*/owner/tiny/resolve/main";
 fn random_weights() -> Vec<u8> {
     let mut shapes = Vec::new();
     for (table, rows) in [("word", 4), ("position", 48), ("token_type", 1)] {
-        shapes.push((format!("embeddings.{table}_embeddings.weight"), vec![rows, 32]));
+        shapes.push((
+            format!("embeddings.{table}_embeddings.weight"),
+            vec![rows, 32],
+        ));
     }
     for (part, shape) in [
         ("embeddings.LayerNorm", vec![32]),
@@ -29,13 +32,20 @@ fn random_weights() -> Vec<u8> {
     }
     let mut random = fastrand::Rng::with_seed(1);
     let mut numbers = |(name, shape): &(String, Vec<usize>)| -> Vec<u8> {
-        let middle = if name.ends_with("LayerNorm.weight") { 1.0 } else { 0.0 };
+        let middle = if name.ends_with("LayerNorm.weight") {
+            1.0
+        } else {
+            0.0
+        };
         let count = shape.iter().product();
-        (0..count).flat_map(|_| (middle + (random.f32() - 0.5) / 5.0).to_le_bytes()).collect()
+        (0..count)
+            .flat_map(|_| (middle + (random.f32() - 0.5) / 5.0).to_le_bytes())
+            .collect()
     };
     let bytes: Vec<Vec<u8>> = shapes.iter().map(&mut numbers).collect();
     let tensors = shapes.into_iter().zip(&bytes);
-    let tensors = tensors.map(|((name, shape), bytes)| (name, TensorView::new(Dtype::F32, shape, bytes).unwrap()));
+    let tensors = tensors
+        .map(|((name, shape), bytes)| (name, TensorView::new(Dtype::F32, shape, bytes).unwrap()));
     safetensors::serialize(tensors, None).unwrap()
 }
 
@@ -58,7 +68,10 @@ fn serve_model(web: &Web) {
     for (name, content) in files {
         web.route(&format!("{FILES}/{name}"), Reply::text(content));
     }
-    web.route(&format!("{FILES}/model.safetensors"), Reply::redirect("/blob"));
+    web.route(
+        &format!("{FILES}/model.safetensors"),
+        Reply::redirect("/blob"),
+    );
     web.route("*/blob", Reply::text(random_weights()));
 }
 
@@ -67,19 +80,37 @@ fn a_model_is_downloaded_once_and_is_the_same_from_a_folder() {
     let web = Web::start();
     let mut bot = Bot::new(&web);
     let set = |name: &str, value: &str| (name.to_owned(), value.to_owned());
-    bot.env =
-        vec![set("HF_ENDPOINT", &format!("http://{}", web.address)), set("WELLREAD_EMBEDDINGS__NAME", "owner/tiny")];
+    bot.env = vec![
+        set("HF_ENDPOINT", &format!("http://{}", web.address)),
+        set("WELLREAD_EMBEDDINGS__NAME", "owner/tiny"),
+    ];
     serve_site(&web, &["/refunds"]);
     web.route("a.test/refunds", page_about("Terms", &"refund ".repeat(60)));
     let problem = crawl(&bot, &[])["embedding_problem"].to_string();
-    assert!(problem.contains("404") && problem.contains("embeddings.folder"), "{problem}");
+    assert!(
+        problem.contains("404") && problem.contains("embeddings.folder"),
+        "{problem}"
+    );
 
     serve_model(&web);
-    let search = |bot: &Bot| paths(bot, &["search", &"Geld ".repeat(60), "--by", "vectors"]).remove(0);
+    let search =
+        |bot: &Bot| paths(bot, &["search", &"Geld ".repeat(60), "--by", "vectors"]).remove(0);
     assert_eq!(search(&bot), "/refunds");
-    let (requests, revision) = (web.requests("").len(), bot.sql("SELECT MAX(revision) FROM knowledge_pages"));
+    let (requests, revision) = (
+        web.requests("").len(),
+        bot.sql("SELECT MAX(revision) FROM knowledge_pages"),
+    );
     assert_eq!(search(&bot), "/refunds");
-    bot.env = vec![set("WELLREAD_EMBEDDINGS__FOLDER", ".cache/wellread/models/owner/tiny")];
+    bot.env = vec![set(
+        "WELLREAD_EMBEDDINGS__FOLDER",
+        ".cache/wellread/models/owner/tiny",
+    )];
     assert_eq!(search(&bot), "/refunds");
-    assert_eq!((web.requests("").len(), bot.sql("SELECT MAX(revision) FROM knowledge_pages")), (requests, revision));
+    assert_eq!(
+        (
+            web.requests("").len(),
+            bot.sql("SELECT MAX(revision) FROM knowledge_pages")
+        ),
+        (requests, revision)
+    );
 }

@@ -18,18 +18,26 @@ const EMBEDDINGS: &str = "/v1/embeddings";
 /// A stand-in model's vector: one dimension for each topic that a text touches, in English or German.
 fn vector(text: &str) -> Vec<f32> {
     let topics = [["hive", "biene"], ["refund", "geld"], ["deliver", "paket"]];
-    let touches = |words: [&str; 2]| f32::from(words.iter().any(|word| text.to_lowercase().contains(word)));
+    let touches =
+        |words: [&str; 2]| f32::from(words.iter().any(|word| text.to_lowercase().contains(word)));
     topics.map(touches).into_iter().chain([0.3]).collect()
 }
 
 fn inputs(request: &Request) -> Vec<String> {
-    serde_json::from_value(serde_json::from_slice::<Value>(&request.body).unwrap()["input"].take()).unwrap()
+    serde_json::from_value(serde_json::from_slice::<Value>(&request.body).unwrap()["input"].take())
+        .unwrap()
 }
 
 /// Answers last to first, as the protocol allows.
 fn embed(request: &Request) -> Reply {
-    let entry = |(index, text): (usize, &String)| json!({"index": index, "embedding": vector(text)});
-    let data: Vec<Value> = inputs(request).iter().enumerate().map(entry).rev().collect();
+    let entry =
+        |(index, text): (usize, &String)| json!({"index": index, "embedding": vector(text)});
+    let data: Vec<Value> = inputs(request)
+        .iter()
+        .enumerate()
+        .map(entry)
+        .rev()
+        .collect();
     Reply::new("application/json", json!({"data": data}).to_string())
 }
 
@@ -50,16 +58,26 @@ fn setup() -> (Web, Bot) {
 
 /// Every text that has been sent to be embedded.
 fn embedded(web: &Web) -> Vec<String> {
-    web.requests("").iter().filter(|request| request.path == EMBEDDINGS).flat_map(inputs).collect()
+    web.requests("")
+        .iter()
+        .filter(|request| request.path == EMBEDDINGS)
+        .flat_map(inputs)
+        .collect()
 }
 
 fn url(path: &str) -> String {
-    if path.starts_with('/') { format!("{SITE}{path}") } else { path.into() }
+    if path.starts_with('/') {
+        format!("{SITE}{path}")
+    } else {
+        path.into()
+    }
 }
 
 fn listing(root: &str, entry: &str, paths: &[impl AsRef<str>]) -> Reply {
-    let entries: String =
-        paths.iter().map(|path| format!("<{entry}><loc>{}</loc></{entry}>", url(path.as_ref()))).collect();
+    let entries: String = paths
+        .iter()
+        .map(|path| format!("<{entry}><loc>{}</loc></{entry}>", url(path.as_ref())))
+        .collect();
     Reply::new("application/xml", format!("<{root}>{entries}</{root}>"))
 }
 
@@ -69,19 +87,29 @@ fn sitemap(paths: &[impl AsRef<str>]) -> Reply {
 
 /// A site with a different article at every address, and a sitemap of `paths`.
 fn serve_site(web: &Web, paths: &[impl AsRef<str>]) {
-    web.handle("a.test/*", |request| Reply::html(article(&request.path.replace('/', "x"))));
+    web.handle("a.test/*", |request| {
+        Reply::html(article(&request.path.replace('/', "x")))
+    });
     web.route("a.test/sitemap.xml", sitemap(paths));
 }
 
 fn linking(marker: &str, links: &[&str]) -> String {
-    let links: String = links.iter().map(|link| format!("<a href='{link}'>On</a>")).collect();
-    article(marker).replace("<a href=/shop>Menuword</a>", &links).replace("<a href=/terms>Terms</a>", "")
+    let links: String = links
+        .iter()
+        .map(|link| format!("<a href='{link}'>On</a>"))
+        .collect();
+    article(marker)
+        .replace("<a href=/shop>Menuword</a>", &links)
+        .replace("<a href=/terms>Terms</a>", "")
 }
 
 fn page_about(title: &str, sentence: &str) -> Reply {
-    let paragraphs: String =
-        (1..=5).map(|n| format!("<p>{sentence} This is part {n} of our terms of sale.</p>")).collect();
-    Reply::html(format!("<title>{title}</title><main><h1>{title}</h1>{paragraphs}</main>"))
+    let paragraphs: String = (1..=5)
+        .map(|n| format!("<p>{sentence} This is part {n} of our terms of sale.</p>"))
+        .collect();
+    Reply::html(format!(
+        "<title>{title}</title><main><h1>{title}</h1>{paragraphs}</main>"
+    ))
 }
 
 fn help<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
@@ -97,9 +125,17 @@ fn crawl(bot: &Bot, flags: &[&str]) -> Value {
 #[track_caller]
 fn paths(bot: &Bot, arguments: &[&str]) -> Vec<String> {
     let pages = bot.lines(&help(&[&["knowledge"], arguments].concat()));
-    field(&pages, "url").iter().map(|url| url.trim_start_matches(SITE).into()).collect()
+    field(&pages, "url")
+        .iter()
+        .map(|url| url.trim_start_matches(SITE).into())
+        .collect()
 }
 
 fn skipped<'a>(result: &'a Value, code: &str) -> &'a Value {
-    result["skipped"].as_array().unwrap().iter().find(|group| group["code"] == code).unwrap_or(&Value::Null)
+    result["skipped"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|group| group["code"] == code)
+        .unwrap_or(&Value::Null)
 }

@@ -10,40 +10,71 @@ fn the_api_reads_searches_and_deletes_for_those_who_may() {
     on_both_databases(|web, bot| {
         use_embeddings(web, &bot);
         serve_site(web, &["/refunds"]);
-        web.route("a.test/refunds", page_about("Refunds", "We refund an order within thirty days."));
+        web.route(
+            "a.test/refunds",
+            page_about("Refunds", "We refund an order within thirty days."),
+        );
         let (owner, stranger) = (customer(&bot, "ann", &[]), customer(&bot, "bob", &[]));
         let (member, server) = (key_with_role(&bot, "ann", "member"), Server::start(&bot));
         let start = |key: &str| server.post(&format!("{HELP}/crawls"), key, json!({"url": SITE}));
         assert_eq!(start(&member).status, 403);
         let crawl = start(&owner).headers["location"].clone();
-        until("the crawl", || (server.get(&crawl, &member).json()["status"] == "done").then_some(()));
+        until("the crawl", || {
+            (server.get(&crawl, &member).json()["status"] == "done").then_some(())
+        });
 
-        let search = |key: &str| server.post(&format!("{HELP}/search"), key, json!({"query": "Geld"}));
+        let search =
+            |key: &str| server.post(&format!("{HELP}/search"), key, json!({"query": "Geld"}));
         let hit = search(&member).json()["hits"][0].take();
         assert_eq!(hit["url"], url("/refunds"));
         let first = server.get(&format!("{HELP}/pages?limit=1"), &member).json();
-        let rest =
-            server.get(&format!("{HELP}/pages?cursor={}", first["next_cursor"].as_str().unwrap()), &member).json();
-        assert_eq!((&first["items"][0]["url"], &rest["items"][0]["id"]), (&json!(url("/")), &hit["page_id"]));
+        let rest = server
+            .get(
+                &format!(
+                    "{HELP}/pages?cursor={}",
+                    first["next_cursor"].as_str().unwrap()
+                ),
+                &member,
+            )
+            .json();
+        assert_eq!(
+            (&first["items"][0]["url"], &rest["items"][0]["id"]),
+            (&json!(url("/")), &hit["page_id"])
+        );
 
         let page = format!("{HELP}/pages/{}", hit["page_id"].as_str().unwrap());
-        let (cancel, status) = (format!("{crawl}/cancel"), |method, path: &str, key: &str| {
-            server.call(method, path, key, Value::Null).status
-        });
+        let (cancel, status) = (
+            format!("{crawl}/cancel"),
+            |method, path: &str, key: &str| server.call(method, path, key, Value::Null).status,
+        );
         assert_eq!(search(&stranger).status, 404);
         // An assistant of the same name must not lead to another customer's ids.
-        server.post(&format!("{HELP}/crawls"), &stranger, json!({"url": "http://b.test"}));
-        for (method, path, for_member) in
-            [("GET", &page, 200), ("GET", &crawl, 200), ("DELETE", &page, 403), ("POST", &cancel, 403)]
-        {
+        server.post(
+            &format!("{HELP}/crawls"),
+            &stranger,
+            json!({"url": "http://b.test"}),
+        );
+        for (method, path, for_member) in [
+            ("GET", &page, 200),
+            ("GET", &crawl, 200),
+            ("DELETE", &page, 403),
+            ("POST", &cancel, 403),
+        ] {
             assert_eq!(
-                (status(method, path, &stranger), status(method, path, &member)),
+                (
+                    status(method, path, &stranger),
+                    status(method, path, &member)
+                ),
                 (404, for_member),
                 "{method} {path}"
             );
         }
         assert_eq!(
-            [status("DELETE", HELP, &member), status("DELETE", &page, &owner), status("GET", &page, &owner)],
+            [
+                status("DELETE", HELP, &member),
+                status("DELETE", &page, &owner),
+                status("GET", &page, &owner)
+            ],
             [403, 204, 404]
         );
         assert!(!search(&owner).body.contains("refund"));
@@ -53,7 +84,13 @@ fn the_api_reads_searches_and_deletes_for_those_who_may() {
 #[test]
 fn the_dashboard_fills_shows_text_as_text_and_keeps_members_from_changes() {
     let (web, bot) = setup();
-    web.route("a.test/", page_about("Refunds &lt;b&gt;", "We refund an order, &lt;script&gt;alert(1)&lt;/script&gt;."));
+    web.route(
+        "a.test/",
+        page_about(
+            "Refunds &lt;b&gt;",
+            "We refund an order, &lt;script&gt;alert(1)&lt;/script&gt;.",
+        ),
+    );
     let (owner, stranger) = (customer(&bot, "ann", &[]), customer(&bot, "bob", &[]));
     let (member, server) = (key_with_role(&bot, "ann", "member"), Server::start(&bot));
     let [owner, member, stranger] = [&owner, &member, &stranger].map(|key| server.sign_in(key));
@@ -63,18 +100,29 @@ fn the_dashboard_fills_shows_text_as_text_and_keeps_members_from_changes() {
     let site = [("url", SITE), ("assistant", "Help Desk")];
     assert_eq!(member.post("/knowledge", &site).status, 403);
     let home = owner.post("/knowledge", &site).headers["location"].clone();
-    let filled = until("the crawl", || Some(owner.get(&home).body).filter(|page| !page.contains("data-live")));
-    assert!(filled.contains("Done: 1 page kept") && filled.contains("Read the site"), "{filled}");
+    let filled = until("the crawl", || {
+        Some(owner.get(&home).body).filter(|page| !page.contains("data-live"))
+    });
+    assert!(
+        filled.contains("Done: 1 page kept") && filled.contains("Read the site"),
+        "{filled}"
+    );
 
-    let page = format!("{home}/pages/{}", bot.sql("SELECT id FROM knowledge_pages")[0]);
+    let page = format!(
+        "{home}/pages/{}",
+        bot.sql("SELECT id FROM knowledge_pages")[0]
+    );
     for path in [&home, &page, &format!("{home}/search?q=refund")] {
         let shown = member.get(path).body;
         assert!(
-            shown.contains("Refunds &lt;b&gt;") && !shown.contains("<script>alert") && !shown.contains("/delete"),
+            shown.contains("Refunds &lt;b&gt;")
+                && !shown.contains("<script>alert")
+                && !shown.contains("/delete"),
             "{shown}"
         );
         assert_eq!(stranger.get(path).status, 404);
     }
-    let statuses = [&stranger, &member, &owner].map(|visitor| visitor.post(&format!("{page}/delete"), &[]).status);
+    let statuses = [&stranger, &member, &owner]
+        .map(|visitor| visitor.post(&format!("{page}/delete"), &[]).status);
     assert_eq!((statuses, owner.get(&page).status), ([404, 403, 303], 404));
 }

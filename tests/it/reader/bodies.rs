@@ -24,7 +24,11 @@ fn brotli(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn page_around(word: &[u8], head: &str) -> Vec<u8> {
-    article_with("@", head).as_bytes().split(|byte| *byte == b'@').collect::<Vec<_>>().join(word)
+    article_with("@", head)
+        .as_bytes()
+        .split(|byte| *byte == b'@')
+        .collect::<Vec<_>>()
+        .join(word)
 }
 
 #[test]
@@ -32,13 +36,25 @@ fn the_charset_is_the_byte_order_marks_then_the_headers_then_the_pages() {
     let with_bom = [b"\xEF\xBB\xBF".to_vec(), page_around("ação".as_bytes(), "")].concat();
     let replies = vec![
         Reply::new("text/html; charset=windows-1252", with_bom),
-        Reply::new("text/html; charset=\"ISO-8859-1\"", page_around(b"a\xE7\xE3o", "<meta charset=utf-8>")),
-        Reply::new(b"text/html; name=caf\xE9", page_around("ação".as_bytes(), "")),
+        Reply::new(
+            "text/html; charset=\"ISO-8859-1\"",
+            page_around(b"a\xE7\xE3o", "<meta charset=utf-8>"),
+        ),
+        Reply::new(
+            b"text/html; name=caf\xE9",
+            page_around("ação".as_bytes(), ""),
+        ),
         Reply::new("text/plain", "ação"),
-        Reply::new("text/html", page_around(b"\x93\xFA\x96\x7B", "<meta charset=shift_jis>")),
+        Reply::new(
+            "text/html",
+            page_around(b"\x93\xFA\x96\x7B", "<meta charset=shift_jis>"),
+        ),
     ];
     let (_, pages) = fetch_each(replies, GATEWAY);
-    for (text, word) in field(&pages, "text").into_iter().zip(["ação", "ação", "ação", "ação", "日本"]) {
+    for (text, word) in field(&pages, "text")
+        .into_iter()
+        .zip(["ação", "ação", "ação", "ação", "日本"])
+    {
         assert!(text.contains(word), "{text}");
     }
 }
@@ -46,8 +62,10 @@ fn the_charset_is_the_byte_order_marks_then_the_headers_then_the_pages() {
 #[test]
 fn every_compression_is_undone_or_named() {
     let html = article("alpha").into_bytes();
-    let (mut zlib, mut raw) =
-        (ZlibEncoder::new(Vec::new(), Compression::fast()), DeflateEncoder::new(Vec::new(), Compression::fast()));
+    let (mut zlib, mut raw) = (
+        ZlibEncoder::new(Vec::new(), Compression::fast()),
+        DeflateEncoder::new(Vec::new(), Compression::fast()),
+    );
     zlib.write_all(&html).and(raw.write_all(&html)).unwrap();
     let bodies = [
         ("GZIP", gzip(&html)),
@@ -61,14 +79,21 @@ fn every_compression_is_undone_or_named() {
     ];
     let replies = bodies.map(|(coding, body)| Reply::html(body).header("Content-Encoding", coding));
     let (_, pages) = fetch_each(replies.into(), GATEWAY);
-    assert_eq!(field(&pages, "cause"), ["", "", "", "", "", "unreadable", "unreadable", "not_text"]);
+    assert_eq!(
+        field(&pages, "cause"),
+        ["", "", "", "", "", "unreadable", "unreadable", "not_text"]
+    );
 }
 
 #[test]
 fn the_size_limit_is_exact_and_holds_after_decompression() {
     let forms = |size: usize| {
         let body = vec![b'a'; size];
-        let packed = [gzip(&body[..1 << 16]).repeat(size >> 16), gzip(&body[..size % (1 << 16)])].concat();
+        let packed = [
+            gzip(&body[..1 << 16]).repeat(size >> 16),
+            gzip(&body[..size % (1 << 16)]),
+        ]
+        .concat();
         let streamed = body.clone();
         [
             Reply::text(body),
@@ -76,9 +101,24 @@ fn the_size_limit_is_exact_and_holds_after_decompression() {
             Reply::text("").streamed(move |socket| socket.write_all(&streamed)),
         ]
     };
-    let bomb = Reply::html(gzip(&vec![b' '; 1 << 18]).repeat(1600)).header("Content-Encoding", "gzip");
-    let (_, pages) = fetch_each([&forms(LIMIT)[..], &forms(LIMIT + 1), &[bomb]].concat(), GATEWAY);
-    assert_eq!(field(&pages, "cause"), ["", "", "", "too_large", "too_large", "too_large", "too_large"]);
+    let bomb =
+        Reply::html(gzip(&vec![b' '; 1 << 18]).repeat(1600)).header("Content-Encoding", "gzip");
+    let (_, pages) = fetch_each(
+        [&forms(LIMIT)[..], &forms(LIMIT + 1), &[bomb]].concat(),
+        GATEWAY,
+    );
+    assert_eq!(
+        field(&pages, "cause"),
+        [
+            "",
+            "",
+            "",
+            "too_large",
+            "too_large",
+            "too_large",
+            "too_large"
+        ]
+    );
 }
 
 #[test]
@@ -90,13 +130,29 @@ fn a_slow_endless_silent_or_tangled_page_fails_alone() {
             std::thread::sleep(Duration::from_millis(pause));
         }
     };
-    web.route("slow.test/", Reply::html("").streamed(repeat(b".".into(), 500)));
-    web.route("endless.test/", Reply::html("").streamed(repeat(b"<p>and so on".repeat(9999), 0)));
-    web.route("film.test/", Reply::new("video/mp4", "").streamed(repeat(vec![0; 999], 100)));
+    web.route(
+        "slow.test/",
+        Reply::html("").streamed(repeat(b".".into(), 500)),
+    );
+    web.route(
+        "endless.test/",
+        Reply::html("").streamed(repeat(b"<p>and so on".repeat(9999), 0)),
+    );
+    web.route(
+        "film.test/",
+        Reply::new("video/mp4", "").streamed(repeat(vec![0; 999], 100)),
+    );
     web.route("silent.test/robots.txt", Reply::text("").after(HOUR));
-    web.route("cut.test/", Reply::html("<p>Half").header("Content-Length", "999").streamed(|_| Ok(())));
+    web.route(
+        "cut.test/",
+        Reply::html("<p>Half")
+            .header("Content-Length", "999")
+            .streamed(|_| Ok(())),
+    );
     web.route("deep.test/", Reply::html("<div>".repeat(200_000)));
-    web.handle("loop.test/*", |request| Reply::redirect(&format!("{}a", request.path)));
+    web.handle("loop.test/*", |request| {
+        Reply::redirect(&format!("{}a", request.path))
+    });
     web.route("good.test/", Reply::html(article("alpha")));
     let (urls, causes): (Vec<_>, Vec<_>) = [
         ("http://slow.test/", "too_slow"),
@@ -110,18 +166,31 @@ fn a_slow_endless_silent_or_tangled_page_fails_alone() {
     ]
     .into_iter()
     .unzip();
-    assert_eq!(field(&Bot::new(&web).fetch_all(&urls, GATEWAY), "cause"), causes);
-    assert_eq!((web.requests("silent.test").len(), web.requests("loop.test").len()), (1, 7));
+    assert_eq!(
+        field(&Bot::new(&web).fetch_all(&urls, GATEWAY), "cause"),
+        causes
+    );
+    assert_eq!(
+        (
+            web.requests("silent.test").len(),
+            web.requests("loop.test").len()
+        ),
+        (1, 7)
+    );
 }
 
 #[test]
 fn a_meta_refresh_is_followed_only_from_a_page_without_text() {
     let web = Web::start();
     let refresh = "<noscript><meta http-equiv=refresh content='0; url=/next'></noscript>";
-    web.route("a.test/", Reply::html(article_with("alpha", refresh))).route("b.test/", Reply::html(refresh));
+    web.route("a.test/", Reply::html(article_with("alpha", refresh)))
+        .route("b.test/", Reply::html(refresh));
     let bot = Bot::new(web.route("*/next", Reply::html(article("beta"))));
     let pages = bot.fetch_all(&["http://a.test/", "http://b.test/"], GATEWAY);
-    assert_eq!(field(&pages, "final_url"), ["http://a.test/", "http://b.test/next"]);
+    assert_eq!(
+        field(&pages, "final_url"),
+        ["http://a.test/", "http://b.test/next"]
+    );
 }
 
 #[test]
@@ -129,11 +198,18 @@ fn a_page_that_is_not_what_its_address_promises_is_not_read() {
     let wall = "<div id=cookie-consent><p>We use cookies to improve your experience and to show you personalised \
                 advertising. You can accept all cookies or manage your preferences.</p><button>Accept all</button></div>";
     let replies = vec![
-        Reply::html("<title>Page not found</title><h1>Page not found</h1><p>Try the home page.</p>"),
+        Reply::html(
+            "<title>Page not found</title><h1>Page not found</h1><p>Try the home page.</p>",
+        ),
         Reply::html(wall),
         Reply::html("<html><body></body></html>"),
-        Reply::html(article("alpha").replace("Keeping bees", "What a 404 page not found error means")),
+        Reply::html(
+            article("alpha").replace("Keeping bees", "What a 404 page not found error means"),
+        ),
         Reply::html(format!("{wall}<aside>{}</aside>", article("alpha"))),
     ];
-    assert_eq!(field(&fetch_each(replies, GATEWAY).1, "cause"), ["soft404", "consent_wall", "no_text", "", ""]);
+    assert_eq!(
+        field(&fetch_each(replies, GATEWAY).1, "cause"),
+        ["soft404", "consent_wall", "no_text", "", ""]
+    );
 }

@@ -12,8 +12,17 @@ use crate::support::*;
 
 /// The id of the key that signs a request now, which the directory must list.
 fn signer(web: &Web, bot: &Bot) -> String {
-    bot.fetch_all(&[&format!("http://s{}.test/robots.txt", web.requests("").len())], GATEWAY);
-    verify(web.requests("").last().unwrap(), &bot.json(&["keys", "directory"]))
+    bot.fetch_all(
+        &[&format!(
+            "http://s{}.test/robots.txt",
+            web.requests("").len()
+        )],
+        GATEWAY,
+    );
+    verify(
+        web.requests("").last().unwrap(),
+        &bot.json(&["keys", "directory"]),
+    )
 }
 
 fn states(bot: &Bot) -> String {
@@ -21,18 +30,28 @@ fn states(bot: &Bot) -> String {
 }
 
 fn files(bot: &Bot, extension: &str) -> Vec<PathBuf> {
-    let all = std::fs::read_dir(bot.path("keys")).unwrap().map(|file| file.unwrap().path());
-    all.filter(|path| path.extension().is_some_and(|found| found == extension)).collect()
+    let all = std::fs::read_dir(bot.path("keys"))
+        .unwrap()
+        .map(|file| file.unwrap().path());
+    all.filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect()
 }
 
 /// Moves the history of the keys into the past, in the folder and in the database alike.
 fn age_keys(bot: &Bot, by: Duration) {
     let [path] = files(bot, "json").try_into().unwrap();
     let mut history: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
-    for value in
-        history["events"].as_array_mut().unwrap().iter_mut().flat_map(|e| e.as_object_mut().unwrap().values_mut())
+    for value in history["events"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .flat_map(|e| e.as_object_mut().unwrap().values_mut())
     {
-        if let Ok(time) = value.as_str().unwrap().parse::<chrono::DateTime<chrono::Utc>>() {
+        if let Ok(time) = value
+            .as_str()
+            .unwrap()
+            .parse::<chrono::DateTime<chrono::Utc>>()
+        {
             *value = serde_json::json!(time - by);
         }
     }
@@ -46,7 +65,11 @@ fn the_first_key_is_a_private_pkcs8_file_and_the_directory_holds_no_secret() {
     let directory = bot.json(&["keys", "directory"]);
     assert!(directory["keys"][0]["x"].is_string() && directory["keys"][0].get("d").is_none());
     let [key] = files(&bot, "pem").try_into().unwrap();
-    assert!(std::fs::read_to_string(&key).unwrap().starts_with("-----BEGIN PRIVATE KEY-----"));
+    assert!(
+        std::fs::read_to_string(&key)
+            .unwrap()
+            .starts_with("-----BEGIN PRIVATE KEY-----")
+    );
     assert_eq!(key.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -57,7 +80,10 @@ fn a_new_key_signs_only_once_cached_directories_have_expired_and_the_old_one_ret
         bot.run(&["keys", "rotate"]);
         assert!(bot.fail(&["keys", "rotate"]).contains("already published"));
         age_keys(&bot, DAY);
-        assert_eq!((signer(web, &bot), states(&bot)), (first.clone(), "active published".into()));
+        assert_eq!(
+            (signer(web, &bot), states(&bot)),
+            (first.clone(), "active published".into())
+        );
         age_keys(&bot, 2 * HOUR);
         assert_ne!(signer(web, &bot), first);
         assert_eq!(states(&bot), "active retiring");
@@ -71,15 +97,34 @@ fn a_running_process_follows_a_rotation_and_a_revoked_key_is_gone() {
     let web = Web::start();
     let bot = Bot::new(&web);
     let leaked = signer(&web, &bot);
-    assert!(bot.fail(&["keys", "revoke", &leaked]).contains("rotate --now"));
-    web.route("a.test/robots.txt", Reply::text("User-agent: *\nCrawl-delay: 4"));
-    let mut running = bot.command(&["fetch", "http://a.test/"]).stdout(std::process::Stdio::null()).spawn().unwrap();
+    assert!(
+        bot.fail(&["keys", "revoke", &leaked])
+            .contains("rotate --now")
+    );
+    web.route(
+        "a.test/robots.txt",
+        Reply::text("User-agent: *\nCrawl-delay: 4"),
+    );
+    let mut running = bot
+        .command(&["fetch", "http://a.test/"])
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     until("robots.txt", || web.requests("a.test").pop());
     bot.run(&["keys", "rotate", "--now"]);
     bot.run(&["keys", "revoke", &leaked]);
     running.wait().unwrap();
-    assert_ne!(verify(&web.requests("a.test")[1], &bot.json(&["keys", "directory"])), leaked);
-    assert_eq!((states(&bot).as_str(), files(&bot, "pem").len()), ("active revoked", 1));
+    assert_ne!(
+        verify(
+            &web.requests("a.test")[1],
+            &bot.json(&["keys", "directory"])
+        ),
+        leaked
+    );
+    assert_eq!(
+        (states(&bot).as_str(), files(&bot, "pem").len()),
+        ("active revoked", 1)
+    );
 }
 
 #[test]
@@ -111,7 +156,10 @@ fn missing_damaged_or_foreign_keys_send_nothing_and_make_no_new_identity() {
         let bot = Bot::new(&web);
         bot.run(&["keys", "list"]);
         harm(&bot);
-        assert!(bot.fail(&["fetch", "http://a.test/"]).contains("keys reset"));
+        assert!(
+            bot.fail(&["fetch", "http://a.test/"])
+                .contains("keys reset")
+        );
         assert!(web.requests("").is_empty());
         bot.run(&["keys", "reset", "--yes"]);
         signer(&web, &bot);

@@ -24,6 +24,7 @@ fn fetch_each(replies: Vec<Reply>, flags: &[&str]) -> (Web, Vec<serde_json::Valu
         format!("http://s{n}.test/")
     };
     let urls: Vec<String> = replies.into_iter().enumerate().map(serve).collect();
-    let pages = Bot::new(&web).fetch_all(&urls.iter().map(String::as_str).collect::<Vec<_>>(), flags);
+    let pages =
+        Bot::new(&web).fetch_all(&urls.iter().map(String::as_str).collect::<Vec<_>>(), flags);
     (web, pages)
 }

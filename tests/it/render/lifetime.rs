@@ -16,25 +16,40 @@ fn processes(folder: &Path) -> Vec<(Pid, String)> {
         let command = fs::read_to_string(entry.path().join("cmdline")).ok()?;
         command.contains(folder.to_str()?).then_some((id, command))
     };
-    fs::read_dir("/proc").unwrap().flatten().filter_map(process).collect()
+    fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(process)
+        .collect()
 }
 
 /// Starts a read, hands it to `interrupt` once its page is in an endless loop, and waits for all trace of it to go.
 fn interrupted(interrupt: impl FnOnce(&mut Child, Vec<(Pid, String)>)) -> String {
     let (web, temporary) = (Web::start(), tempfile::tempdir().unwrap());
-    let bot = Bot::new(web.route("a.test/", shell("fetch('http://b.test/'); setTimeout(() => { for (;;) {} })")));
+    let bot = Bot::new(web.route(
+        "a.test/",
+        shell("fetch('http://b.test/'); setTimeout(() => { for (;;) {} })"),
+    ));
     let mut command = bot.command(&["fetch", "http://a.test/", "--format", "json"]);
-    let mut read = command.env("TMPDIR", temporary.path()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut read = command
+        .env("TMPDIR", temporary.path())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     until("the page to run", || web.paths("b.test").pop());
     let folders = || fs::read_dir(&temporary).unwrap().count();
     let running = processes(temporary.path());
     assert!(folders() == 1 && running.len() > 3, "{running:?}");
-    let is_sandboxed = !running.iter().any(|(_, command)| command.contains("--no-sandbox"));
+    let is_sandboxed = !running
+        .iter()
+        .any(|(_, command)| command.contains("--no-sandbox"));
     assert_eq!(is_sandboxed, !rustix::process::geteuid().is_root());
 
     interrupt(&mut read, running);
     let output = read.wait_with_output().unwrap();
-    until("the browser to go", || (processes(temporary.path()).is_empty() && folders() == 0).then_some(()));
+    until("the browser to go", || {
+        (processes(temporary.path()).is_empty() && folders() == 0).then_some(())
+    });
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -48,8 +63,22 @@ fn killing_wellread_leaves_no_process_and_no_folder() {
 fn a_browser_that_dies_fails_its_page_and_leaves_nothing() {
     let Some(_chromium) = chromium() else { return };
     let page = interrupted(|_, running| {
-        let is_main = |command: &str| command.contains("--remote-debugging-pipe") && !command.contains("--type=");
-        kill_process(running.iter().find(|(_, command)| is_main(command)).unwrap().0, Signal::KILL).unwrap();
+        let is_main = |command: &str| {
+            command.contains("--remote-debugging-pipe") && !command.contains("--type=")
+        };
+        kill_process(
+            running
+                .iter()
+                .find(|(_, command)| is_main(command))
+                .unwrap()
+                .0,
+            Signal::KILL,
+        )
+        .unwrap();
     });
-    assert_says(&serde_json::from_str(&page).unwrap(), "reason", "failed in the browser");
+    assert_says(
+        &serde_json::from_str(&page).unwrap(),
+        "reason",
+        "failed in the browser",
+    );
 }

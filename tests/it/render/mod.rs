@@ -10,15 +10,19 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use wellread::internals::render::{BrowserSettings, find_chromium};
+use wellread::internals::browser::{BrowserSettings, find_chromium};
 
 use crate::support::*;
 
 /// Chromium's path, with a permit to use it: many browsers at once would starve each other. `None` skips the test.
 fn chromium() -> Option<(PathBuf, SemaphorePermit<'static>)> {
     static TESTS_AT_ONCE: Semaphore = Semaphore::const_new(3);
-    let path = find_chromium(&BrowserSettings::default()).inspect_err(|problem| skip(problem)).ok()?;
-    let waiting = tokio::runtime::Builder::new_current_thread().build().unwrap();
+    let path = find_chromium(&BrowserSettings::default())
+        .inspect_err(|problem| skip(problem))
+        .ok()?;
+    let waiting = tokio::runtime::Builder::new_current_thread()
+        .build()
+        .unwrap();
     Some((path, waiting.block_on(TESTS_AT_ONCE.acquire()).unwrap()))
 }
 
@@ -42,7 +46,10 @@ fn script(code: &str) -> Reply {
 }
 
 fn set(bot: &mut Bot, setting: &str, value: impl ToString) {
-    bot.env.push((format!("WELLREAD_BROWSER__{}", setting.to_uppercase()), value.to_string()));
+    bot.env.push((
+        format!("WELLREAD_BROWSER__{}", setting.to_uppercase()),
+        value.to_string(),
+    ));
 }
 
 /// Has the bot start a shell script in Chromium's place.
@@ -55,7 +62,12 @@ fn stand_in(bot: &mut Bot, commands: &str) {
 
 #[track_caller]
 fn assert_says(page: &Value, field: &str, words: &str) {
-    assert!(page[field].as_str().is_some_and(|text| text.contains(words)), "no {words:?} in {field} of {page:#}");
+    assert!(
+        page[field]
+            .as_str()
+            .is_some_and(|text| text.contains(words)),
+        "no {words:?} in {field} of {page:#}"
+    );
 }
 
 /// Answers 304 to whoever has the page.

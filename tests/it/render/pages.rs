@@ -20,53 +20,102 @@ fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
         show(`${await load()} [${trace}] ${navigator.webdriver} ${navigator.userAgent}`);
         root.insertAdjacentHTML('beforeend', '<img src=/a.png><video src=/a.mp4 autoplay></video>')";
     let load = "export const load = async () => (await fetch('/data', { headers: { 'X-Token': 'x' } })).json()";
-    web.handle("a.test/*", with_etag(shell_with("import 'http://cdn.test/latest.js'", head)))
-        .route("a.test/robots.txt", Reply::text("User-agent: *\nDisallow: /private"))
-        .route("a.test/data", Reply::new("application/json", "\"alpha\"").header("Set-Cookie", "id=1"))
-        .route("cdn.test/latest.js", Reply::redirect("http://files.test/v2/app.js"))
-        .route("files.test/v2/app.js", script(app))
-        .route("files.test/v2/load.js", script(load));
+    web.handle(
+        "a.test/*",
+        with_etag(shell_with("import 'http://cdn.test/latest.js'", head)),
+    )
+    .route(
+        "a.test/robots.txt",
+        Reply::text("User-agent: *\nDisallow: /private"),
+    )
+    .route(
+        "a.test/data",
+        Reply::new("application/json", "\"alpha\"").header("Set-Cookie", "id=1"),
+    )
+    .route(
+        "cdn.test/latest.js",
+        Reply::redirect("http://files.test/v2/app.js"),
+    )
+    .route("files.test/v2/app.js", script(app))
+    .route("files.test/v2/load.js", script(load));
     let bot = Bot::new(&web);
     bot.run(&["block", "add", "blocked.test"]);
 
     for url in ["http://a.test/1", "http://a.test/2"] {
         let page = bot.fetch(url);
         assert_says(&page, "text", &format!("alpha [] true {USER_AGENT}"));
-        assert!(page["rendered"] == true && page["partial"].is_null(), "{page}");
+        assert!(
+            page["rendered"] == true && page["partial"].is_null(),
+            "{page}"
+        );
     }
     assert_eq!(bot.fetch("http://a.test/1")["cache"], "fresh");
-    assert_eq!(web.paths("a.test"), ["/robots.txt", "/1", "/data", "/2", "/data"]);
+    assert_eq!(
+        web.paths("a.test"),
+        ["/robots.txt", "/1", "/data", "/2", "/data"]
+    );
     assert_eq!(web.paths("cdn.test"), ["/robots.txt", "/latest.js"]);
-    assert_eq!(web.paths("files.test"), ["/robots.txt", "/v2/app.js", "/v2/load.js"]);
+    assert_eq!(
+        web.paths("files.test"),
+        ["/robots.txt", "/v2/app.js", "/v2/load.js"]
+    );
     assert_eq!(bot.sql("SELECT COUNT(*) FROM requests"), ["10"]);
     for site in ["a.test", "cdn.test", "files.test"] {
-        assert!(web.gaps(site).iter().all(|gap| *gap >= Duration::from_secs(2)), "{:?}", web.gaps(site));
+        assert!(
+            web.gaps(site)
+                .iter()
+                .all(|gap| *gap >= Duration::from_secs(2)),
+            "{:?}",
+            web.gaps(site)
+        );
     }
     for Request { headers, .. } in web.requests("") {
-        assert!(headers["user-agent"] == USER_AGENT && headers.contains_key("signature"), "{headers:?}");
+        assert!(
+            headers["user-agent"] == USER_AGENT && headers.contains_key("signature"),
+            "{headers:?}"
+        );
         let of_a_browser = ["cookie", "referer", "origin", "sec-ch-ua", "x-token"];
-        assert!(!of_a_browser.iter().any(|name| headers.contains_key(*name)), "{headers:?}");
+        assert!(
+            !of_a_browser.iter().any(|name| headers.contains_key(*name)),
+            "{headers:?}"
+        );
     }
 
     bot.age(DAY + HOUR);
     let page = bot.fetch("http://a.test/1");
-    assert!(page["cache"] == "revalidated" && page["rendered"] == true, "{page}");
+    assert!(
+        page["cache"] == "revalidated" && page["rendered"] == true,
+        "{page}"
+    );
     assert_eq!(web.paths("")[10..], ["/robots.txt", "/1"]);
 }
 
 #[test]
 fn pages_with_text_refusals_and_challenges_start_no_browser() {
-    let (web, words) = (Web::start(), "A swarm in May is worth a load of hay, as keepers have long said. ".repeat(8));
-    let data = format!(r#"<script type="application/ld+json">{{"@type":"Article","articleBody":"{words}"}}</script>"#);
-    web.route("text.test/", Reply::html(article_with("alpha", "<script src=/app.js></script>")))
-        .route("data.test/", shell_with("", &data))
-        .route("refusal.test/", shell("").status(403))
-        .route("challenge.test/", shell("window._cf_chl_opt = {}"))
-        .route("shell.test/", shell(""));
+    let (web, words) = (
+        Web::start(),
+        "A swarm in May is worth a load of hay, as keepers have long said. ".repeat(8),
+    );
+    let data = format!(
+        r#"<script type="application/ld+json">{{"@type":"Article","articleBody":"{words}"}}</script>"#
+    );
+    web.route(
+        "text.test/",
+        Reply::html(article_with("alpha", "<script src=/app.js></script>")),
+    )
+    .route("data.test/", shell_with("", &data))
+    .route("refusal.test/", shell("").status(403))
+    .route("challenge.test/", shell("window._cf_chl_opt = {}"))
+    .route("shell.test/", shell(""));
     let mut bot = Bot::new(&web);
     let started = bot.path("started");
     stand_in(&mut bot, &format!("touch {started:?}"));
-    let urls = ["http://text.test/", "http://data.test/", "http://refusal.test/", "http://challenge.test/"];
+    let urls = [
+        "http://text.test/",
+        "http://data.test/",
+        "http://refusal.test/",
+        "http://challenge.test/",
+    ];
     assert_eq!(
         field(&bot.fetch_all(&urls, &["--profile", "gateway"]), "outcome"),
         ["read", "read", "refused", "refused"]
@@ -80,8 +129,15 @@ fn pages_with_text_refusals_and_challenges_start_no_browser() {
 fn without_a_browser_the_reason_says_what_to_do_and_the_attempt_is_not_spent() {
     let web = Web::start();
     let mut bot = Bot::new(web.route("a.test/", shell("show('alpha')")));
-    stand_in(&mut bot, "echo 'libnss3.so: cannot open shared object file' >&2");
-    assert_says(&bot.fetch("http://a.test/"), "reason", "did not start (libnss3.so: cannot open");
+    stand_in(
+        &mut bot,
+        "echo 'libnss3.so: cannot open shared object file' >&2",
+    );
+    assert_says(
+        &bot.fetch("http://a.test/"),
+        "reason",
+        "did not start (libnss3.so: cannot open",
+    );
     set(&mut bot, "path", "/nowhere/chromium");
     assert_says(&bot.fetch("http://a.test/"), "reason", "install Chromium");
     set(&mut bot, "enabled", false);
@@ -99,14 +155,39 @@ fn without_a_browser_the_reason_says_what_to_do_and_the_attempt_is_not_spent() {
 fn preferences_of_the_shell_the_rendered_page_and_its_data_all_hold() {
     let Some(_chromium) = chromium() else { return };
     let (web, tag) = (Web::start(), "<meta name=tdm-reservation content=1>");
-    web.route("lifted.test/", shell_with("document.querySelector('meta').content = 0; show('alpha')", tag))
-        .route("added.test/", shell(&format!("document.head.innerHTML = '{tag}'; show('alpha')")))
-        .route("data.test/", shell("show(await (await fetch('/data')).text())"))
-        .route("data.test/data", Reply::text("alpha").header("Content-Signal", "ai-input=no"));
+    web.route(
+        "lifted.test/",
+        shell_with(
+            "document.querySelector('meta').content = 0; show('alpha')",
+            tag,
+        ),
+    )
+    .route(
+        "added.test/",
+        shell(&format!("document.head.innerHTML = '{tag}'; show('alpha')")),
+    )
+    .route(
+        "data.test/",
+        shell("show(await (await fetch('/data')).text())"),
+    )
+    .route(
+        "data.test/data",
+        Reply::text("alpha").header("Content-Signal", "ai-input=no"),
+    );
     let mut bot = Bot::new(&web);
     set(&mut bot, "at_once", 3);
-    for page in bot.fetch_all(&["http://lifted.test/", "http://added.test/", "http://data.test/"], &[]) {
-        assert!(page["rendered"] == true && page["may"]["model"] == false, "{page}");
+    for page in bot.fetch_all(
+        &[
+            "http://lifted.test/",
+            "http://added.test/",
+            "http://data.test/",
+        ],
+        &[],
+    ) {
+        assert!(
+            page["rendered"] == true && page["may"]["model"] == false,
+            "{page}"
+        );
     }
 }
 
@@ -126,10 +207,17 @@ fn text_is_found_where_apps_put_it_and_its_absence_is_explained() {
         .route("leaving.test/", shell("location = '/elsewhere'"));
     let mut bot = Bot::new(&web);
     set(&mut bot, "at_once", 3);
-    let urls = ["shadow", "late", "guest", "barred", "leaving"].map(|name| format!("http://{name}.test/"));
+    let urls =
+        ["shadow", "late", "guest", "barred", "leaving"].map(|name| format!("http://{name}.test/"));
     let pages = bot.fetch_all(&urls.each_ref().map(String::as_str), &[]);
-    pages[..3].iter().for_each(|page| assert_says(page, "text", "alpha"));
-    assert_says(&pages[3], "reason", "a script from barred.test was not loaded: The site's robots.txt bars");
+    pages[..3]
+        .iter()
+        .for_each(|page| assert_says(page, "text", "alpha"));
+    assert_says(
+        &pages[3],
+        "reason",
+        "a script from barred.test was not loaded: The site's robots.txt bars",
+    );
     assert_says(&pages[4], "reason", "another address");
     assert_eq!(web.paths("leaving.test"), ["/robots.txt", "/"]);
 }

@@ -6,7 +6,12 @@ use super::sample::*;
 
 /// Three sites with the same text, compared all the same. No page declares its language.
 fn report_on(keyword: &str, text: &str) -> Report {
-    let pages = (1..=3).map(|site| page(&format!("https://s{site}.test/a"), &html("", "", &format!("<p>{text}</p>"))));
+    let pages = (1..=3).map(|site| {
+        page(
+            &format!("https://s{site}.test/a"),
+            &html("", "", &format!("<p>{text}</p>")),
+        )
+    });
     let mut input = input(keyword, pages);
     (input.choices.include, input.choices.terms) = (vec![1, 2, 3], Some(200));
     build(&input)
@@ -74,16 +79,36 @@ const STEMMED: [[&str; 4]; 9] = [
 fn nine_languages_are_detected_and_stemmed_and_show_real_words() {
     for [code, text, wanted, inflected] in STEMMED {
         let report = report_on("x", text);
-        assert_eq!((report.language.as_str(), report.warnings.len()), (code, 1), "{:?}", report.warnings);
+        assert_eq!(
+            (report.language.as_str(), report.warnings.len()),
+            (code, 1),
+            "{:?}",
+            report.warnings
+        );
         let wanted = term(&report, wanted);
         assert_eq!(wanted.uses[0].count, 2, "{code}");
         let found = Scorer::new(&report).highlights(inflected);
-        assert!(found.iter().any(|found| report.terms[found.term] == *wanted), "{code}");
+        assert!(
+            found
+                .iter()
+                .any(|found| report.terms[found.term] == *wanted),
+            "{code}"
+        );
         let stop_words = stop_words::lookup(code).unwrap();
         for term in &report.terms {
             let edges = [&term.words[0], &term.words[term.words.len() - 1]];
-            assert!(edges.iter().all(|word| !stop_words.contains(&word.as_str())), "{}", term.term);
-            assert!(text.to_lowercase().contains(&term.term.to_lowercase()), "{}", term.term);
+            assert!(
+                edges
+                    .iter()
+                    .all(|word| !stop_words.contains(&word.as_str())),
+                "{}",
+                term.term
+            );
+            assert!(
+                text.to_lowercase().contains(&term.term.to_lowercase()),
+                "{}",
+                term.term
+            );
         }
     }
 }
@@ -117,13 +142,17 @@ fn chinese_and_japanese_are_segmented_and_measured_in_characters() {
     ];
     for (code, text, wanted, length) in texts {
         let report = report_on("x", text);
-        assert_eq!((report.language.as_str(), report.pages[0].words), (code, Some(length)));
+        assert_eq!(
+            (report.language.as_str(), report.pages[0].words),
+            (code, Some(length))
+        );
         assert_eq!(term(&report, wanted).uses[0].count, 2);
         assert!(report.summary.length.contains("characters"));
         assert!(
             !names(&report)
                 .iter()
-                .any(|name| name.starts_with(['的', 'を', 'に']) || name.ends_with(['的', 'を', 'に']))
+                .any(|name| name.starts_with(['的', 'を', 'に'])
+                    || name.ends_with(['的', 'を', 'に']))
         );
     }
 }
@@ -133,14 +162,28 @@ fn any_other_language_matches_exact_forms_and_says_so() {
     let text = "Bu ışık, her akşam evin içinde yanıyor ve bize çok iyi geliyor. IŞIK, bir odanın en önemli parçasıdır ama ışıklar da ucuz değil.";
     let report = report_on("x", text);
     assert_eq!(term(&report, "ışık").uses[0].count, 2);
-    assert!(report.warnings.iter().any(|warning| warning.contains("no stemmer for Turkish")));
+    assert!(
+        report
+            .warnings
+            .iter()
+            .any(|warning| warning.contains("no stemmer for Turkish"))
+    );
 }
 
 #[test]
 fn a_wrong_language_tag_loses_to_the_text_and_a_wrong_request_is_named() {
-    let mislabelled = html("Brot", "", &format!("<p>{}</p>", STEMMED[4][1])).replace("<html>", "<html lang=en>");
-    assert_eq!(build(&input("x", [page("https://a.test/", &mislabelled)])).language, "de");
+    let mislabelled =
+        html("Brot", "", &format!("<p>{}</p>", STEMMED[4][1])).replace("<html>", "<html lang=en>");
+    assert_eq!(
+        build(&input("x", [page("https://a.test/", &mislabelled)])).language,
+        "de"
+    );
     let mut input = ranking([]);
     input.search.language = Some("pt-BR".into());
-    assert!(build(&input).warnings.iter().any(|warning| warning.contains("Most pages are not in Portuguese")));
+    assert!(
+        build(&input)
+            .warnings
+            .iter()
+            .any(|warning| warning.contains("Most pages are not in Portuguese"))
+    );
 }

@@ -12,9 +12,21 @@ const GLUE: &str = "the of and to in that it with for when you your this from bu
 
 /// Each section in the wordings of different sites.
 const SECTIONS: [[&str; 3]; 3] = [
-    ["Feeding your starter", "1. Feed the starter", "Step 1: Starter feeding"],
-    ["Shaping the loaf", "2. Shape the loaves", "How to shape a loaf"],
-    ["Why is the crumb gummy?", "Why is my crumb gummy?", "What makes a crumb gummy?"],
+    [
+        "Feeding your starter",
+        "1. Feed the starter",
+        "Step 1: Starter feeding",
+    ],
+    [
+        "Shaping the loaf",
+        "2. Shape the loaves",
+        "How to shape a loaf",
+    ],
+    [
+        "Why is the crumb gummy?",
+        "Why is my crumb gummy?",
+        "What makes a crumb gummy?",
+    ],
 ];
 
 /// Sentences in which about one word in eight is of the subject.
@@ -38,13 +50,20 @@ pub fn html(title: &str, head: &str, body: &str) -> String {
 /// About 450 words under three headings, and then `more`.
 pub fn body(seed: u64, more: &str) -> String {
     let section = |(at, wordings): (u64, [&str; 3])| {
-        format!("<h2>{}</h2><p>{}</p>", wordings[seed as usize % 3], prose(10 * seed + at, 11 + seed as usize % 4))
+        format!(
+            "<h2>{}</h2><p>{}</p>",
+            wordings[seed as usize % 3],
+            prose(10 * seed + at, 11 + seed as usize % 4)
+        )
     };
     (0..).zip(SECTIONS).map(section).collect::<String>() + more
 }
 
 pub fn article_with(seed: u64, head: &str, more: &str) -> Page {
-    page(&format!("https://site{seed}.test/blog/bread"), &html("How to bake sourdough bread", head, &body(seed, more)))
+    page(
+        &format!("https://site{seed}.test/blog/bread"),
+        &html("How to bake sourdough bread", head, &body(seed, more)),
+    )
 }
 
 pub fn article(seed: u64) -> Page {
@@ -73,7 +92,11 @@ pub fn names(report: &Report) -> Vec<&str> {
 }
 
 pub fn term<'a>(report: &'a Report, name: &str) -> &'a Term {
-    report.terms.iter().find(|term| term.term == name).unwrap_or_else(|| panic!("no {name} in {:?}", names(report)))
+    report
+        .terms
+        .iter()
+        .find(|term| term.term == name)
+        .unwrap_or_else(|| panic!("no {name} in {:?}", names(report)))
 }
 
 pub fn json(report: &Report) -> String {

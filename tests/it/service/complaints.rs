@@ -17,12 +17,23 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
     on_both_databases(|web, bot| {
         web.route("*/*", Reply::html(article("alpha")));
         customer(&bot, "ann", &[]);
-        bot.fetch_all(&["http://blog.a.test/x", "http://ba.test/"], &["--customer", "ann", "--profile", "gateway"]);
+        bot.fetch_all(
+            &["http://blog.a.test/x", "http://ba.test/"],
+            &["--customer", "ann", "--profile", "gateway"],
+        );
         let log = bot.lines(&["log", "--site", "https://www.A.test/anything"]);
-        assert_eq!(field(&log, "url"), ["http://blog.a.test/robots.txt", "http://blog.a.test/x"]);
+        assert_eq!(
+            field(&log, "url"),
+            ["http://blog.a.test/robots.txt", "http://blog.a.test/x"]
+        );
         let (page, key) = (&log[1], bot.json(&["keys", "list"]));
         assert_eq!(
-            json!([page["status"], page["profile"], page["customer"], page["key_id"]]),
+            json!([
+                page["status"],
+                page["profile"],
+                page["customer"],
+                page["key_id"]
+            ]),
             json!([200, "gateway", "ann", key["key_id"]])
         );
         assert!(page["pause_ms"].as_i64().unwrap() >= 300);
@@ -35,12 +46,41 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
              SELECT 'x.github.io', 1772625600000 + i * 1000, 'x.github.io', 'u', 'analysis', 'gone', 'k' FROM n",
         );
         let count = |flags: &[&str]| bot.lines(&[&["log", "--site"], flags].concat()).len();
-        assert_eq!([count(&["x.github.io"]), count(&["github.io", "--until", "2026-03-04"])], [2100, 2100]);
-        assert_eq!(count(&["x.github.io", "--since", "2026-03-04 13:01 CET", "--until", "2026-03-04 9:02 -03"]), 120);
-        let text = bot.run(&["log", "--site", "x.github.io", "--zone", "Tokyo", "--until", "2026-03-04 21:00:00"]);
-        assert!(text.lines().count() == 2 && text.contains("2026-03-04T21:00:00.000+09:00"), "{text}");
+        assert_eq!(
+            [
+                count(&["x.github.io"]),
+                count(&["github.io", "--until", "2026-03-04"])
+            ],
+            [2100, 2100]
+        );
+        assert_eq!(
+            count(&[
+                "x.github.io",
+                "--since",
+                "2026-03-04 13:01 CET",
+                "--until",
+                "2026-03-04 9:02 -03"
+            ]),
+            120
+        );
+        let text = bot.run(&[
+            "log",
+            "--site",
+            "x.github.io",
+            "--zone",
+            "Tokyo",
+            "--until",
+            "2026-03-04 21:00:00",
+        ]);
         assert!(
-            bot.fail(&["log", "--site", "a.test", "--since", "today", "--until", "3d"]).contains("must come before")
+            text.lines().count() == 2 && text.contains("2026-03-04T21:00:00.000+09:00"),
+            "{text}"
+        );
+        assert!(
+            bot.fail(&[
+                "log", "--site", "a.test", "--since", "today", "--until", "3d"
+            ])
+            .contains("must come before")
         );
     });
 }
@@ -76,7 +116,10 @@ fn times_are_read_as_people_type_them() {
         ("1772625600", "03-04T12:00:00", 1),
     ] {
         let span = time_span(typed, now).unwrap_or_else(|error| panic!("{error}"));
-        let read = (span.start.format("%m-%dT%T").to_string(), (span.end - span.start).num_seconds());
+        let read = (
+            span.start.format("%m-%dT%T").to_string(),
+            (span.end - span.start).num_seconds(),
+        );
         assert_eq!(read, (start.into(), seconds), "{typed}");
     }
     for (typed, reason) in [
@@ -87,14 +130,42 @@ fn times_are_read_as_people_type_them() {
         ("2026-03-04 14:30 IST", "several time zones"),
         ("2026-03-04 14:30 Mars/Olympus", "not a time zone"),
     ] {
-        assert!(time_span(typed, now).unwrap_err().to_string().contains(reason), "{typed}");
+        assert!(
+            time_span(typed, now)
+                .unwrap_err()
+                .to_string()
+                .contains(reason),
+            "{typed}"
+        );
     }
-    let pieces =
-        ["2026", "9999-12-31", "03", "-", ":", " ", "+", "99", "t", "pm", "mar", "/", "utc", "é", "٣", "w", "."];
+    let pieces = [
+        "2026",
+        "9999-12-31",
+        "03",
+        "-",
+        ":",
+        " ",
+        "+",
+        "99",
+        "t",
+        "pm",
+        "mar",
+        "/",
+        "utc",
+        "é",
+        "٣",
+        "w",
+        ".",
+    ];
     let mut random = fastrand::Rng::with_seed(3);
     for _ in 0..2000 {
-        let typed: String = (0..random.usize(..10)).map(|_| random.choice(pieces).unwrap()).collect();
-        assert!(time_span(&typed, now).map_or(true, |span| span.start <= span.end), "{typed}");
+        let typed: String = (0..random.usize(..10))
+            .map(|_| random.choice(pieces).unwrap())
+            .collect();
+        assert!(
+            time_span(&typed, now).map_or(true, |span| span.start <= span.end),
+            "{typed}"
+        );
     }
 }
 
@@ -108,17 +179,32 @@ fn a_block_stops_the_cache_and_a_purge_erases_the_text() {
 
         bot.run(&["block", "add", "https://WWW.a.test/page"]);
         assert_eq!(
-            field(&bot.fetch_all(&[urls[0], "http://x.a.test/", urls[1]], &[]), "outcome"),
+            field(
+                &bot.fetch_all(&[urls[0], "http://x.a.test/", urls[1]], &[]),
+                "outcome"
+            ),
             ["skipped", "skipped", "read"]
         );
         assert_eq!(bot.holds("ownersword"), bot.database.starts_with("sqlite"));
         let purged = bot.json(&["block", "add", "a.test", "--purge"])["purged"].clone();
-        assert_eq!(purged, json!({"cached_pages": 1, "reports": 1, "knowledge_pages": 0}));
-        assert!(!bot.holds("ownersword") && !server.finished(&key, &id).to_string().contains("ownersword"));
+        assert_eq!(
+            purged,
+            json!({"cached_pages": 1, "reports": 1, "knowledge_pages": 0})
+        );
+        assert!(
+            !bot.holds("ownersword")
+                && !server
+                    .finished(&key, &id)
+                    .to_string()
+                    .contains("ownersword")
+        );
         assert_eq!(web.requests("a.test").len(), 2);
 
         assert!(bot.fail(&["block", "add", "co.uk"]).contains("--all-sites"));
-        assert!(bot.fail(&["block", "remove", "x.a.test"]).contains("covered by the block on a.test"));
+        assert!(
+            bot.fail(&["block", "remove", "x.a.test"])
+                .contains("covered by the block on a.test")
+        );
         assert_eq!(field(&bot.lines(&["block", "list"]), "domain"), ["a.test"]);
         bot.run(&["block", "remove", "a.test"]);
         assert_eq!(bot.run(&["block", "list"]), "");
@@ -127,18 +213,27 @@ fn a_block_stops_the_cache_and_a_purge_erases_the_text() {
 
 #[test]
 fn an_owner_proves_control_with_a_txt_record() {
-    let (dns, published) = (UdpSocket::bind("127.0.0.1:0").unwrap(), Arc::new(Mutex::new(Vec::<String>::new())));
+    let (dns, published) = (
+        UdpSocket::bind("127.0.0.1:0").unwrap(),
+        Arc::new(Mutex::new(Vec::<String>::new())),
+    );
     let bot = Bot::new(&Web::start());
-    bot.configure(&format!("[service]\nresolver = '{}'", dns.local_addr().unwrap()));
+    bot.configure(&format!(
+        "[service]\nresolver = '{}'",
+        dns.local_addr().unwrap()
+    ));
     let zone = published.clone();
     std::thread::spawn(move || {
         let mut packet = [0; 1500];
         while let Ok((length, client)) = dns.recv_from(&mut packet) {
-            let mut message = Message::from_vec(&packet[..length]).unwrap().into_response();
+            let mut message = Message::from_vec(&packet[..length])
+                .unwrap()
+                .into_response();
             let name = message.queries[0].name().clone();
-            for text in
-                zone.lock().unwrap().iter().filter(|_| name.to_ascii().eq_ignore_ascii_case("_wellread.shop.example."))
-            {
+            for text in zone.lock().unwrap().iter().filter(|_| {
+                name.to_ascii()
+                    .eq_ignore_ascii_case("_wellread.shop.example.")
+            }) {
                 message.add_answer(Record::from_rdata(
                     name.clone(),
                     0,
@@ -149,14 +244,26 @@ fn an_owner_proves_control_with_a_txt_record() {
         }
     });
     let verify = |domain| {
-        let output = bot.command(&["block", "verify", domain, "--format", "json"]).output().unwrap();
+        let output = bot
+            .command(&["block", "verify", domain, "--format", "json"])
+            .output()
+            .unwrap();
         let proof: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert!(proof["verified"] == output.status.success() && proof["problem"].is_null(), "{proof}");
-        (proof["value"].as_str().unwrap().to_owned(), output.status.success())
+        assert!(
+            proof["verified"] == output.status.success() && proof["problem"].is_null(),
+            "{proof}"
+        );
+        (
+            proof["value"].as_str().unwrap().to_owned(),
+            output.status.success(),
+        )
     };
     let ((value, at_first), (other, _)) = (verify("shop.example"), verify("other.example"));
     published.lock().unwrap().push(other);
-    assert_eq!((at_first, verify("shop.example")), (false, (value.clone(), false)));
+    assert_eq!(
+        (at_first, verify("shop.example")),
+        (false, (value.clone(), false))
+    );
     published.lock().unwrap().push(value.clone());
     assert_eq!(verify("www.Shop.example"), (value, true));
 }

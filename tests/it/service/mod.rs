@@ -15,7 +15,11 @@ use crate::support::{Reply, Web, article};
 
 /// Three sites with a page each. Only the first holds `marker`, so it is a quotation and never a term.
 fn three_sites(web: &Web, marker: &str) -> [&'static str; 3] {
-    for (host, word) in [("a.test", marker), ("b.test", "bravo"), ("c.test", "charlie")] {
+    for (host, word) in [
+        ("a.test", marker),
+        ("b.test", "bravo"),
+        ("c.test", "charlie"),
+    ] {
         web.route(&format!("{host}/*"), Reply::html(article(word)));
     }
     ["http://a.test/", "http://b.test/", "http://c.test/"]

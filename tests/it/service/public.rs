@@ -21,19 +21,38 @@ fn each_origin_has_its_own_directory_and_follows_a_rotation() {
 
     let shared = directory("app.owner.test");
     assert_eq!(shared.body, bot.run(&["keys", "directory"]).trim());
-    assert_eq!(shared.headers["content-type"], "application/http-message-signatures-directory+json");
-    assert_eq!(shared.headers["signature-input"].matches("keyid=").count(), 2);
+    assert_eq!(
+        shared.headers["content-type"],
+        "application/http-message-signatures-directory+json"
+    );
+    assert_eq!(
+        shared.headers["signature-input"].matches("keyid=").count(),
+        2
+    );
     assert!(shared.headers["cache-control"].contains("max-age=86400"));
     assert_eq!(directory("127.0.0.1").body, shared.body);
-    assert_eq!(directory("Agent.owner.test:443").body, bot.run(&["keys", "directory", "--profile", "gateway"]).trim());
-    assert_eq!(server.get("/bot/ips.json", "").json()["prefixes"], json!([{"ipv4Prefix": "192.0.2.0/28"}]));
+    assert_eq!(
+        directory("Agent.owner.test:443").body,
+        bot.run(&["keys", "directory", "--profile", "gateway"])
+            .trim()
+    );
+    assert_eq!(
+        server.get("/bot/ips.json", "").json()["prefixes"],
+        json!([{"ipv4Prefix": "192.0.2.0/28"}])
+    );
 
     std::fs::remove_dir_all(bot.path("agent-keys")).unwrap();
     assert_eq!(
-        (directory("agent.owner.test").status, server.get("/healthz", "").json()["keys"].clone()),
+        (
+            directory("agent.owner.test").status,
+            server.get("/healthz", "").json()["keys"].clone()
+        ),
         (503, json!(false))
     );
-    assert!(bot.fail(&["serve", "--listen", "0"]).contains("nothing is signed"));
+    assert!(
+        bot.fail(&["serve", "--listen", "0"])
+            .contains("nothing is signed")
+    );
 }
 
 #[test]
@@ -42,35 +61,85 @@ fn the_bots_page_states_each_profiles_own_values() {
     bot.configure(&format!("{OWN_GATEWAY}\n[browser]\nmax_requests = 7"));
     let page = scraper::Html::parse_document(&Server::start(&bot).get("/bot", "").body);
     for (section, facts) in [
-        ("analysis", &[USER_AGENT, "2 seconds", "within 30 days", "reused for 24 hours", "Up to 7 of its"][..]),
+        (
+            "analysis",
+            &[
+                USER_AGENT,
+                "2 seconds",
+                "within 30 days",
+                "reused for 24 hours",
+                "Up to 7 of its",
+            ][..],
+        ),
         (
             "gateway",
-            &["Errand/1.0", "https://agent.owner.test/.well", "Errand, or else TestBot, or else *", "15 minutes"],
+            &[
+                "Errand/1.0",
+                "https://agent.owner.test/.well",
+                "Errand, or else TestBot, or else *",
+                "15 minutes",
+            ],
         ),
-        ("knowledge", &["TestBot-Knowledge/1.0", "300 milliseconds", "4 redirects", "2,000 pages", "It runs none"]),
-        ("control", &["User-agent: TestBot\nDisallow: /", "Crawl-delay: 10"]),
+        (
+            "knowledge",
+            &[
+                "TestBot-Knowledge/1.0",
+                "300 milliseconds",
+                "4 redirects",
+                "2,000 pages",
+                "It runs none",
+            ],
+        ),
+        (
+            "control",
+            &["User-agent: TestBot\nDisallow: /", "Crawl-delay: 10"],
+        ),
         ("recognition", &["192.0.2.0/28"]),
         ("limits", &["frozen", "clock", "failover"]),
         ("contact", &["bot@owner.test", "364 days"]),
     ] {
         let selector = scraper::Selector::parse(&format!("#{section}")).unwrap();
         let text: String = page.select(&selector).next().unwrap().text().collect();
-        facts.iter().for_each(|fact| assert!(text.contains(fact), "{fact:?} is not in {text}"));
+        facts
+            .iter()
+            .for_each(|fact| assert!(text.contains(fact), "{fact:?} is not in {text}"));
     }
 }
 
 /// Each check's verdict and detail. The exit status must agree with them.
 fn doctor(bot: &Bot) -> HashMap<String, String> {
-    let output = bot.command(&["doctor", "--format", "json"]).output().unwrap();
-    let findings: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout).into_iter().flatten().collect();
-    assert_eq!(output.status.success(), findings.iter().all(|finding| finding["verdict"] != "problem"));
+    let output = bot
+        .command(&["doctor", "--format", "json"])
+        .output()
+        .unwrap();
+    let findings: Vec<Value> = serde_json::Deserializer::from_slice(&output.stdout)
+        .into_iter()
+        .flatten()
+        .collect();
+    assert_eq!(
+        output.status.success(),
+        findings
+            .iter()
+            .all(|finding| finding["verdict"] != "problem")
+    );
     let text = |finding: &Value, name| finding[name].as_str().unwrap().to_owned();
-    findings.iter().map(|it| (text(it, "check"), format!("{}: {}", text(it, "verdict"), text(it, "detail")))).collect()
+    findings
+        .iter()
+        .map(|it| {
+            (
+                text(it, "check"),
+                format!("{}: {}", text(it, "verdict"), text(it, "detail")),
+            )
+        })
+        .collect()
 }
 
 #[track_caller]
 fn assert_finding(findings: &HashMap<String, String>, check: &str, verdict: &str, detail: &str) {
-    assert!(findings[check].starts_with(verdict) && findings[check].contains(detail), "{findings:#?}");
+    assert!(
+        findings[check].starts_with(verdict) && findings[check].contains(detail),
+        "{findings:#?}"
+    );
 }
 
 #[test]
@@ -79,34 +148,67 @@ fn doctor_verifies_the_published_directory() {
     let mut bot = Bot::new(&web);
     bot.configure("[browser]\nenabled = false");
     let elsewhere = Server::start(&bot).get(DIRECTORY, "");
-    bot.env.push(("WELLREAD_IDENTITY__ORIGIN".into(), format!("http://{}", web.address)));
+    bot.env.push((
+        "WELLREAD_IDENTITY__ORIGIN".into(),
+        format!("http://{}", web.address),
+    ));
     let here = Server::start(&bot).get(DIRECTORY, "");
     let through_proxy = |answer: &Answer, body: String| {
         let reply = Reply::new(&answer.headers["content-type"], body);
         let signed = ["content-digest", "signature", "signature-input"];
         web.route(
             &format!("*{DIRECTORY}"),
-            signed.iter().fold(reply, |reply, name| reply.header(name, &answer.headers[*name])),
+            signed.iter().fold(reply, |reply, name| {
+                reply.header(name, &answer.headers[*name])
+            }),
         );
         doctor(&bot)
     };
 
     assert_finding(&doctor(&bot), "directory", "problem", "answers 404");
     let findings = through_proxy(&here, here.body.clone());
-    assert_finding(&findings, "directory", "warning", "verifies, but sites accept it only over HTTPS");
-    ["database", "keys", "identity", "retention"].iter().for_each(|check| assert_finding(&findings, check, "ok", ""));
-    assert_finding(&through_proxy(&here, here.body.clone() + "\n"), "directory", "problem", "Content-Digest");
-    assert_finding(&through_proxy(&elsewhere, here.body.clone()), "directory", "problem", "no valid signature");
+    assert_finding(
+        &findings,
+        "directory",
+        "warning",
+        "verifies, but sites accept it only over HTTPS",
+    );
+    ["database", "keys", "identity", "retention"]
+        .iter()
+        .for_each(|check| assert_finding(&findings, check, "ok", ""));
+    assert_finding(
+        &through_proxy(&here, here.body.clone() + "\n"),
+        "directory",
+        "problem",
+        "Content-Digest",
+    );
+    assert_finding(
+        &through_proxy(&elsewhere, here.body.clone()),
+        "directory",
+        "problem",
+        "no valid signature",
+    );
     bot.run(&["keys", "rotate", "--now"]);
-    assert_finding(&through_proxy(&here, here.body.clone()), "directory", "problem", "does not list the signing key");
+    assert_finding(
+        &through_proxy(&here, here.body.clone()),
+        "directory",
+        "problem",
+        "does not list the signing key",
+    );
 }
 
 #[test]
 fn doctor_names_broken_keys_providers_browser_retention_and_database() {
     let web = Web::start();
-    web.route("*/*", Reply::new("application/json", r#"{"message": "Unauthorized."}"#).status(401));
+    web.route(
+        "*/*",
+        Reply::new("application/json", r#"{"message": "Unauthorized."}"#).status(401),
+    );
     let mut bot = Bot::new(&web);
-    let provider = format!("endpoint = 'http://{}'\napi_key = 'providersecret'", web.address);
+    let provider = format!(
+        "endpoint = 'http://{}'\napi_key = 'providersecret'",
+        web.address
+    );
     bot.configure(&format!(
         "[browser]\npath = 'no-such-browser'\n[serp]\nprovider = 'serper'\n{provider}\n\
          [model]\nname = 'm'\n{provider}\n[embeddings]\nname = 'e'\n{provider}"
@@ -116,10 +218,20 @@ fn doctor_names_broken_keys_providers_browser_retention_and_database() {
     bot.age(7 * crate::support::HOUR);
     std::fs::remove_dir_all(bot.path("keys")).unwrap();
     let findings = doctor(&bot);
-    for check in ["keys", "browser", "search", "model", "embeddings", "retention"] {
+    for check in [
+        "keys",
+        "browser",
+        "search",
+        "model",
+        "embeddings",
+        "retention",
+    ] {
         assert_finding(&findings, check, "problem", "");
         assert!(!findings[check].contains("providersecret"));
     }
-    bot.env.push(("WELLREAD_DATABASE".into(), "sqlite://no/such/folder/x.db".into()));
+    bot.env.push((
+        "WELLREAD_DATABASE".into(),
+        "sqlite://no/such/folder/x.db".into(),
+    ));
     assert_finding(&doctor(&bot), "database", "problem", "cannot open");
 }

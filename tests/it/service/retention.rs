@@ -57,12 +57,16 @@ const CLASSES: &[(&str, Class, &str)] = &[
 fn left(bot: &Bot, class: Class) -> Vec<String> {
     let tables = CLASSES.iter().filter(|(_, own, _)| *own == class);
     bot.sql(
-        &tables.map(|(table, ..)| format!("SELECT DISTINCT CAST('{table}' AS TEXT) FROM {table};")).collect::<String>(),
+        &tables
+            .map(|(table, ..)| format!("SELECT DISTINCT CAST('{table}' AS TEXT) FROM {table};"))
+            .collect::<String>(),
     )
 }
 
 fn rows(swept: &[Value], table: &str) -> u64 {
-    swept.iter().find(|line| line["table"] == table).unwrap()["rows"].as_u64().unwrap()
+    swept.iter().find(|line| line["table"] == table).unwrap()["rows"]
+        .as_u64()
+        .unwrap()
 }
 
 #[test]
@@ -70,11 +74,18 @@ fn every_column_has_a_retention_class() {
     on_both_databases(|_, bot| {
         bot.run(&["retention", "run"]);
         let of = |(table, _, columns): &'static (&str, Class, &str)| {
-            columns.split(' ').map(move |name| format!("{table}.{name}"))
+            columns
+                .split(' ')
+                .map(move |name| format!("{table}.{name}"))
         };
-        let (classed, stored): (BTreeSet<_>, _) =
-            (CLASSES.iter().flat_map(of).collect(), BTreeSet::from_iter(bot.columns()));
-        assert_eq!(classed.symmetric_difference(&stored).collect::<Vec<_>>(), [""; 0]);
+        let (classed, stored): (BTreeSet<_>, _) = (
+            CLASSES.iter().flat_map(of).collect(),
+            BTreeSet::from_iter(bot.columns()),
+        );
+        assert_eq!(
+            classed.symmetric_difference(&stored).collect::<Vec<_>>(),
+            [""; 0]
+        );
     });
 }
 
@@ -93,7 +104,10 @@ fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
         assert_eq!(rows(&bot.lines(&["retention", "run"]), "pages"), 0);
         bot.age(8 * DAY + 12 * HOUR);
         let counted = bot.lines(&["retention", "run", "--dry-run"]);
-        assert_eq!((rows(&counted, "pages"), left(&bot, Class::Text).len()), (3, 2));
+        assert_eq!(
+            (rows(&counted, "pages"), left(&bot, Class::Text).len()),
+            (3, 2)
+        );
         assert_eq!(server.get("/healthz", "").json()["retention"], false);
         assert_eq!(bot.lines(&["retention", "run"]), counted);
         assert!(left(&bot, Class::Text).is_empty() && !bot.holds("keptword"));
@@ -101,15 +115,27 @@ fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
 
         let after = server.finished(&key, &id)["report"].clone();
         assert!(after["quotations_expired"] == true && !after.to_string().contains("keptword"));
-        assert!(after["pages"][0]["words"].is_number() && after["pages"][0]["words"] == before["pages"][0]["words"]);
-        assert!(server.sign_in(&key).get(&format!("/analyses/{id}")).body.contains("deleted"));
+        assert!(
+            after["pages"][0]["words"].is_number()
+                && after["pages"][0]["words"] == before["pages"][0]["words"]
+        );
+        assert!(
+            server
+                .sign_in(&key)
+                .get(&format!("/analyses/{id}"))
+                .body
+                .contains("deleted")
+        );
         assert_eq!(bot.lines(&["log", "--site", "a.test"]).len(), 2);
 
         drop(server);
         bot.age(335 * DAY);
         bot.sql("UPDATE usage SET day = day - 364");
         bot.run(&["retention", "run", "--vacuum"]);
-        assert_eq!([left(&bot, Class::Record), left(&bot, Class::Working)].concat(), [""; 0]);
+        assert_eq!(
+            [left(&bot, Class::Record), left(&bot, Class::Working)].concat(),
+            [""; 0]
+        );
         assert!(!bot.holds("a.test"));
         assert_eq!(bot.lines(&["customer", "list"]).len(), 1);
     });
@@ -145,12 +171,21 @@ fn a_reading_command_sweeps_when_that_is_overdue_and_returns_orphaned_pages() {
     bot.sql(
         "INSERT INTO usage VALUES ('operator', 99999, 1); INSERT INTO charges VALUES ('lost', 'operator', 99999, 0, 0)",
     );
-    let expired = || bot.sql("SELECT key FROM pages WHERE sealed LIKE 'lifeof0%'").len();
+    let expired = || {
+        bot.sql("SELECT key FROM pages WHERE sealed LIKE 'lifeof0%'")
+            .len()
+    };
     bot.fetch("https://facebook.com/");
     assert_eq!(expired(), 1);
     bot.age(2 * HOUR);
     bot.fetch("https://facebook.com/");
-    assert_eq!((expired(), bot.sql("SELECT used FROM usage WHERE day = 99999")), (0, vec!["0".into()]));
+    assert_eq!(
+        (
+            expired(),
+            bot.sql("SELECT used FROM usage WHERE day = 99999")
+        ),
+        (0, vec!["0".into()])
+    );
 }
 
 #[tokio::test]
@@ -159,9 +194,18 @@ async fn success_is_recorded_only_once_a_reader_has_let_the_log_go() {
     bot.run(&["customer", "list"]);
     let mut reader = SqliteConnection::connect(&bot.database).await.unwrap();
     seed_cache(&bot, 4);
-    reader.execute("BEGIN; SELECT COUNT(*) FROM pages").await.unwrap();
-    let mut sweep = bot.command(&["retention", "run"]).stdout(std::process::Stdio::null()).spawn().unwrap();
-    until("the rows to go", || (bot.sql("SELECT key FROM pages").len() == 3).then_some(()));
+    reader
+        .execute("BEGIN; SELECT COUNT(*) FROM pages")
+        .await
+        .unwrap();
+    let mut sweep = bot
+        .command(&["retention", "run"])
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    until("the rows to go", || {
+        (bot.sql("SELECT key FROM pages").len() == 3).then_some(())
+    });
     tokio::time::sleep(std::time::Duration::from_millis(700)).await;
     assert!(bot.sql("SELECT name FROM duties").is_empty());
     reader.execute("COMMIT").await.unwrap();

@@ -38,13 +38,17 @@ impl Answer {
 /// The key of a new customer, an owner's.
 #[track_caller]
 pub fn customer(bot: &Bot, name: &str, flags: &[&str]) -> String {
-    bot.run(&[&["customer", "add", name], flags].concat()).trim().into()
+    bot.run(&[&["customer", "add", name], flags].concat())
+        .trim()
+        .into()
 }
 
 /// A further key of a customer.
 #[track_caller]
 pub fn key_with_role(bot: &Bot, name: &str, role: &str) -> String {
-    bot.run(&["customer", "key", "add", name, "--role", role]).trim().into()
+    bot.run(&["customer", "key", "add", name, "--role", role])
+        .trim()
+        .into()
 }
 
 impl Server {
@@ -52,13 +56,29 @@ impl Server {
         let log = bot.path(&format!("serve-{}.log", fastrand::u32(..)));
         let mut command = bot.command(&["serve", "--listen", "127.0.0.1:0"]);
         let process = command.stderr(File::create(&log).unwrap()).spawn().unwrap();
-        let mut server = Self { address: String::new(), process, log };
+        let mut server = Self {
+            address: String::new(),
+            process,
+            log,
+        };
         server.address = until("the service to listen", || {
-            assert!(server.process.try_wait().unwrap().is_none(), "serve ended: {}", server.log());
+            assert!(
+                server.process.try_wait().unwrap().is_none(),
+                "serve ended: {}",
+                server.log()
+            );
             let log = server.log();
-            Some(log.split_once(r#""address":"http://"#)?.1.split_once('"')?.0.to_owned())
+            Some(
+                log.split_once(r#""address":"http://"#)?
+                    .1
+                    .split_once('"')?
+                    .0
+                    .to_owned(),
+            )
         });
-        until("the service to be healthy", || (server.get("/healthz", "").status == 200).then_some(()));
+        until("the service to be healthy", || {
+            (server.get("/healthz", "").status == 200).then_some(())
+        });
         server
     }
 
@@ -79,26 +99,48 @@ impl Server {
 
     /// HTTP/1.0, so that the answer is never chunked and ends with the connection.
     pub fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &[u8]) -> Answer {
-        let mut head = format!("{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n", body.len());
-        let host =
-            [("Host", self.address.as_str())].into_iter().filter(|_| headers.iter().all(|(name, _)| *name != "Host"));
-        head.extend(host.chain(headers.iter().copied()).map(|(name, value)| format!("{name}: {value}\r\n")));
+        let mut head = format!(
+            "{method} {path} HTTP/1.0\r\nContent-Length: {}\r\n",
+            body.len()
+        );
+        let host = [("Host", self.address.as_str())]
+            .into_iter()
+            .filter(|_| headers.iter().all(|(name, _)| *name != "Host"));
+        head.extend(
+            host.chain(headers.iter().copied())
+                .map(|(name, value)| format!("{name}: {value}\r\n")),
+        );
         let mut stream = TcpStream::connect(&self.address).unwrap();
         // The server may refuse, and close the connection, before it has read everything.
         let _ = stream.write_all(&[head.as_bytes(), b"\r\n", body].concat());
         let mut bytes = Vec::new();
         let _ = stream.read_to_end(&mut bytes);
         let text = String::from_utf8(bytes).unwrap();
-        let (head, body) = text.split_once("\r\n\r\n").unwrap_or_else(|| panic!("no answer to {method} {path}"));
+        let (head, body) = text
+            .split_once("\r\n\r\n")
+            .unwrap_or_else(|| panic!("no answer to {method} {path}"));
         let pairs = head.lines().filter_map(|line| line.split_once(": "));
-        let headers = pairs.map(|(name, value)| (name.to_lowercase(), value.into())).collect();
-        Answer { status: head[9..12].parse().unwrap(), headers, body: body.into() }
+        let headers = pairs
+            .map(|(name, value)| (name.to_lowercase(), value.into()))
+            .collect();
+        Answer {
+            status: head[9..12].parse().unwrap(),
+            headers,
+            body: body.into(),
+        }
     }
 
     /// A call of the API. A null body is none.
     pub fn call(&self, method: &str, path: &str, key: &str, body: Value) -> Answer {
-        let body = if body.is_null() { String::new() } else { body.to_string() };
-        let headers = [("Authorization", &*format!("Bearer {key}")), ("Content-Type", "application/json")];
+        let body = if body.is_null() {
+            String::new()
+        } else {
+            body.to_string()
+        };
+        let headers = [
+            ("Authorization", &*format!("Bearer {key}")),
+            ("Content-Type", "application/json"),
+        ];
         self.send(method, path, &headers, body.as_bytes())
     }
 
@@ -114,7 +156,11 @@ impl Server {
     #[track_caller]
     pub fn submit(&self, key: &str, keyword: &str, urls: &[impl AsRef<str>]) -> String {
         let urls: Vec<&str> = urls.iter().map(AsRef::as_ref).collect();
-        let answer = self.post("/v1/analyses", key, json!({"keyword": keyword, "urls": urls}));
+        let answer = self.post(
+            "/v1/analyses",
+            key,
+            json!({"keyword": keyword, "urls": urls}),
+        );
         assert_eq!(answer.status, 202, "{answer:?}");
         answer.json()["id"].as_str().unwrap().into()
     }
@@ -123,7 +169,9 @@ impl Server {
     #[track_caller]
     pub fn finished(&self, key: &str, id: &str) -> Value {
         let analysis = || self.get(&format!("/v1/analyses/{id}"), key).json();
-        until("the analysis", || Some(analysis()).filter(|it| it["status"] == "done" || it["status"] == "failed"))
+        until("the analysis", || {
+            Some(analysis()).filter(|it| it["status"] == "done" || it["status"] == "failed")
+        })
     }
 
     /// A session in the dashboard, without a browser.
@@ -131,10 +179,25 @@ impl Server {
     pub fn sign_in(&self, key: &str) -> Visitor<'_> {
         let answer = self.send("POST", "/sign-in", &[FORM], format!("key={key}").as_bytes());
         assert_eq!(answer.status, 303, "{answer:?}");
-        let cookie = answer.headers["set-cookie"].split(';').next().unwrap().into();
-        let mut visitor = Visitor { server: self, cookie, csrf: String::new() };
+        let cookie = answer.headers["set-cookie"]
+            .split(';')
+            .next()
+            .unwrap()
+            .into();
+        let mut visitor = Visitor {
+            server: self,
+            cookie,
+            csrf: String::new(),
+        };
         let page = visitor.get("/account").body;
-        visitor.csrf = page.split_once(r#"name="csrf" content=""#).unwrap().1.split('"').next().unwrap().into();
+        visitor.csrf = page
+            .split_once(r#"name="csrf" content=""#)
+            .unwrap()
+            .1
+            .split('"')
+            .next()
+            .unwrap()
+            .into();
         visitor
     }
 }
@@ -144,7 +207,10 @@ impl Drop for Server {
         let _ = self.process.kill();
         let _ = self.process.wait();
         if std::thread::panicking() {
-            self.log().lines().filter(|line| !line.contains(r#""level":"INFO""#)).for_each(|line| eprintln!("{line}"));
+            self.log()
+                .lines()
+                .filter(|line| !line.contains(r#""level":"INFO""#))
+                .for_each(|line| eprintln!("{line}"));
         }
     }
 }
@@ -159,13 +225,26 @@ pub struct Visitor<'a> {
 
 impl Visitor<'_> {
     pub fn get(&self, path: &str) -> Answer {
-        self.server.send("GET", path, &[("Cookie", &self.cookie), ("Accept", "text/html")], b"")
+        self.server.send(
+            "GET",
+            path,
+            &[("Cookie", &self.cookie), ("Accept", "text/html")],
+            b"",
+        )
     }
 
     /// Sends a form, with the session's token.
     pub fn post(&self, path: &str, fields: &[(&str, &str)]) -> Answer {
         let mut form = url::form_urlencoded::Serializer::new(String::new());
-        let body = form.extend_pairs(fields).append_pair("csrf", &self.csrf).finish();
-        self.server.send("POST", path, &[("Cookie", &self.cookie), ("Accept", "text/html"), FORM], body.as_bytes())
+        let body = form
+            .extend_pairs(fields)
+            .append_pair("csrf", &self.csrf)
+            .finish();
+        self.server.send(
+            "POST",
+            path,
+            &[("Cookie", &self.cookie), ("Accept", "text/html"), FORM],
+            body.as_bytes(),
+        )
     }
 }

@@ -30,8 +30,14 @@ pub fn on_both_databases(test: impl Fn(&Web, Bot) + Sync) {
     };
     std::thread::scope(|scope| {
         if postgres.is_some() {
-            let name = format!("{} on PostgreSQL", std::thread::current().name().unwrap_or_default());
-            std::thread::Builder::new().name(name).spawn_scoped(scope, || run(postgres)).unwrap();
+            let name = format!(
+                "{} on PostgreSQL",
+                std::thread::current().name().unwrap_or_default()
+            );
+            std::thread::Builder::new()
+                .name(name)
+                .spawn_scoped(scope, || run(postgres))
+                .unwrap();
         }
         run(None);
     });
@@ -50,7 +56,12 @@ impl Bot {
         let folder = tempfile::tempdir().unwrap();
         let sqlite = || format!("sqlite://{}", folder.path().join("wellread.db").display());
         let database = postgres.as_ref().map_or_else(sqlite, Postgres::address);
-        let bot = Self { folder, database, env: Vec::new(), _postgres: postgres };
+        let bot = Self {
+            folder,
+            database,
+            env: Vec::new(),
+            _postgres: postgres,
+        };
         let settings = format!(
             "database = {:?}\nkeys = {:?}\n\
              [identity]\nname = 'TestBot'\nurl = 'https://owner.test/bot'\norigin = 'https://app.owner.test'\n\
@@ -74,22 +85,39 @@ impl Bot {
 
     /// Appends to the settings, whose last table is `[network]`.
     pub fn configure(&self, toml: &str) {
-        self.write("wellread.toml", std::fs::read_to_string(self.path("wellread.toml")).unwrap() + toml + "\n");
+        self.write(
+            "wellread.toml",
+            std::fs::read_to_string(self.path("wellread.toml")).unwrap() + toml + "\n",
+        );
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wellread"));
-        command.args(arguments).current_dir(&self.folder).stdin(Stdio::null()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("HOME", self.folder.path()).envs(self.env.clone());
+        command
+            .args(arguments)
+            .current_dir(&self.folder)
+            .stdin(Stdio::null())
+            .env_clear();
+        command
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("HOME", self.folder.path())
+            .envs(self.env.clone());
         command
     }
 
     /// Standard output of a command that must succeed.
     #[track_caller]
     pub fn run(&self, arguments: &[&str]) -> String {
-        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let Output {
+            status,
+            stdout,
+            stderr,
+        } = self.command(arguments).output().unwrap();
         let stderr = String::from_utf8_lossy(&stderr);
-        assert!(status.success() && !stderr.contains("panicked"), "{arguments:?} ended with {status}: {stderr}");
+        assert!(
+            status.success() && !stderr.contains("panicked"),
+            "{arguments:?} ended with {status}: {stderr}"
+        );
         String::from_utf8(stdout).unwrap()
     }
 
@@ -98,7 +126,10 @@ impl Bot {
     pub fn fail(&self, arguments: &[&str]) -> String {
         let Output { status, stderr, .. } = self.command(arguments).output().unwrap();
         let stderr = String::from_utf8_lossy(&stderr).into_owned();
-        assert!(matches!(status.code(), Some(1..100)), "{arguments:?} ended with {status}: {stderr}");
+        assert!(
+            matches!(status.code(), Some(1..100)),
+            "{arguments:?} ended with {status}: {stderr}"
+        );
         stderr
     }
 
@@ -106,7 +137,10 @@ impl Bot {
     #[track_caller]
     pub fn lines(&self, arguments: &[&str]) -> Vec<Value> {
         let output = self.run(&[arguments, &["--format", "json"]].concat());
-        serde_json::Deserializer::from_str(&output).into_iter().map(Result::unwrap).collect()
+        serde_json::Deserializer::from_str(&output)
+            .into_iter()
+            .map(Result::unwrap)
+            .collect()
     }
 
     #[track_caller]
@@ -119,7 +153,15 @@ impl Bot {
     #[track_caller]
     pub fn fetch_all(&self, urls: &[&str], flags: &[&str]) -> Vec<Value> {
         let pages = self.lines(&[&["fetch"], urls, flags].concat());
-        urls.iter().map(|url| pages.iter().find(|page| page["url"] == *url).unwrap().clone()).collect()
+        urls.iter()
+            .map(|url| {
+                pages
+                    .iter()
+                    .find(|page| page["url"] == *url)
+                    .unwrap()
+                    .clone()
+            })
+            .collect()
     }
 
     #[track_caller]
@@ -155,19 +197,27 @@ impl Bot {
     pub fn shift(&self, millis: i64) {
         let shift = |column: &String| {
             let (table, name) = column.split_once('.')?;
-            name.ends_with("_at").then(|| format!("UPDATE {table} SET {name} = {name} + {millis};"))
+            name.ends_with("_at")
+                .then(|| format!("UPDATE {table} SET {name} = {name} + {millis};"))
         };
         self.sql(&self.columns().iter().filter_map(shift).collect::<String>());
     }
 
     /// Whether any file in the folder holds these bytes.
     pub fn holds(&self, marker: &str) -> bool {
-        let files = std::fs::read_dir(&self.folder).unwrap().filter_map(|file| std::fs::read(file.ok()?.path()).ok());
-        files.into_iter().any(|bytes| memchr::memmem::find(&bytes, marker.as_bytes()).is_some())
+        let files = std::fs::read_dir(&self.folder)
+            .unwrap()
+            .filter_map(|file| std::fs::read(file.ok()?.path()).ok());
+        files
+            .into_iter()
+            .any(|bytes| memchr::memmem::find(&bytes, marker.as_bytes()).is_some())
     }
 }
 
 /// One field of each value, as text.
 pub fn field<'a>(values: &'a [Value], name: &str) -> Vec<&'a str> {
-    values.iter().map(|value| value[name].as_str().unwrap_or("")).collect()
+    values
+        .iter()
+        .map(|value| value[name].as_str().unwrap_or(""))
+        .collect()
 }

@@ -8,11 +8,18 @@ pub fn query(address: &str, sql: &str) -> Vec<AnyRow> {
     sqlx::any::install_default_drivers();
     let run = async {
         let mut connection = AnyConnection::connect(address).await.unwrap();
-        let rows = sqlx::raw_sql(AssertSqlSafe(sql)).fetch_all(&mut connection).await;
+        let rows = sqlx::raw_sql(AssertSqlSafe(sql))
+            .fetch_all(&mut connection)
+            .await;
         connection.close().await.unwrap();
         rows.unwrap_or_else(|error| panic!("{sql}: {error}"))
     };
-    let runtime = || tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+    let runtime = || {
+        tokio::runtime::Builder::new_current_thread()
+            .enable_all()
+            .build()
+            .unwrap()
+    };
     std::thread::scope(|scope| scope.spawn(|| runtime().block_on(run)).join().unwrap())
 }
 
@@ -25,7 +32,9 @@ pub struct Postgres {
 impl Postgres {
     pub fn create() -> Option<Self> {
         let Ok(server) = std::env::var("TEST_POSTGRES_URL") else {
-            super::skip("its PostgreSQL part needs TEST_POSTGRES_URL, such as postgres://postgres@127.0.0.1/postgres");
+            super::skip(
+                "its PostgreSQL part needs TEST_POSTGRES_URL, such as postgres://postgres@127.0.0.1/postgres",
+            );
             return None;
         };
         let name = format!("wellread_test_{}", fastrand::u64(..));
@@ -42,6 +51,9 @@ impl Postgres {
 
 impl Drop for Postgres {
     fn drop(&mut self) {
-        query(&self.server, &format!("DROP DATABASE {} WITH (FORCE)", self.name));
+        query(
+            &self.server,
+            &format!("DROP DATABASE {} WITH (FORCE)", self.name),
+        );
     }
 }

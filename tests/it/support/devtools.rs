@@ -12,7 +12,12 @@ use tempfile::TempDir;
 use super::skip;
 
 const PATIENCE: Duration = Duration::from_secs(120);
-const NAMES: [&str; 4] = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+const NAMES: [&str; 4] = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+];
 const FLAGS: [&str; 11] = [
     "--headless",
     "--remote-debugging-pipe",
@@ -49,10 +54,18 @@ impl Chromium {
         let profile = tempfile::tempdir().unwrap();
         // Chromium reads commands from descriptor 3, and answers on 4.
         let mut process = Command::new("sh")
-            .args(["-c", r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#, "sh"])
+            .args([
+                "-c",
+                r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1"#,
+                "sh",
+            ])
             .arg(program)
             .args(FLAGS)
-            .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
+            .args(
+                rustix::process::geteuid()
+                    .is_root()
+                    .then_some("--no-sandbox"),
+            )
             .arg(format!("--user-data-dir={}", profile.path().display()))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -63,23 +76,41 @@ impl Chromium {
         let (heard, replies) = mpsc::channel();
         std::thread::spawn(move || {
             let messages = output.split(0).map_while(Result::ok);
-            let messages = messages.filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
-            messages.filter(|message| message["id"].is_u64()).try_for_each(|reply| heard.send(reply))
+            let messages =
+                messages.filter_map(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
+            messages
+                .filter(|message| message["id"].is_u64())
+                .try_for_each(|reply| heard.send(reply))
         });
-        let pipe = Pipe { commands: process.stdin.take().unwrap(), replies, last_id: 0 };
-        Some(Self { process, pipe: Mutex::new(pipe), _profile: profile })
+        let pipe = Pipe {
+            commands: process.stdin.take().unwrap(),
+            replies,
+            last_id: 0,
+        };
+        Some(Self {
+            process,
+            pipe: Mutex::new(pipe),
+            _profile: profile,
+        })
     }
 
     /// Opens an empty tab, and gives its session.
     pub fn new_tab(&self) -> String {
-        let tab = self.call(None, "Target.createTarget", json!({"url": "about:blank"})).unwrap();
+        let tab = self
+            .call(None, "Target.createTarget", json!({"url": "about:blank"}))
+            .unwrap();
         let attach = json!({"targetId": tab["targetId"], "flatten": true});
         let attached = self.call(None, "Target.attachToTarget", attach).unwrap();
         attached["sessionId"].as_str().unwrap().into()
     }
 
     /// Runs a command in a tab's session, or else in the browser itself.
-    pub fn call(&self, session: Option<&str>, method: &str, params: Value) -> Result<Value, String> {
+    pub fn call(
+        &self,
+        session: Option<&str>,
+        method: &str,
+        params: Value,
+    ) -> Result<Value, String> {
         let mut pipe = self.pipe.lock().map_err(|error| error.to_string())?;
         pipe.last_id += 1;
         let id = pipe.last_id;
@@ -89,7 +120,10 @@ impl Chromium {
         }
         write!(pipe.commands, "{command}\0").map_err(|error| error.to_string())?;
         loop {
-            let mut reply = pipe.replies.recv_timeout(PATIENCE).map_err(|error| format!("{method}: {error}"))?;
+            let mut reply = pipe
+                .replies
+                .recv_timeout(PATIENCE)
+                .map_err(|error| format!("{method}: {error}"))?;
             if reply["id"] == id {
                 return match reply.get("error") {
                     Some(error) => Err(format!("{method}: {error}")),

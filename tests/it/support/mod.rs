@@ -19,10 +19,15 @@ pub const DAY: Duration = Duration::from_secs(86_400);
 /// Says that a test is skipped for want of something, which CI must have.
 pub fn skip(what_is_missing: &str) {
     use std::io::Write;
-    assert!(std::env::var_os("CI").is_none(), "CI must not skip: {what_is_missing}");
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "CI must not skip: {what_is_missing}"
+    );
     // Written past the harness's capture, which would hide it.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::stderr().write_all(format!("skipped {test}: {what_is_missing}\n").as_bytes()).unwrap();
+    std::io::stderr()
+        .write_all(format!("skipped {test}: {what_is_missing}\n").as_bytes())
+        .unwrap();
 }
 
 /// Waits until `found` gives something.

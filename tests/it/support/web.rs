@@ -34,7 +34,13 @@ pub struct Reply {
 
 impl Reply {
     pub fn new(media_type: impl AsRef<[u8]>, body: impl Into<Vec<u8>>) -> Self {
-        let reply = Self { status: 200, headers: Vec::new(), body: body.into(), delay: Duration::ZERO, stream: None };
+        let reply = Self {
+            status: 200,
+            headers: Vec::new(),
+            body: body.into(),
+            delay: Duration::ZERO,
+            stream: None,
+        };
         reply.header("Content-Type", media_type)
     }
 
@@ -68,8 +74,14 @@ impl Reply {
     }
 
     /// A body of no stated length, which `write` sends.
-    pub fn streamed(self, write: impl Fn(&mut TcpStream) -> io::Result<()> + Send + Sync + 'static) -> Self {
-        Self { stream: Some(Arc::new(write)), ..self }
+    pub fn streamed(
+        self,
+        write: impl Fn(&mut TcpStream) -> io::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            stream: Some(Arc::new(write)),
+            ..self
+        }
     }
 
     fn bytes(&self) -> Vec<u8> {
@@ -101,7 +113,10 @@ pub struct Web {
 impl Web {
     pub fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let web = Self { address: listener.local_addr().unwrap(), state: Arc::default() };
+        let web = Self {
+            address: listener.local_addr().unwrap(),
+            state: Arc::default(),
+        };
         let server = web.clone();
         std::thread::spawn(move || {
             for stream in listener.incoming().flatten() {
@@ -123,30 +138,57 @@ impl Web {
         let replies = Mutex::new(replies.into());
         self.handle(route, move |_| {
             let mut replies = replies.lock().unwrap();
-            if replies.len() > 1 { replies.remove(0) } else { replies[0].clone() }
+            if replies.len() > 1 {
+                replies.remove(0)
+            } else {
+                replies[0].clone()
+            }
         })
     }
 
-    pub fn handle(&self, route: &str, handler: impl Fn(&Request) -> Reply + Send + Sync + 'static) -> &Self {
-        self.state.lock().unwrap().routes.insert(route.into(), Arc::new(handler));
+    pub fn handle(
+        &self,
+        route: &str,
+        handler: impl Fn(&Request) -> Reply + Send + Sync + 'static,
+    ) -> &Self {
+        self.state
+            .lock()
+            .unwrap()
+            .routes
+            .insert(route.into(), Arc::new(handler));
         self
     }
 
     /// The requests to a domain and its subdomains, in the order of their arrival. `""` gives all.
     pub fn requests(&self, domain: &str) -> Vec<Request> {
         let is_to = |request: &&Request| {
-            domain.is_empty() || request.host == domain || request.host.ends_with(&format!(".{domain}"))
+            domain.is_empty()
+                || request.host == domain
+                || request.host.ends_with(&format!(".{domain}"))
         };
-        self.state.lock().unwrap().log.iter().filter(is_to).cloned().collect()
+        self.state
+            .lock()
+            .unwrap()
+            .log
+            .iter()
+            .filter(is_to)
+            .cloned()
+            .collect()
     }
 
     pub fn paths(&self, domain: &str) -> Vec<String> {
-        self.requests(domain).into_iter().map(|request| request.path).collect()
+        self.requests(domain)
+            .into_iter()
+            .map(|request| request.path)
+            .collect()
     }
 
     /// The time from each answer's end to the next request, zero where they overlap.
     pub fn gaps(&self, domain: &str) -> Vec<Duration> {
-        self.requests(domain).windows(2).map(|pair| pair[1].start.saturating_duration_since(pair[0].end)).collect()
+        self.requests(domain)
+            .windows(2)
+            .map(|pair| pair[1].start.saturating_duration_since(pair[0].end))
+            .collect()
     }
 
     fn serve(&self, mut stream: TcpStream) -> io::Result<()> {
@@ -154,11 +196,19 @@ impl Web {
         let (handler, place) = {
             let mut state = self.state.lock().unwrap();
             state.log.push(request.clone());
-            let any = if request.path == "/robots.txt" { "/robots.txt" } else { "/*" };
+            let any = if request.path == "/robots.txt" {
+                "/robots.txt"
+            } else {
+                "/*"
+            };
             let paths = [&request.path, request.path.split('?').next().unwrap(), any];
-            let mut routes =
-                [&request.host, "*"].into_iter().flat_map(|host| paths.map(|path| format!("{host}{path}")));
-            (routes.find_map(|route| state.routes.get(&route).cloned()), state.log.len() - 1)
+            let mut routes = [&request.host, "*"]
+                .into_iter()
+                .flat_map(|host| paths.map(|path| format!("{host}{path}")));
+            (
+                routes.find_map(|route| state.routes.get(&route).cloned()),
+                state.log.len() - 1,
+            )
         };
         let reply = handler.map_or_else(|| Reply::empty(404), |handler| handler(&request));
         std::thread::sleep(reply.delay);
@@ -170,14 +220,40 @@ impl Web {
 
 fn read_request(stream: &TcpStream) -> io::Result<Request> {
     let mut reader = BufReader::new(stream);
-    let lines: Vec<String> = reader.by_ref().lines().map_while(|line| line.ok().filter(|l| !l.is_empty())).collect();
+    let lines: Vec<String> = reader
+        .by_ref()
+        .lines()
+        .map_while(|line| line.ok().filter(|l| !l.is_empty()))
+        .collect();
     let start = Instant::now();
-    let mut first = lines.first().ok_or(io::ErrorKind::UnexpectedEof)?.split(' ').map(String::from);
+    let mut first = lines
+        .first()
+        .ok_or(io::ErrorKind::UnexpectedEof)?
+        .split(' ')
+        .map(String::from);
     let pairs = lines[1..].iter().filter_map(|line| line.split_once(':'));
-    let headers: HashMap<_, _> = pairs.map(|(name, value)| (name.to_lowercase(), value.trim().to_owned())).collect();
-    let mut body = vec![0; headers.get("content-length").map_or(0, |length| length.parse().unwrap())];
+    let headers: HashMap<_, _> = pairs
+        .map(|(name, value)| (name.to_lowercase(), value.trim().to_owned()))
+        .collect();
+    let mut body = vec![
+        0;
+        headers
+            .get("content-length")
+            .map_or(0, |length| length.parse().unwrap())
+    ];
     reader.read_exact(&mut body)?;
-    let (method, path) = (first.next().unwrap_or_default(), first.next().unwrap_or_default());
+    let (method, path) = (
+        first.next().unwrap_or_default(),
+        first.next().unwrap_or_default(),
+    );
     let host = headers.get("host").cloned().unwrap_or_default();
-    Ok(Request { method, host, path, headers, body, start, end: start })
+    Ok(Request {
+        method,
+        host,
+        path,
+        headers,
+        body,
+        start,
+        end: start,
+    })
 }

@@ -1,0 +1,220 @@
+//! Customers, their keys, and signing in.
+
+use std::time::Duration;
+
+use serde::Serialize;
+use unicode_normalization::UnicodeNormalization;
+use utoipa::ToSchema;
+
+use crate::error::{Error, Result};
+use crate::ids::{CustomerId, digest, new_id};
+pub use crate::store::accounts::{ApiKey, Caller, Customer, Role};
+use crate::store::{Store, Tx};
+use crate::text::one_line;
+use crate::time::{days, moment};
+
+pub const SESSION_LIFE: Duration = days(14);
+pub const MAX_KEYS: i64 = 100;
+/// Of a customer's name or a key's label, in characters.
+pub const MAX_NAME: usize = 100;
+
+/// Lets secret scanners, and people, recognise a key.
+const KEY_PREFIX: &str = "wr_";
+
+/// How many pages each of a customer's assistants may know.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Plan {
+    Free,
+    Pro,
+    Custom,
+}
+
+impl Plan {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Free => "free",
+            Self::Pro => "pro",
+            Self::Custom => "custom",
+        }
+    }
+}
+
+/// A key as it is shown, once.
+#[derive(Serialize, ToSchema)]
+pub struct NewKey {
+    #[serde(flatten)]
+    pub key: ApiKey,
+    /// The bearer token. It is not stored and cannot be shown again.
+    pub secret: String,
+}
+
+/// Adds a customer with one key, an owner's.
+pub async fn add_customer(
+    store: &Store,
+    name: &str,
+    plan: Plan,
+    daily_pages: Option<i64>,
+) -> Result<NewKey> {
+    let (id, name) = (
+        CustomerId(new_id()),
+        checked_name(name, "a customer's name")?,
+    );
+    let mut tx = store.begin().await?;
+    if !store
+        .add_customer(&mut tx, &id, &name, plan.as_str(), daily_pages)
+        .await?
+    {
+        return Err(name_taken(&name));
+    }
+    issue(store, tx, &id, Role::Owner, "First key").await
+}
+
+/// Changes what is given. A new limit applies to today's pages too.
+pub async fn change_customer(
+    store: &Store,
+    name: &str,
+    new_name: Option<&str>,
+    plan: Option<Plan>,
+    daily_pages: Option<Option<i64>>,
+) -> Result<()> {
+    let id = ordinary_customer(store, name).await?;
+    let new_name = new_name
+        .map(|name| checked_name(name, "a customer's name"))
+        .transpose()?;
+    if let Some(name) = &new_name
+        && store
+            .customer_named(name)
+            .await
+            .is_ok_and(|holder| holder != id)
+    {
+        return Err(name_taken(name));
+    }
+    store
+        .change_customer(
+            &id,
+            new_name.as_deref(),
+            plan.map(Plan::as_str),
+            daily_pages,
+        )
+        .await
+}
+
+/// Deletes a customer with their keys, analyses, assistants and jobs.
+pub async fn delete_customer(store: &Store, name: &str) -> Result<()> {
+    store
+        .delete_customer(&ordinary_customer(store, name).await?)
+        .await?;
+    super::retention::erase(store).await
+}
+
+async fn ordinary_customer(store: &Store, name: &str) -> Result<CustomerId> {
+    let id = store.customer_named(name).await?;
+    if id.is_operator() {
+        return Err(Error::Input(
+            "`operator` is built in, and cannot be changed or deleted".into(),
+        ));
+    }
+    Ok(id)
+}
+
+pub async fn add_key(
+    store: &Store,
+    customer: &CustomerId,
+    role: Role,
+    label: &str,
+) -> Result<NewKey> {
+    issue(store, store.begin().await?, customer, role, label).await
+}
+
+async fn issue(
+    store: &Store,
+    mut tx: Tx,
+    customer: &CustomerId,
+    role: Role,
+    label: &str,
+) -> Result<NewKey> {
+    let secret = format!("{KEY_PREFIX}{}{}", new_id(), new_id());
+    let key = ApiKey {
+        id: new_id(),
+        label: checked_name(label, "a key's label")?,
+        role,
+        ending: secret[secret.len() - 4..].into(),
+        created_at: moment(chrono::Utc::now().timestamp_millis()),
+    };
+    if !store
+        .add_api_key(
+            &mut tx,
+            customer,
+            &key,
+            &digest(secret.as_bytes()),
+            MAX_KEYS,
+        )
+        .await?
+    {
+        return Err(Error::Input(format!(
+            "a customer has at most {MAX_KEYS} keys; revoke one first"
+        )));
+    }
+    tx.commit().await.map(|()| NewKey { key, secret })
+}
+
+/// The key stops working at once, in every process, and so do the sessions that were opened with it.
+pub async fn revoke_key(store: &Store, customer: &CustomerId, key_id: &str) -> Result<()> {
+    let revoked = store.delete_api_key(customer, key_id).await?;
+    revoked
+        .then_some(())
+        .ok_or_else(|| Error::NotFound("there is no key with this id".into()))
+}
+
+/// Revokes a key for an owner. Nobody revokes the key in their own hand, so an owner's key always remains.
+pub async fn revoke_other_key(store: &Store, caller: &Caller, key_id: &str) -> Result<()> {
+    if caller.key_id == key_id {
+        return Err(Error::Input(
+            "this is the key that you are using; revoke it with another owner's key".into(),
+        ));
+    }
+    revoke_key(store, &caller.customer, key_id).await
+}
+
+/// A key is 256 random bits, so a plain digest is as hard to reverse as a slow one.
+pub async fn authenticate(store: &Store, secret: &str) -> Result<Option<Caller>> {
+    store
+        .caller_with_key(&digest(secret.trim().as_bytes()))
+        .await
+}
+
+/// The token of a new session, if the key is valid.
+pub async fn sign_in(store: &Store, secret: &str) -> Result<Option<String>> {
+    let Some(caller) = authenticate(store, secret).await? else {
+        return Ok(None);
+    };
+    let token = new_id();
+    store
+        .add_session(&digest(token.as_bytes()), &caller.key_id, SESSION_LIFE)
+        .await?;
+    Ok(Some(token))
+}
+
+pub async fn resume(store: &Store, token: &str) -> Result<Option<Caller>> {
+    store.caller_with_session(&digest(token.as_bytes())).await
+}
+
+pub async fn sign_out(store: &Store, token: &str) -> Result<()> {
+    store.delete_session(&digest(token.as_bytes())).await
+}
+
+fn checked_name(text: &str, what: &str) -> Result<String> {
+    let name: String = one_line(text).nfc().collect();
+    if name.is_empty() || name.chars().count() > MAX_NAME {
+        return Err(Error::Input(format!(
+            "{what} needs 1 to {MAX_NAME} characters"
+        )));
+    }
+    Ok(name)
+}
+
+fn name_taken(name: &str) -> Error {
+    Error::Input(format!(
+        "there is already a customer {name:?}; `wellread customer key add` gives them another key"
+    ))
+}

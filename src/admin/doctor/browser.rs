@@ -1,0 +1,55 @@
+//! Whether the browser really runs a page's scripts. Being installed is not enough: its sandbox may be refused.
+
+use tokio::time::Instant;
+use url::Url;
+
+use super::{Checked, Verdict, skipped};
+use crate::profile::ANALYSIS;
+use crate::reader::browser::{Browser, Failure, Job, Kind, Loaded, Source, find_chromium};
+use crate::settings::Settings;
+
+const PAGE: &str = "<body><script>document.body.innerHTML = '<p>' + 'The script has run. '.repeat(40) + '</p>'</script>";
+
+struct NoNetwork;
+
+impl Source for NoNetwork {
+    async fn get(&self, _: &Url, _: Kind, _: Instant) -> Option<Loaded> {
+        None
+    }
+}
+
+pub async fn check(settings: &Settings) -> Checked {
+    let program = match find_chromium(&settings.browser) {
+        Ok(program) => program,
+        Err(why) if !settings.browser.enabled => return skipped(&why),
+        Err(why) if settings.browser.path.is_some() => return Ok((Verdict::Problem, why)),
+        Err(why) => {
+            return Ok((
+                Verdict::Warning,
+                format!("script-only pages are skipped, since {why}"),
+            ));
+        }
+    };
+    let url = Url::parse("https://doctor.invalid/").expect("the address is valid");
+    let job = Job {
+        url: &url,
+        html: PAGE,
+        user_agent: &settings.bot(&ANALYSIS).user_agent,
+        deadline: None,
+    };
+    Ok(
+        match Browser::new(&settings.browser)
+            .render(job, &NoNetwork)
+            .await
+        {
+            Ok(page) if page.html.contains("run. The script") => {
+                (Verdict::Ok, format!("{} runs scripts", program.display()))
+            }
+            Err(Failure::Unavailable(why) | Failure::Page(why)) => (Verdict::Problem, why),
+            Ok(_) | Err(Failure::OutOfTime) => (
+                Verdict::Problem,
+                format!("{} did not run a test script", program.display()),
+            ),
+        },
+    )
+}

@@ -1,0 +1,245 @@
+//! What an analysis is asked to do.
+
+use serde::Deserialize;
+use utoipa::ToSchema;
+
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::imports::Ranking;
+use crate::outcome::Cause;
+use crate::providers::search::{self, Device, MAX_DEPTH, Query};
+use crate::reader::Engine;
+use crate::report::{Choices, Draft};
+use crate::site::{MAX_ADDRESS, parse_address};
+use crate::text::{one_line, shorten};
+
+/// The most addresses that one report is built from.
+pub const MAX_URLS: usize = MAX_DEPTH;
+const MAX_HIDDEN: usize = 500;
+/// Bytes in a hidden term or in the customer's own domain.
+const LONGEST_CHOICE: usize = 2000;
+
+/// A keyword to analyse.
+#[derive(Clone, Debug, Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = AnalysisRequest)]
+pub struct Request {
+    #[schema(min_length = 1, max_length = 400, example = "low light houseplants")]
+    pub keyword: String,
+    /// The pages to compare, in rank order. Without any, the search provider is asked.
+    #[schema(max_items = 30)]
+    pub urls: Option<Vec<String>>,
+    /// Your own page, to be scored: its address, or a draft as HTML, Markdown or text.
+    pub page: Option<String>,
+    /// Two letters, such as `us`.
+    pub country: Option<String>,
+    /// Such as `en` or `pt-br`.
+    pub language: Option<String>,
+    #[serde(default)]
+    pub device: Device,
+    /// How many results to read. The default is 10 of a provider's, or all of `urls`.
+    #[schema(minimum = 1, maximum = 30)]
+    pub depth: Option<usize>,
+    #[serde(default)]
+    pub choices: Choices,
+}
+
+/// The customer's own writing.
+#[derive(Clone, Debug)]
+pub enum Own {
+    Address(String),
+    Draft(String),
+}
+
+impl Own {
+    /// An address if that is all that the text is, else a draft.
+    pub fn of(text: String) -> Result<Self> {
+        let word = text.trim();
+        let is_address = !word.contains(char::is_whitespace)
+            && parse_address(word).is_ok_and(|url| url.has_host());
+        if is_address {
+            Ok(Self::Address(word.into()))
+        } else {
+            Self::draft(text)
+        }
+    }
+
+    pub fn draft(text: String) -> Result<Self> {
+        Draft::parse(&text).map(|_| Self::Draft(text))
+    }
+}
+
+/// A request that has been checked.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub(super) query: Query,
+    /// `None` if the provider is to be asked.
+    pub(super) ranking: Option<Ranking>,
+    pub(super) own: Option<Own>,
+    pub(super) choices: Choices,
+    pub(super) wants_brief: bool,
+}
+
+impl Plan {
+    pub fn new(mut request: Request) -> Result<Self> {
+        let urls = request.urls.take().unwrap_or_default();
+        if urls.len() > MAX_URLS {
+            return Err(Error::Input(format!(
+                "there are {} addresses, and the limit is {MAX_URLS}",
+                urls.len()
+            )));
+        }
+        let urls: Vec<String> = urls
+            .iter()
+            .map(|url| url.trim().to_owned())
+            .filter(|url| !url.is_empty())
+            .collect();
+        let own = request
+            .page
+            .take()
+            .filter(|page| !page.trim().is_empty())
+            .map(Own::of)
+            .transpose()?;
+        Self::with(
+            request,
+            (!urls.is_empty()).then(|| Ranking::listed(urls)),
+            own,
+        )
+    }
+
+    /// The request with an imported ranking in place of its `urls`, and `own` in place of its `page`.
+    pub fn with(request: Request, mut ranking: Option<Ranking>, own: Option<Own>) -> Result<Self> {
+        let Request {
+            keyword,
+            country,
+            language,
+            device,
+            depth,
+            choices,
+            ..
+        } = request;
+        let usual = Query::new(&keyword);
+        let depth = depth.unwrap_or(if ranking.is_some() {
+            MAX_URLS
+        } else {
+            usual.depth
+        });
+        let query = Query {
+            country,
+            language,
+            device,
+            depth,
+            ..usual
+        }
+        .checked()?;
+        check_choices(&choices)?;
+        if let Some(ranking) = &mut ranking {
+            cut(ranking, depth)?;
+        }
+        Ok(Self {
+            query,
+            ranking,
+            own,
+            choices,
+            wants_brief: true,
+        })
+    }
+
+    /// Leaves the model out, if one is set.
+    pub fn without_brief(self) -> Self {
+        Self {
+            wants_brief: false,
+            ..self
+        }
+    }
+
+    /// Refuses at once a plan that needs a provider when none is set.
+    pub(super) fn check_source(&self, engine: &Engine) -> Result<()> {
+        if self.ranking.is_none() && engine.settings().serp.provider.is_none() {
+            let advice = "give the addresses of the pages to compare, or have the operator set one";
+            return Err(Error::Input(format!(
+                "there is no search provider to ask for the ranking: {advice}"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// The provider's ranking. It costs money, so it is not asked for when none of its pages could be read.
+pub(super) async fn search(
+    engine: &Engine,
+    customer: &CustomerId,
+    query: &Query,
+) -> Result<Ranking> {
+    let usage = engine.store().usage(customer).await?;
+    if let Some(limit) = usage.limit.filter(|limit| usage.used >= *limit) {
+        return Err(Error::Input(
+            Cause::DailyLimit {
+                limit,
+                resets_at: usage.resets_at,
+            }
+            .to_string(),
+        ));
+    }
+    let mut ranking = search::search(engine, query).await?;
+    if ranking.hits.is_empty() {
+        ranking.notes.push(format!(
+            "{} found no results for this keyword.",
+            ranking.source
+        ));
+    }
+    Ok(ranking)
+}
+
+fn cut(ranking: &mut Ranking, depth: usize) -> Result<()> {
+    ranking.drop_repeats();
+    match ranking.hits.len() {
+        0 => ranking.notes.push("The list holds no addresses.".into()),
+        count if count > depth => ranking.notes.push(format!(
+            "Only the first {depth} of {count} addresses are used."
+        )),
+        _ => {}
+    }
+    ranking.hits.truncate(depth);
+    match ranking.hits.iter().find(|hit| hit.url.len() > MAX_ADDRESS) {
+        Some(hit) => {
+            let start = one_line(&shorten(&hit.url, 40));
+            Err(Error::Input(format!(
+                "the address {start} is longer than the limit of {MAX_ADDRESS} bytes"
+            )))
+        }
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check_choices(choices: &Choices) -> Result<()> {
+    let mut ranks = choices.include.iter().chain(&choices.exclude);
+    let problem = if let Some(rank) =
+        ranks.find(|rank| !(1..=MAX_URLS).contains(&(**rank as usize)))
+    {
+        format!("there is no rank {rank}; ranks go from 1 to {MAX_URLS}")
+    } else if choices.include.len().max(choices.exclude.len()) > MAX_URLS {
+        format!("more than {MAX_URLS} ranks are named; name each once")
+    } else if let Some(rank) = choices
+        .include
+        .iter()
+        .find(|rank| choices.exclude.contains(rank))
+    {
+        format!("rank {rank} is both included and excluded; choose one")
+    } else if choices.hide.len() > MAX_HIDDEN {
+        format!(
+            "{} terms are hidden, and the limit is {MAX_HIDDEN}",
+            choices.hide.len()
+        )
+    } else if choices
+        .hide
+        .iter()
+        .chain(&choices.own_site)
+        .any(|text| text.len() > LONGEST_CHOICE)
+    {
+        format!("a hidden term or the own site is longer than the limit of {LONGEST_CHOICE} bytes")
+    } else {
+        return Ok(());
+    };
+    Err(Error::Input(problem))
+}

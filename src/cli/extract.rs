@@ -1,0 +1,165 @@
+//! `extract`: the main text of saved pages.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{anyhow, ensure};
+use serde::Serialize;
+use url::Url;
+
+use super::{Global, output};
+use crate::extract::{self, Extraction, Stub};
+use crate::site::parse_address;
+use crate::text::one_line;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print the main text of saved pages; no network
+    Extract {
+        /// HTML files; - is standard input
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        /// Where the pages came from, for their relative links
+        #[arg(long)]
+        url: Option<String>,
+        /// json prints one object a line
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    #[value(alias = "markdown")]
+    Md,
+    Json,
+}
+
+#[derive(Default, Serialize)]
+struct Extracted {
+    file: String,
+    title: Option<String>,
+    description: Option<String>,
+    language: Option<String>,
+    published: Option<String>,
+    modified: Option<String>,
+    text: String,
+    markdown: String,
+    stub: Option<Stub>,
+    needs_scripts: bool,
+    error: Option<String>,
+}
+
+impl Command {
+    pub async fn run(self, _: &Global) -> anyhow::Result<ExitCode> {
+        let Self::Extract { files, url, format } = self;
+        let locate = |address: String| {
+            parse_address(&address).map_err(|problem| {
+                anyhow!("--url {address:?} is no address ({problem}); write it like https://example.com/a")
+            })
+        };
+        let url = url
+            .filter(|address| !address.trim().is_empty())
+            .map(locate)
+            .transpose()?;
+        // Off this thread, which listens for Ctrl-C.
+        tokio::task::spawn_blocking(move || print_all(&files, url.as_ref(), format)).await?
+    }
+}
+
+/// A file that cannot be read is reported and the rest go on. The command fails if none could be.
+fn print_all(files: &[PathBuf], url: Option<&Url>, format: Format) -> anyhow::Result<ExitCode> {
+    let mut status = ExitCode::FAILURE;
+    for path in files {
+        let file = path.display().to_string();
+        let page = match read(path, url) {
+            Ok(page) => page,
+            Err(error) => {
+                let error = one_line(&format!("{error:#}"));
+                output::notice(format_args!("error: {error}"));
+                if format == Format::Json {
+                    output::json(&Extracted {
+                        file,
+                        error: Some(error),
+                        ..Default::default()
+                    })?;
+                }
+                continue;
+            }
+        };
+        status = ExitCode::SUCCESS;
+        if format == Format::Json {
+            output::json(&Extracted::of(file, page))?;
+            continue;
+        }
+        if let Some(remark) = remark(&page) {
+            output::notice(format_args!("{}: {remark}", one_line(&file)));
+        }
+        let text = if format == Format::Md {
+            page.document.markdown()
+        } else {
+            page.document.text()
+        };
+        if files.len() > 1 {
+            output::line(format_args!("==> {} <==\n{text}\n", one_line(&file)))?;
+        } else if !text.is_empty() {
+            output::line(text)?;
+        }
+    }
+    Ok(status)
+}
+
+fn read(path: &Path, url: Option<&Url>) -> anyhow::Result<Extraction> {
+    let bytes = output::read_file(path)?;
+    let html = extract::decode(&bytes, None);
+    let name = path.display();
+    ensure!(
+        !extract::is_binary(&html),
+        "{name} is not HTML; unpack it, or save the page again as HTML"
+    );
+    extract::extract(&html, url, false).map_err(|problem| anyhow!("cannot read {name}: {problem}"))
+}
+
+/// Why there is less text than the user may expect.
+fn remark(page: &Extraction) -> Option<&'static str> {
+    Some(match page.document.stub {
+        Some(Stub::Soft404) => "this is a page that says \"not found\"",
+        Some(Stub::Paywall) => "the rest of the text is behind a paywall",
+        _ if page.needs_scripts => {
+            "the page has no text until its scripts run; `wellread fetch URL` runs them"
+        }
+        Some(Stub::ConsentWall) => "the page shows only a cookie notice",
+        None if page.document.is_empty() => "the page has no main text",
+        None if page.document.text().matches('\u{FFFD}').count() > 5 => {
+            "some characters are unreadable, as the file is not in the charset that it declares; save it as UTF-8"
+        }
+        None => return None,
+    })
+}
+
+impl Extracted {
+    fn of(
+        file: String,
+        Extraction {
+            document,
+            needs_scripts,
+            ..
+        }: Extraction,
+    ) -> Self {
+        Extracted {
+            file,
+            text: document.text(),
+            markdown: document.markdown(),
+            title: document.title,
+            description: document.description,
+            language: document.language,
+            published: document.published,
+            modified: document.modified,
+            stub: document.stub,
+            needs_scripts,
+            error: None,
+        }
+    }
+}

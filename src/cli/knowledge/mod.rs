@@ -1,0 +1,311 @@
+//! `crawl` and `knowledge`: filling an assistant and using what it knows.
+
+mod work;
+
+use std::fmt::Display;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+use serde::Serialize;
+
+use self::work::Work;
+use super::output::{self, Format};
+use super::{ForCustomer, Global};
+use crate::error::Error;
+use crate::knowledge::{Assistant, By, Found, Knowledge, Query, take_down};
+use crate::site::Host;
+use crate::time::show;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Read a site into an assistant's knowledge
+    #[command(
+        after_help = "A crawl that was interrupted goes on where it stopped when it is run again."
+    )]
+    Crawl {
+        /// The site's address, or its sitemap's
+        url: String,
+        /// Also read product pages
+        #[arg(long)]
+        products: bool,
+        /// Leave the crawl paused if the site asks for a longer wait than this
+        #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+        wait: u32,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// List, search and delete what an assistant knows
+    #[command(subcommand)]
+    Knowledge(Action),
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// List the assistant's pages
+    List(Target),
+    /// Print a page's text
+    Show {
+        /// The page's address or id
+        url: String,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Find the passages that best match a query
+    Search {
+        #[arg(required = true)]
+        query: Vec<String>,
+        /// How many pages to give [default: 5]
+        #[arg(long, value_name = "N")]
+        limit: Option<usize>,
+        /// What to match
+        #[arg(long, value_enum, default_value_t)]
+        by: By,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Answer a question from the assistant's pages, with the model in the settings
+    Ask {
+        #[arg(required = true)]
+        question: Vec<String>,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Delete a page, or the whole assistant
+    Delete {
+        /// The page's address or id
+        #[arg(required_unless_present = "all", conflicts_with = "all")]
+        url: Option<String>,
+        /// Delete the assistant with all its pages
+        #[arg(long)]
+        all: bool,
+        #[command(flatten)]
+        target: Target,
+    },
+    /// Show the assistant's latest crawls
+    Crawls(Target),
+    /// Cancel the assistant's unfinished crawls
+    Cancel(Target),
+    /// List the assistants
+    Assistants {
+        #[command(flatten)]
+        customer: ForCustomer,
+        /// How to print the results
+        #[arg(long, value_enum, default_value_t)]
+        format: Format,
+    },
+    /// Remove a domain's pages, or one page, from every customer's assistants
+    #[command(after_help = "A later crawl can read them again; `block add` prevents that.")]
+    Takedown {
+        /// A domain, with its subdomains; or, with a scheme or a path, one page
+        #[arg(value_name = "DOMAIN|URL")]
+        target: String,
+    },
+}
+
+#[derive(Args)]
+pub struct Target {
+    /// The assistant's name
+    #[arg(long, value_name = "NAME")]
+    assistant: String,
+    #[command(flatten)]
+    customer: ForCustomer,
+    /// How to print the results
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+impl Command {
+    pub async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Crawl {
+                url,
+                products,
+                wait,
+                target,
+            } => {
+                let engine = cli.reader().await?;
+                let (knowledge, customer) = (
+                    Knowledge::new(engine.clone()),
+                    target.customer.id(engine).await?,
+                );
+                let crawl = knowledge
+                    .start_crawl(&customer, &target.assistant, &url, products)
+                    .await?;
+                let assistant = knowledge.assistant(&customer, &target.assistant).await?;
+                let crawl = Work::new(engine, &knowledge, &assistant)
+                    .crawl(&crawl.id, Duration::from_secs(wait.into()))
+                    .await?;
+                print(target.format, &crawl, &crawl)?;
+                if crawl.status.is_reading() {
+                    output::notice(
+                        "note: run the same command again then, or leave it to `wellread worker`",
+                    );
+                }
+            }
+            Self::Knowledge(action) => {
+                let is_list = matches!(
+                    action,
+                    Action::List(_) | Action::Search { .. } | Action::Crawls(_)
+                );
+                match action.run(cli).await {
+                    Err(error) if is_list && error.is::<NoAssistant>() => {
+                        output::notice(format_args!("note: {error}"))
+                    }
+                    done => done?,
+                }
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// An assistant that has read nothing yet gives an empty list, which is no failure.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct NoAssistant(String);
+
+impl Action {
+    async fn run(self, cli: &Global) -> anyhow::Result<()> {
+        let engine = cli.engine().await?;
+        let knowledge = Knowledge::new(engine.clone());
+        let open = async |target: &Target| -> anyhow::Result<Assistant> {
+            match knowledge
+                .assistant(&target.customer.id(engine).await?, &target.assistant)
+                .await
+            {
+                Err(Error::NotFound(problem)) => Err(NoAssistant(problem).into()),
+                found => Ok(found?),
+            }
+        };
+        let find = async |target: &Target, query: &Query<'_>| -> anyhow::Result<Found> {
+            query.check()?;
+            let found = Work::new(engine, &knowledge, &open(target).await?)
+                .search(query)
+                .await?;
+            found
+                .warning
+                .iter()
+                .for_each(|warning| output::notice(format_args!("note: {warning}")));
+            Ok(found)
+        };
+        match self {
+            Self::List(target) => {
+                for page in knowledge.pages(&open(&target).await?).await? {
+                    print(
+                        target.format,
+                        &page,
+                        format_args!("{}  {}  {}", show(&page.read_at), page.url, page.title),
+                    )?;
+                }
+            }
+            Self::Show { url, target } => {
+                let page = knowledge.page(&open(&target).await?, &url).await?;
+                let (read, text) = (
+                    show(&page.read_at),
+                    page.text.as_deref().unwrap_or_default(),
+                );
+                print(
+                    target.format,
+                    &page,
+                    format_args!("{}\n{}\nRead {read}\n\n{text}", page.title, page.url),
+                )?;
+            }
+            Self::Search {
+                query,
+                limit,
+                by,
+                target,
+            } => {
+                let found = find(
+                    &target,
+                    &Query {
+                        by,
+                        ..Query::new(&query.join(" "), limit)
+                    },
+                )
+                .await?;
+                match target.format {
+                    Format::Json => found.hits.iter().try_for_each(output::json)?,
+                    Format::Text => output::line(found.to_string().trim_end())?,
+                }
+            }
+            Self::Ask { question, target } => {
+                let question = question.join(" ");
+                let question = knowledge.question(&question)?;
+                let answer = knowledge
+                    .answer(&question, find(&target, &question).await?)
+                    .await?;
+                print(target.format, &answer, &answer)?;
+            }
+            Self::Delete {
+                url: Some(url),
+                target,
+                ..
+            } => {
+                knowledge.delete_page(&open(&target).await?, &url).await?;
+                output::notice("Deleted the page.");
+            }
+            Self::Delete {
+                url: None, target, ..
+            } => {
+                knowledge.delete_assistant(&open(&target).await?).await?;
+                output::notice("Deleted the assistant with its pages.");
+            }
+            Self::Crawls(target) => {
+                for crawl in knowledge.crawls(&open(&target).await?, usize::MAX).await? {
+                    let started = show(&crawl.started_at);
+                    print(
+                        target.format,
+                        &crawl,
+                        format_args!("{started}  {}  {}", crawl.url, crawl.headline()),
+                    )?;
+                }
+            }
+            Self::Cancel(target) => {
+                let assistant = open(&target).await?;
+                let unfinished = knowledge.crawls(&assistant, 0).await?;
+                for crawl in &unfinished {
+                    let crawl = knowledge.cancel_crawl(&assistant, &crawl.id).await?;
+                    print(
+                        target.format,
+                        &crawl,
+                        format_args!("{}  {}", crawl.url, crawl.headline()),
+                    )?;
+                }
+                if unfinished.is_empty() {
+                    output::notice("No crawl is under way.");
+                }
+            }
+            Self::Assistants { customer, format } => {
+                for one in knowledge.assistants(&customer.id(engine).await?).await? {
+                    print(
+                        format,
+                        &one,
+                        format_args!("{}  {} of {} pages", one.name, one.pages, one.limit),
+                    )?;
+                }
+            }
+            Self::Takedown { target } => {
+                let is_suffix = Host::parse(&target).is_ok_and(|host| host.is_public_suffix())
+                    && !target.contains('/');
+                anyhow::ensure!(
+                    !is_suffix,
+                    "many unrelated sites stand under {target:?}; name one, like example.com"
+                );
+                output::line(format_args!(
+                    "Pages removed: {}",
+                    take_down(engine.store(), &target).await?
+                ))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn print(format: Format, value: &impl Serialize, text: impl Display) -> std::io::Result<()> {
+    match format {
+        Format::Json => output::json(value),
+        Format::Text => output::line(text.to_string().trim_end()),
+    }
+}

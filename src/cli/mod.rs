@@ -1,0 +1,142 @@
+//! The command line. Results go to standard output; progress, notices and errors go to standard error.
+
+mod analysis;
+mod database;
+mod extract;
+mod fetch;
+mod gateway;
+mod global;
+mod keys;
+mod knowledge;
+mod output;
+mod robots;
+mod service;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use tokio::signal::unix::{SignalKind, signal};
+
+use self::global::{ForCustomer, Global};
+use crate::text::printable;
+
+/// A web reader that sites are glad to let in: keyword reports, web tools for AI agents, and site knowledge.
+#[derive(Parser)]
+#[command(
+    name = "wellread",
+    version,
+    max_term_width = 110,
+    after_help = "Start with `wellread demo`."
+)]
+struct Cli {
+    #[command(flatten)]
+    global: Global,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Analysis(analysis::Command),
+    /// Read pages and print their main text
+    Fetch(fetch::Fetch),
+    #[command(flatten)]
+    Extract(extract::Command),
+    /// Explain what a saved robots.txt says about addresses; no network
+    Robots(robots::Explain),
+    #[command(flatten)]
+    Gateway(gateway::Command),
+    #[command(flatten)]
+    Knowledge(knowledge::Command),
+    #[command(flatten)]
+    Service(service::Command),
+    /// List, rotate and revoke the keys that sign requests
+    Keys(keys::Keys),
+    /// Move an installation from SQLite to PostgreSQL
+    #[command(subcommand)]
+    Database(database::Database),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Analysis(command) => Box::pin(command.run(cli)).await,
+            Self::Fetch(command) => Box::pin(command.run(cli)).await,
+            Self::Extract(command) => Box::pin(command.run(cli)).await,
+            Self::Robots(command) => command.run(),
+            Self::Gateway(command) => Box::pin(command.run(cli)).await,
+            Self::Knowledge(command) => Box::pin(command.run(cli)).await,
+            Self::Service(command) => Box::pin(command.run(cli)).await,
+            Self::Keys(command) => Box::pin(command.run(cli)).await,
+            Self::Database(command) => Box::pin(command.run(cli)).await,
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "wellread", &mut script);
+                output::line(String::from_utf8(script)?.trim_end())?;
+                Ok(ExitCode::SUCCESS)
+            }
+        }
+    }
+}
+
+/// Runs the `wellread` program with this process's arguments.
+pub fn main() -> ExitCode {
+    let Cli { global, command } = Cli::parse();
+    let result = tokio::runtime::Runtime::new()
+        .map_err(Into::into)
+        .and_then(|runtime| {
+            let result = runtime.block_on(run(command, &global));
+            // A name lookup or a read of standard input cannot be cancelled, and is not worth waiting for.
+            runtime.shutdown_background();
+            result
+        });
+    match result {
+        Ok(code) => code,
+        // Whoever reads the output has seen enough.
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
+        {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::notice(format_args!("error: {}", printable(&format!("{error:#}"))));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+async fn run(command: Command, global: &Global) -> anyhow::Result<ExitCode> {
+    // The service's commands choose their own form of log, and its servers drain by themselves.
+    let result = if matches!(command, Command::Service(_)) {
+        command.run(global).await
+    } else {
+        output::start_logging(output::Log::Warnings);
+        tokio::select! {
+            result = command.run(global) => result,
+            code = interrupted() => code,
+        }
+    };
+    // The requests in flight are finished and put on record, unless the user insists.
+    tokio::select! {
+        () = global.close() => result,
+        code = interrupted() => code,
+    }
+}
+
+/// Waits for Ctrl-C or SIGTERM, and gives the status with which shells report it.
+async fn interrupted() -> anyhow::Result<ExitCode> {
+    let (mut interrupt, mut terminate) = (
+        signal(SignalKind::interrupt())?,
+        signal(SignalKind::terminate())?,
+    );
+    tokio::select! {
+        _ = interrupt.recv() => Ok(130.into()),
+        _ = terminate.recv() => Ok(143.into()),
+    }
+}

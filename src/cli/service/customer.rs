@@ -1,0 +1,209 @@
+//! `customer`: customers and their API keys.
+
+use anyhow::ensure;
+
+use super::table;
+use crate::admin::accounts::{self, NewKey, Plan, Role};
+use crate::cli::Global;
+use crate::cli::output::{self, Format};
+use crate::store::Store;
+use crate::time::show;
+
+#[derive(clap::Args)]
+pub struct Customer {
+    #[command(subcommand)]
+    action: Action,
+    /// json prints one object a line
+    #[arg(long, global = true, value_enum, default_value_t)]
+    format: Format,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Add a customer, and print their first API key, an owner's
+    Add {
+        name: String,
+        /// Pages a day, or `unlimited`
+        #[arg(long, value_name = "N", default_value = "100", value_parser = limit)]
+        daily_pages: Limit,
+        /// Sets how many pages each assistant may know
+        #[arg(long, value_enum, ignore_case = true, default_value = "free")]
+        plan: Plan,
+    },
+    /// Show every customer with today's usage
+    List,
+    /// Change a customer's limit, plan or name
+    #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
+    Set {
+        name: String,
+        /// Pages a day, or `unlimited`
+        #[arg(long, value_name = "N", value_parser = limit, group = "change")]
+        daily_pages: Option<Limit>,
+        #[arg(long, value_enum, ignore_case = true, group = "change")]
+        plan: Option<Plan>,
+        #[arg(long, value_name = "NAME", group = "change")]
+        rename: Option<String>,
+    },
+    /// Delete a customer with their keys, analyses and assistants
+    Delete {
+        name: String,
+        /// Confirm it; there is no undoing
+        #[arg(long)]
+        yes: bool,
+    },
+    /// Add, list and revoke a customer's API keys
+    #[command(subcommand)]
+    Key(KeyAction),
+}
+
+#[derive(clap::Subcommand)]
+enum KeyAction {
+    /// Print a further key
+    Add {
+        customer: String,
+        #[arg(long, value_enum, ignore_case = true, default_value = "member")]
+        role: Role,
+        /// Who or what will use it
+        #[arg(long, default_value = "Key")]
+        label: String,
+    },
+    /// Show the keys, without their secrets
+    List { customer: String },
+    /// Stop a key from working, at once
+    Revoke {
+        customer: String,
+        /// As `customer key list` shows it
+        id: String,
+    },
+}
+
+#[derive(Clone, Copy)]
+struct Limit(Option<i64>);
+
+fn limit(typed: &str) -> Result<Limit, &'static str> {
+    match typed.parse::<u32>() {
+        Ok(pages) => Ok(Limit(Some(pages.into()))),
+        Err(_) if typed.eq_ignore_ascii_case("unlimited") => Ok(Limit(None)),
+        Err(_) => Err("write a whole number like 500, or `unlimited`"),
+    }
+}
+
+impl Customer {
+    pub async fn run(self, cli: &Global) -> anyhow::Result<()> {
+        let store = cli.engine().await?.store();
+        match self.action {
+            Action::Add {
+                name,
+                daily_pages,
+                plan,
+            } => {
+                show_once(
+                    &accounts::add_customer(store, &name, plan, daily_pages.0).await?,
+                    self.format,
+                )?;
+            }
+            Action::List => list(store, self.format).await?,
+            Action::Set {
+                name,
+                daily_pages,
+                plan,
+                rename,
+            } => {
+                accounts::change_customer(
+                    store,
+                    &name,
+                    rename.as_deref(),
+                    plan,
+                    daily_pages.map(|limit| limit.0),
+                )
+                .await?;
+                output::notice("Changed.");
+            }
+            Action::Delete { name, yes } => {
+                store.customer_named(&name).await?;
+                ensure!(
+                    yes,
+                    "this deletes {name:?} with their keys, analyses and assistants for good; add --yes"
+                );
+                accounts::delete_customer(store, &name).await?;
+                output::notice("Deleted.");
+            }
+            Action::Key(action) => action.run(store, self.format).await?,
+        }
+        Ok(())
+    }
+}
+
+impl KeyAction {
+    async fn run(self, store: &Store, format: Format) -> anyhow::Result<()> {
+        let (Self::Add { customer, .. } | Self::List { customer } | Self::Revoke { customer, .. }) =
+            &self;
+        let customer = store.customer_named(customer).await?;
+        match self {
+            Self::Add { role, label, .. } => show_once(
+                &accounts::add_key(store, &customer, role, &label).await?,
+                format,
+            )?,
+            Self::List { .. } if format == Format::Json => store
+                .api_keys(&customer)
+                .await?
+                .iter()
+                .try_for_each(output::json)?,
+            Self::List { .. } => table(
+                ["ID", "KEY", "ROLE", "MADE", "LABEL"],
+                store.api_keys(&customer).await?.into_iter().map(|key| {
+                    [
+                        key.id,
+                        format!("wr_…{}", key.ending),
+                        key.role.as_str().into(),
+                        show(&key.created_at),
+                        key.label,
+                    ]
+                }),
+            )?,
+            Self::Revoke { id, .. } => {
+                accounts::revoke_key(store, &customer, id.trim()).await?;
+                output::notice("Revoked.");
+            }
+        }
+        Ok(())
+    }
+}
+
+fn show_once(new: &NewKey, format: Format) -> std::io::Result<()> {
+    output::notice(format_args!(
+        "This {} key is shown once; only its digest is stored.",
+        new.key.role.as_str()
+    ));
+    match format {
+        Format::Json => output::json(new),
+        Format::Text => output::line(&new.secret),
+    }
+}
+
+async fn list(store: &Store, format: Format) -> anyhow::Result<()> {
+    let customers = store.customers().await?;
+    if format == Format::Json {
+        return Ok(customers.iter().try_for_each(output::json)?);
+    }
+    if customers.is_empty() {
+        output::notice("There are no customers yet; add one with `wellread customer add NAME`.");
+    }
+    let row = |customer: accounts::Customer| {
+        let limit = customer
+            .daily_pages
+            .map_or("unlimited".into(), |limit| limit.to_string());
+        let today = format!("{} of {limit}", customer.used_today);
+        [
+            customer.name,
+            customer.plan,
+            today,
+            customer.keys.to_string(),
+            show(&customer.created_at),
+        ]
+    };
+    Ok(table(
+        ["NAME", "PLAN", "PAGES TODAY", "KEYS", "SINCE"],
+        customers.into_iter().map(row),
+    )?)
+}

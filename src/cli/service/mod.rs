@@ -1,0 +1,77 @@
+//! The service and its operator's duties.
+
+mod block;
+mod customer;
+mod log;
+mod serve;
+mod upkeep;
+
+use std::process::ExitCode;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::Global;
+use super::output::{self, Log};
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run the API, the dashboard and the public pages, with a worker inside
+    Serve(serve::Serve),
+    /// Run a further worker for queued analyses and crawls
+    Worker,
+    /// Add, list, change and delete customers and their API keys
+    Customer(customer::Customer),
+    /// Show every request that was made to a site
+    Log(log::Log),
+    /// Stop reading a domain at its owner's request
+    Block(block::Block),
+    /// Delete text and records whose time is up
+    #[command(subcommand)]
+    Retention(upkeep::Retention),
+    /// Check the database, keys, published directory, browser, providers and retention
+    Doctor(upkeep::Doctor),
+}
+
+impl Command {
+    pub async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
+        output::start_logging(if matches!(self, Self::Serve(_) | Self::Worker) {
+            Log::Structured
+        } else {
+            Log::Warnings
+        });
+        match self {
+            Self::Serve(command) => command.run(cli).await?,
+            Self::Worker => serve::work(cli).await?,
+            Self::Customer(command) => command.run(cli).await?,
+            Self::Log(command) => command.run(cli).await?,
+            Self::Retention(command) => command.run(cli).await?,
+            Self::Block(command) => return command.run(cli).await,
+            Self::Doctor(command) => return command.run(cli).await,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Prints rows in aligned columns under a header, or nothing if there are none.
+fn table<const N: usize>(
+    header: [&str; N],
+    rows: impl IntoIterator<Item = [String; N]>,
+) -> std::io::Result<()> {
+    let rows: Vec<_> = [header.map(String::from)].into_iter().chain(rows).collect();
+    if rows.len() == 1 {
+        return Ok(());
+    }
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        rows.iter()
+            .map(|row| row[column].width())
+            .max()
+            .unwrap_or(0)
+    });
+    rows.iter().try_for_each(|row| {
+        let cells = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
+        output::line(cells.collect::<String>().trim_end())
+    })
+}

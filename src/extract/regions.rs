@@ -1,0 +1,191 @@
+//! The parts of a page that its own markup names: menus, footers, notices, comments, the article.
+
+use html5ever::local_name;
+
+use super::dom::Tag;
+use super::layout::Layout;
+
+/// A set of the kinds below.
+pub type Regions = u32;
+
+pub const KINDS: usize = 24;
+pub const MENU: Regions = 1;
+pub const FOOTER: Regions = 1 << 1;
+pub const HEADER: Regions = 1 << 2;
+pub const SIDEBAR: Regions = 1 << 3;
+pub const CONSENT: Regions = 1 << 4;
+pub const DIALOG: Regions = 1 << 5;
+pub const COMMENTS: Regions = 1 << 6;
+pub const SHARING: Regions = 1 << 7;
+pub const RELATED: Regions = 1 << 8;
+pub const PROMOTION: Regions = 1 << 9;
+pub const BYLINE: Regions = 1 << 10;
+pub const CAPTION: Regions = 1 << 11;
+pub const CONTROL: Regions = 1 << 12;
+pub const FORM: Regions = 1 << 13;
+pub const NOSCRIPT: Regions = 1 << 14;
+pub const HIDDEN: Regions = 1 << 15;
+pub const PAYWALL: Regions = 1 << 16;
+pub const MAIN: Regions = 1 << 17;
+pub const ARTICLE: Regions = 1 << 18;
+pub const BODY: Regions = 1 << 19;
+pub const PRODUCT: Regions = 1 << 20;
+pub const CARD: Regions = 1 << 21;
+pub const FAQ: Regions = 1 << 22;
+pub const REVIEW: Regions = 1 << 23;
+
+/// What stands around an article, unless the page has nothing else.
+pub const FURNITURE: Regions = SIDEBAR | COMMENTS | SHARING | RELATED | PROMOTION;
+
+/// What an element is by its own name, role and classes.
+pub fn named(tag: &Tag) -> Regions {
+    let mut regions = by_name(tag) | by_role(tag.value(local_name!("role")));
+
+    if tag.get(local_name!("aria-hidden")) == Some("true") {
+        regions |= HIDDEN;
+    }
+    for_each_word(tag, |word| regions |= by_word(word));
+    regions
+}
+
+/// For each element, the regions that it lies in. A name on something that holds most of the page's text, or much
+/// of it and its `<h1>`, describes the page ("has-sidebar"), so it starts no region.
+pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
+    let mut before = vec![(0, 0)];
+    before.extend(
+        layout
+            .segments
+            .iter()
+            .scan((0, 0), |(chars, headlines), segment| {
+                *chars += segment.substance();
+                *headlines += usize::from(layout.within(segment).heading == 1);
+                Some((*chars, *headlines))
+            }),
+    );
+    let total = before[layout.segments.len()].0;
+    let mut regions = vec![0; own.len()];
+    for (index, element) in layout.elements.iter().enumerate() {
+        let (start, end) = (before[element.segments.start], before[element.segments.end]);
+        let tenths = if end.1 > start.1 { 3 } else { 7 };
+        let is_page = (end.0 - start.0) * 10 > total * tenths && total > 600;
+        let own = if is_page {
+            own[index] & (MAIN | ARTICLE | BODY | PRODUCT)
+        } else {
+            own[index]
+        };
+        regions[index] = regions[element.parent] | own;
+    }
+    regions
+}
+
+/// Calls `found` with each word of the names that a site gave an element, in lower case, and with each pair of
+/// words that follow each other: "entry", "content", "entrycontent".
+pub fn for_each_word(tag: &Tag, mut found: impl FnMut(&[u8])) {
+    const STATES: [&str; 6] = ["tag-", "category-", "has-", "no-", "with-", "author-"];
+    const LONGEST: usize = 20;
+    // Their classes describe the whole page.
+    if is_tag!(tag.name, "html" "body") {
+        return;
+    }
+    for names in tag.names() {
+        let states = &STATES[..STATES.len() - usize::from(!names.contains("hentry"))];
+        for name in names.split_ascii_whitespace().take(24) {
+            if name.bytes().any(|byte| matches!(byte, b':' | b'['))
+                || states.iter().any(|state| name.starts_with(state))
+            {
+                continue;
+            }
+            let (mut pair, mut start, mut end, mut last) = ([0; 2 * LONGEST], 0, 0, 0u8);
+            for byte in name.bytes().chain([b' ']) {
+                let is_boundary = !byte.is_ascii_alphabetic()
+                    || (byte.is_ascii_uppercase() && last.is_ascii_lowercase());
+                if is_boundary && end > start + 1 {
+                    found(&pair[start..end]);
+                    if start > 0 {
+                        found(&pair[..end]);
+                    }
+                    pair.copy_within(start..end, 0);
+                    start = end - start;
+                }
+                end = if is_boundary { start } else { end };
+                if byte.is_ascii_alphabetic() && end < start + LONGEST {
+                    pair[end] = byte.to_ascii_lowercase();
+                    end += 1;
+                }
+                last = byte;
+            }
+        }
+    }
+}
+
+fn by_name(tag: &Tag) -> Regions {
+    match tag.name {
+        local_name!("nav") | local_name!("menu") => MENU,
+        local_name!("footer") => FOOTER,
+        local_name!("header") => HEADER,
+        local_name!("aside") => SIDEBAR,
+        local_name!("dialog") => DIALOG,
+        local_name!("figcaption") | local_name!("figure") => CAPTION,
+        local_name!("button") | local_name!("label") => CONTROL,
+        local_name!("form") => FORM,
+        local_name!("noscript") => NOSCRIPT,
+        local_name!("main") => MAIN,
+        local_name!("article") => ARTICLE,
+        local_name!("details") => FAQ,
+        local_name!("time") => BYLINE,
+        _ => 0,
+    }
+}
+
+fn by_role(role: &str) -> Regions {
+    match role {
+        "navigation" | "menu" | "menubar" => MENU,
+        "contentinfo" => FOOTER,
+        "banner" => HEADER,
+        "complementary" => SIDEBAR,
+        "dialog" | "alertdialog" | "tooltip" => DIALOG,
+        "button" | "tab" => CONTROL,
+        "search" => FORM,
+        "main" => MAIN,
+        "article" => ARTICLE,
+        _ => 0,
+    }
+}
+
+#[rustfmt::skip]
+fn by_word(word: &[u8]) -> Regions {
+    match word {
+        b"nav" | b"navbar" | b"navi" | b"navigation" | b"menu" | b"submenu" | b"megamenu" | b"breadcrumb"
+        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev"
+        | b"navheader" | b"navfooter" | b"navlinks" | b"mainnav" | b"topnav" | b"subnav" | b"mainmenu" => MENU,
+        b"footer" | b"foot" | b"copyright" | b"colophon" | b"legal" | b"disclaimer" | b"disclosure" => FOOTER,
+        b"header" | b"masthead" | b"topbar" | b"logo" => HEADER,
+        b"sidebar" | b"aside" | b"side" | b"rail" | b"secondary" => SIDEBAR,
+        b"cookie" | b"cookies" | b"consent" | b"gdpr"  | b"onetrust" | b"cookiebot" | b"didomi" | b"cmplz"
+        | b"cky" | b"cookieconsent" | b"usercentrics" | b"borlabs" | b"cookiebanner" => CONSENT,
+        b"modal" | b"popup" | b"dialog" | b"drawer" | b"tooltip" | b"lightbox" | b"offcanvas" | b"popover" => DIALOG,
+        b"comment" | b"comments" | b"commentlist" | b"respond" | b"disqus" | b"kommentar" | b"kommentare" => COMMENTS,
+        b"share" | b"sharing" | b"social" | b"sharedaddy" | b"shariff" | b"follow" | b"print" | b"likes" => SHARING,
+        b"related" | b"relatedposts" | b"recommended" | b"recommendations" | b"popular" | b"trending" | b"recent"
+        | b"latest" | b"similar" | b"more" | b"outbrain" | b"taboola" | b"upsell" | b"recirc" | b"yarpp" => RELATED,
+        b"ad" | b"ads" | b"advert" | b"advertisement" | b"promo" | b"sponsor" | b"sponsored" | b"newsletter"
+        | b"subscribe" | b"subscription" | b"signup" | b"cta" | b"donate" | b"optin" | b"werbung" => PROMOTION,
+        b"byline" | b"author" | b"bio" | b"meta" | b"metadata" | b"postmetadata" | b"date" | b"timestamp" | b"tags"
+        | b"categories" | b"signature" | b"user" | b"username" | b"avatar" | b"posted" | b"published" => BYLINE,
+        b"caption" | b"credit" | b"credits" | b"gallery" | b"figure" | b"slideshow" => CAPTION,
+        b"button" | b"btn" | b"toolbar" | b"actions" | b"controls" => CONTROL,
+        b"form" | b"login" | b"search" | b"filter" | b"filters" | b"facet" | b"facets" | b"sort" | b"cart" => FORM,
+        b"hidden" | b"hide" | b"invisible" | b"sr" | b"visuallyhidden" => HIDDEN,
+        b"paywall" | b"regwall" | b"paywalled" => PAYWALL,
+        b"main" => MAIN,
+        b"article" | b"post" | b"entry" | b"story" | b"hentry" => ARTICLE,
+        b"entrycontent" | b"postcontent" | b"articlecontent" | b"articlebody" | b"articletext" | b"postbody"
+        | b"storybody" | b"storycontent" | b"contentbody" | b"bodytext" | b"bodycontent" | b"prose" | b"richtext"
+        | b"rte" | b"wysiwyg" | b"markdown" | b"productdescription" => BODY,
+        b"product" | b"products" | b"price" | b"specs" | b"specifications" => PRODUCT,
+        b"card" | b"teaser" | b"tile" | b"excerpt" | b"carousel" | b"slider" | b"swiper" => CARD,
+        b"faq" | b"faqs" | b"accordion" | b"question" | b"answer" => FAQ,
+        b"review" | b"reviews" | b"testimonial" | b"testimonials" | b"rating" => REVIEW,
+        _ => 0,
+    }
+}

@@ -1,0 +1,243 @@
+//! What is decided by rule: pages that the model is not for, and what must stay whole whatever it says.
+
+use std::ops::Range;
+
+use html5ever::{LocalName, local_name};
+use rustc_hash::FxHashMap;
+
+use super::super::layout::Segment;
+use super::super::page::Page;
+use super::super::regions::{self, FURNITURE, Regions};
+use super::super::substance::AMPLE;
+use super::columns::Sums;
+use super::shape::Shape;
+
+/// The model's time and memory are kept for pages up to this many segments.
+const MAX_SEGMENTS: usize = 30_000;
+/// A page with fewer links and fewer classes than these has no template to see through.
+const TEMPLATE_LINKS: usize = 25;
+const TEMPLATE_CLASSES: usize = 40;
+
+pub fn suits_model(page: &Page) -> bool {
+    let with = |name: LocalName| {
+        page.layout
+            .with_text()
+            .filter(|(_, e)| e.tag.get(name.clone()).is_some())
+            .count()
+    };
+    let has_template = with(local_name!("href")) >= TEMPLATE_LINKS
+        || with(local_name!("class")) >= TEMPLATE_CLASSES;
+    has_template && (1..=MAX_SEGMENTS).contains(&page.layout.segments.len())
+}
+
+/// Takes the markup at its word: the narrowest reading that leaves the page a text.
+pub fn by_markup(page: &Page) -> Vec<bool> {
+    let segments = &page.layout.segments;
+    let readings: [fn(Regions) -> bool; 2] = [
+        |regions| regions & FURNITURE == 0 && regions & (regions::MAIN | regions::ARTICLE) != 0,
+        |regions| regions & FURNITURE == 0,
+    ];
+    let mut choices = readings.into_iter().map(|reading| {
+        let own = segments.iter().zip(&page.substance.own);
+        own.map(|(segment, &own)| own && reading(page.regions[segment.owner]))
+            .collect::<Vec<_>>()
+    });
+    let is_a_text = |keep: &Vec<bool>| {
+        let kept: usize = segments
+            .iter()
+            .zip(keep)
+            .filter(|(_, kept)| **kept)
+            .map(|(s, _)| s.substance())
+            .sum();
+        kept > 0 && (kept >= 4 * AMPLE || kept * 3 >= page.substance.chars)
+    };
+    let mut keep = choices
+        .find(is_a_text)
+        .unwrap_or_else(|| page.substance.own.clone());
+    // Links above the first words of a text are a menu that nothing marks as one.
+    let is_link = |segment: &Segment| {
+        segment.link_chars * 5 > segment.chars * 4 && page.layout.within(segment).heading == 0
+    };
+    if page.substance.chars >= AMPLE
+        && let Some(start) = segments
+            .iter()
+            .zip(&keep)
+            .position(|(s, &kept)| kept && !is_link(s))
+    {
+        keep[..start].fill(false);
+    }
+    if let Some(headline) = page.headline {
+        keep[headline] |= page.substance.own[headline];
+    }
+    keep
+}
+
+/// Turns the model's chances into a choice that reads as a whole.
+pub fn by_chances(
+    page: &Page,
+    shape: &Shape,
+    mut chances: Vec<f32>,
+    is_article: bool,
+) -> Vec<bool> {
+    let regions = |row: usize| page.regions[shape.owner(row)];
+    discount(shape, &mut chances, 0.0, |row| {
+        regions(row) & regions::CONSENT != 0
+    });
+    if is_article {
+        discount(shape, &mut chances, 0.0, |row| {
+            regions(row) & regions::COMMENTS != 0
+        });
+        discount(shape, &mut chances, 0.0, |row| {
+            shape.within(row).hidden && regions(row) & regions::FAQ == 0
+        });
+        discount(shape, &mut chances, 0.5, |row| {
+            regions(row) & regions::CAPTION != 0 && shape.within(row).is_running()
+        });
+    }
+    let content = Sums::of(
+        chances
+            .iter()
+            .enumerate()
+            .map(|(row, chance)| chance * shape.length.at(row)),
+    );
+    let wholes = wholes(page, shape);
+    wholes.iter().for_each(|&whole| {
+        chances[whole.clone()].fill(content.over(whole) / shape.length.over(whole))
+    });
+    // An article has a sharp edge; on other pages a doubtful segment is more often wanted than not.
+    let bar = bar(shape, &chances) * if is_article { 1.2 } else { 0.85 };
+    let mut keep: Vec<bool> = chances.iter().map(|&chance| chance > bar).collect();
+    fill_holes(page, shape, &wholes, &mut keep);
+    drop_repeats(shape, &mut keep);
+    keep_code_and_headings(shape, &chances, &mut keep);
+    // After a text has begun, an `<h1>` that the model doubts is a logo or a promotion.
+    if let Some(headline) = page.headline.filter(|&row| shape.within(row).heading == 1)
+        && (0..headline)
+            .filter(|&row| keep[row])
+            .map(|row| shape.length.at(row))
+            .sum::<f32>()
+            < 100.0
+    {
+        keep[..headline]
+            .iter_mut()
+            .for_each(|kept| *kept &= !is_article);
+        keep[headline] = true;
+    }
+    keep
+}
+
+/// Lowers the chances of some segments, provided that the page has a text without them.
+fn discount(shape: &Shape, chances: &mut [f32], factor: f32, applies: impl Fn(usize) -> bool) {
+    let rest: f32 = (0..shape.rows())
+        .filter(|&row| !applies(row))
+        .map(|row| chances[row] * shape.length.at(row))
+        .sum();
+    if rest > AMPLE as f32 {
+        (0..shape.rows())
+            .filter(|&row| applies(row))
+            .for_each(|row| chances[row] *= factor);
+    }
+}
+
+/// The tables of data and the plain lists, each of which is kept or dropped as one.
+fn wholes<'a>(page: &'a Page, shape: &Shape) -> Vec<&'a Range<usize>> {
+    let item_starts = (0..shape.rows())
+        .map(|row| row == 0 || shape.within(row).item != shape.within(row - 1).item);
+    let items = Sums::of(item_starts.map(f32::from));
+    let wholes = page.layout.with_text().filter(|(index, element)| {
+        let is_list = is_tag!(element.tag.name, "ul" "ol") && element.within.lists == 1;
+        (is_list && items.over(&element.segments) * 1.5 > element.segments.len() as f32)
+            || page.grids.contains_key(index)
+    });
+    wholes.map(|(_, element)| &element.segments).collect()
+}
+
+/// In a text that is nearly all kept, so are the paragraphs, lists and tables that nothing marks as foreign to it.
+fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [bool]) {
+    let Some(first) = keep.iter().position(|&kept| kept) else {
+        return;
+    };
+    let text = first..keep.iter().rposition(|&kept| kept).unwrap_or(first) + 1;
+    let kept: f32 = text
+        .clone()
+        .filter(|&row| keep[row])
+        .map(|row| shape.length.at(row))
+        .sum();
+    if kept < shape.length.over(&text) * 0.75 {
+        return;
+    }
+    let foreign = FURNITURE
+        | regions::BYLINE
+        | regions::CAPTION
+        | regions::CARD
+        | regions::HIDDEN
+        | regions::REVIEW;
+    let belongs = |row: usize| {
+        text.contains(&row)
+            && page.substance.own[row]
+            && page.regions[shape.owner(row)] & foreign == 0
+    };
+    text.clone()
+        .for_each(|row| keep[row] |= belongs(row) && shape.prose.at(row) > 60.0);
+    for &whole in wholes {
+        if belongs(whole.start) && shape.linked.over(whole) * 2.0 < shape.length.over(whole) {
+            keep[whole.clone()].fill(true);
+        }
+    }
+}
+
+/// Sites write a passage twice for small and large screens, and in carousels.
+fn drop_repeats(shape: &Shape, keep: &mut [bool]) {
+    let (mut first_in, containers) = (FxHashMap::default(), shape.containers::<1>());
+    for (row, segment) in shape.layout.segments.iter().enumerate() {
+        if keep[row] && segment.chars > 80 && shape.within(row).is_running() {
+            // Copies side by side are what the author wrote, as in a refrain.
+            keep[row] = *first_in
+                .entry(shape.layout.text_of(segment))
+                .or_insert(containers[row])
+                == containers[row];
+        }
+    }
+}
+
+/// Code beside kept text stays, and so does the heading over it.
+fn keep_code_and_headings(shape: &Shape, chances: &[f32], keep: &mut [bool]) {
+    for row in 1..keep.len() {
+        keep[row] |= keep[row - 1] && shape.within(row).code > 0 && !shape.within(row).hidden;
+    }
+    for row in (0..keep.len()).rev() {
+        let opens_text = keep[row + 1..].iter().take(2).any(|&kept| kept);
+        keep[row] |= shape.within(row).heading > 1 && chances[row] > 0.15 && opens_text;
+    }
+    // A last heading with nothing under it belongs to what was left out.
+    let is_bare = |row: usize| {
+        shape.within(row).heading > 1 && shape.linked.at(row) == 0.0 && shape.section[row].len() > 1
+    };
+    if let Some(end) = (0..keep.len())
+        .rev()
+        .filter(|&row| keep[row])
+        .take(3)
+        .find(|&row| !is_bare(row))
+    {
+        keep[end + 1..].fill(false);
+    }
+}
+
+/// The chance from which a segment is kept. For the best expected F1 that is half of that F1,
+/// so a page on which the model is unsure keeps more.
+fn bar(shape: &Shape, chances: &[f32]) -> f32 {
+    let rows = || {
+        chances
+            .iter()
+            .enumerate()
+            .map(|(row, &chance)| (chance, shape.length.at(row)))
+    };
+    let wanted: f32 = rows().map(|(chance, length)| chance * length).sum();
+    (0..4).fold(0.0, |bar, _| {
+        let kept = rows().filter(|&(chance, _)| chance > bar);
+        let (hits, all) = kept.fold((0.0, 0.0), |(hits, all), (chance, length)| {
+            (hits + chance * length, all + length)
+        });
+        hits / (all + wanted + 1.0)
+    })
+}

@@ -1,0 +1,171 @@
+//! Whether a page has text of its own, and whether that text is only a stand-in for the content.
+
+use html5ever::local_name;
+
+use super::Stub;
+use super::head::Head;
+use super::layout::{Layout, Segment};
+use super::notices::Wording;
+use super::regions::{self, Regions};
+
+/// With this many characters of its own a page is no shell, whatever else it has.
+pub const AMPLE: usize = 250;
+/// Fewer than this, headings aside, is a label rather than a text.
+const SENTENCE: usize = 20;
+const MAX_WALL_CHARS: usize = 1_200;
+const MAX_NOT_FOUND_CHARS: usize = 700;
+const MAX_TEASER_CHARS: usize = 1_200;
+
+/// What is left of a page without its menus and notices.
+pub struct Substance {
+    /// For each segment, whether it is the page's own.
+    pub own: Vec<bool>,
+    /// The length of their text, without headings and short links.
+    pub chars: usize,
+    has_consent_notice: bool,
+}
+
+impl Substance {
+    pub fn of(layout: &Layout, regions: &[Regions]) -> Self {
+        use regions::*;
+        let mut substance = Substance {
+            own: Vec::new(),
+            chars: 0,
+            has_consent_notice: false,
+        };
+        let (mut past_headline, mut doubtful) = (false, Vec::new());
+        for (row, segment) in layout.segments.iter().enumerate() {
+            let (regions, within) = (regions[segment.owner], layout.within(segment));
+            let in_masthead =
+                regions & HEADER != 0 && regions & (MAIN | ARTICLE) == 0 && within.heading == 0;
+            let mut own = regions & (MENU | FOOTER | CONSENT | DIALOG | CONTROL) == 0
+                && !in_masthead
+                && !within.hidden;
+            // The wording costs time, and matters only while the page may still turn out to have nothing else.
+            if substance.chars < MAX_WALL_CHARS
+                && (own || regions & (CONSENT | DIALOG | FOOTER) != 0)
+            {
+                let wording = Wording::of(layout.text_of(segment));
+                let is_consent = segment.chars < MAX_WALL_CHARS && wording.asks_for_consent();
+                let in_article = regions & ARTICLE != 0;
+                substance.has_consent_notice |= is_consent && !in_article;
+                let is_notice = is_consent || wording.asks_for_scripts() || wording.asks_to_wait();
+                if own && is_notice && (!in_article || regions & NOSCRIPT != 0) {
+                    own = false;
+                    doubtful.extend((past_headline && regions & NOSCRIPT == 0).then_some(row));
+                }
+            }
+            if own && (within.heading == 0 || segment.link_chars > 0) {
+                substance.chars += segment.substance();
+            }
+            past_headline |= within.heading == 1;
+            substance.own.push(own);
+        }
+        // Between a headline and more text, such wording is a text about cookies or scripts.
+        let last = substance
+            .own
+            .iter()
+            .rposition(|&own| own)
+            .filter(|_| substance.chars >= AMPLE)
+            .unwrap_or(0);
+        doubtful
+            .into_iter()
+            .for_each(|row| substance.own[row] = row < last);
+        substance
+    }
+
+    /// Counts a long text that was chosen against its markup, such as one that is hidden until a script shows it.
+    pub fn allow_for(&mut self, layout: &Layout, regions: &[Regions], keep: &[bool]) {
+        use regions::*;
+        if self.chars >= AMPLE {
+            return;
+        }
+        let kept = layout
+            .segments
+            .iter()
+            .zip(keep)
+            .filter(|(_, keep)| **keep)
+            .map(|(segment, _)| segment);
+        let unnamed = kept.filter(|segment| {
+            regions[segment.owner] & (MENU | FOOTER | CONSENT | DIALOG | NOSCRIPT) == 0
+        });
+        let not_notices =
+            unnamed.filter(|segment| !Wording::of(layout.text_of(segment)).asks_for_consent());
+        let chars = not_notices.map(Segment::substance).sum();
+        if chars >= 2 * AMPLE {
+            self.chars = chars;
+        }
+    }
+
+    /// No real text: nothing beyond a label, or a few words beside the empty element that an app will fill.
+    pub fn is_hollow(&self, layout: &Layout) -> bool {
+        let is_mount = |id: &str| {
+            matches!(
+                id,
+                "root" | "app" | "__next" | "__nuxt" | "___gatsby" | "svelte"
+            )
+        };
+        let awaits_app = || {
+            let mut empty = layout
+                .elements
+                .iter()
+                .filter(|element| element.segments.is_empty());
+            empty.any(|element| {
+                is_mount(element.tag.value(local_name!("id"))) || &*element.tag.name == "app-root"
+            })
+        };
+        self.chars < SENTENCE || (self.chars < AMPLE && awaits_app())
+    }
+
+    pub fn stub(
+        &self,
+        layout: &Layout,
+        regions: &[Regions],
+        head: &Head,
+        keep: &[bool],
+    ) -> Option<Stub> {
+        let kept = || {
+            layout
+                .segments
+                .iter()
+                .zip(keep)
+                .filter(|(_, keep)| **keep)
+                .map(|(segment, _)| segment)
+        };
+        let chars: usize = kept().map(|segment| segment.substance()).sum();
+        let wording = |segment: &Segment| Wording::of(layout.text_of(segment));
+        let says_not_found = || {
+            let mut headings = kept()
+                .take(2)
+                .filter(|segment| layout.within(segment).heading > 0 || chars < 100);
+            head.title
+                .as_deref()
+                .is_some_and(|title| Wording::of(title).says_not_found())
+                || headings.any(|segment| wording(segment).says_not_found())
+        };
+        let asks_to_subscribe = || {
+            let last = keep.iter().rposition(|&keep| keep).unwrap_or(0);
+            let first = keep.iter().position(|&keep| keep).unwrap_or(0);
+            layout
+                .segments
+                .iter()
+                .take(last + 8)
+                .skip(first)
+                .any(|segment| {
+                    let regions = regions[segment.owner];
+                    regions & (regions::MENU | regions::FOOTER) == 0
+                        && !layout.within(segment).hidden
+                        && wording(segment).asks_to_subscribe()
+                })
+        };
+        if chars < MAX_NOT_FOUND_CHARS && says_not_found() {
+            Some(Stub::Soft404)
+        } else if chars < MAX_TEASER_CHARS && (head.schema.paid || asks_to_subscribe()) {
+            Some(Stub::Paywall)
+        } else if self.has_consent_notice && self.chars < 3 * SENTENCE {
+            Some(Stub::ConsentWall)
+        } else {
+            None
+        }
+    }
+}

@@ -1,0 +1,319 @@
+//! One pass over the tree, without recursion, that cuts its text into segments.
+
+use ego_tree::{NodeRef, Tree};
+use html5ever::local_name;
+
+use super::dom::{Node, Tag};
+use super::layout::{Element, Layout, Segment, Span, Within, is_invisible};
+use super::tags;
+
+impl<'a> Layout<'a> {
+    pub fn of(tree: &'a Tree<Node>) -> Self {
+        let layout = Layout {
+            elements: Vec::new(),
+            segments: Vec::new(),
+            text: String::new(),
+            spans: Vec::new(),
+        };
+        let mut walk = Walk {
+            layout,
+            open: Vec::new(),
+            segment: Segment::default(),
+            gap: Gap::None,
+            shallowest: 0,
+        };
+        let mut next = Some(tree.root());
+        while let Some(node) = next {
+            next = walk.visit(node);
+        }
+        walk.layout
+    }
+}
+
+/// What separates the next text from the last.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Gap {
+    None,
+    /// Two elements touch; style sheets often set such neighbours apart.
+    Touch,
+    Space,
+    Line,
+}
+
+struct Open {
+    element: usize,
+    text_start: usize,
+    breaks: bool,
+}
+
+struct Walk<'a> {
+    layout: Layout<'a>,
+    open: Vec<Open>,
+    segment: Segment,
+    gap: Gap,
+    /// The fewest elements that were open since the segment began.
+    shallowest: usize,
+}
+
+impl<'a> Walk<'a> {
+    /// Takes in one node and gives the next, closing the elements that end on the way.
+    fn visit(&mut self, mut node: NodeRef<'a, Node>) -> Option<NodeRef<'a, Node>> {
+        match node.value() {
+            Node::Text(text) => self.write(text),
+            Node::Element(tag) if tags::is_textless(tag) => {}
+            Node::Element(tag)
+                if tags::is_inline(tag) && holds_only_text(node) && tags::is_aside_in_line(tag) => {
+            }
+            Node::Element(tag) => {
+                self.enter(tag);
+                if node.has_children() {
+                    return node.first_child();
+                }
+                self.leave();
+            }
+        }
+        while node.next_sibling().is_none() {
+            node = node.parent()?;
+            self.leave();
+        }
+        node.next_sibling()
+    }
+
+    fn here(&self) -> (usize, Within) {
+        self.open
+            .last()
+            .map(|open| (open.element, self.layout.elements[open.element].within))
+            .unwrap_or_default()
+    }
+
+    fn enter(&mut self, tag: &'a Tag) {
+        let (parent, around) = self.here();
+        let breaks = self.breaks(tag, &around);
+        if breaks {
+            self.flush();
+        } else if tag.name == local_name!("br") {
+            self.line_break(&around);
+        } else if tags::is_structural(tag) {
+            self.soft_break(&around);
+        }
+        let index = self.layout.elements.len();
+        let first = self.layout.segments.len();
+        let within = around.enter(tag, index, breaks);
+        self.layout.elements.push(Element {
+            tag,
+            parent,
+            end: index + 1,
+            segments: first..first,
+            within,
+        });
+        self.open.push(Open {
+            element: index,
+            text_start: self.layout.text.len(),
+            breaks,
+        });
+    }
+
+    fn breaks(&self, tag: &Tag, around: &Within) -> bool {
+        if around.code > 0 || tags::is_inline(tag) {
+            false
+        } else if around.heading > 0 {
+            tags::is_structural(tag) && tag.name != local_name!("div")
+        } else {
+            let in_prose = self
+                .layout
+                .elements
+                .get(around.block)
+                .is_some_and(|block| tags::is_prose(block.tag));
+            tags::is_structural(tag) || !in_prose || tag.name == local_name!("button")
+        }
+    }
+
+    fn line_break(&mut self, around: &Within) {
+        if around.code > 0 {
+            self.write("\n");
+        } else if self.gap == Gap::Line {
+            self.flush();
+        } else {
+            self.gap = if around.heading > 0 {
+                Gap::Space
+            } else {
+                Gap::Line
+            };
+        }
+    }
+
+    /// A block inside a heading or a code listing, which stay in one piece.
+    fn soft_break(&mut self, around: &Within) {
+        if around.code == 0 {
+            self.gap = Gap::Space;
+        } else if self.segment.chars > 0 && !self.layout.text.ends_with('\n') {
+            self.write("\n");
+        }
+    }
+
+    fn leave(&mut self) {
+        let Some(open) = self.open.pop() else { return };
+        if open.breaks {
+            self.flush();
+        }
+        self.shallowest = self.shallowest.min(self.open.len());
+        let Layout {
+            elements,
+            segments,
+            text,
+            spans,
+        } = &mut self.layout;
+        let (end, start) = (elements.len(), open.text_start.max(self.segment.text.start));
+        let element = &mut elements[open.element];
+        element.end = end;
+        if text.len() > open.text_start {
+            element.segments.end = segments.len() + usize::from(self.segment.chars > 0);
+        }
+        if text.len() > start && self.segment.chars > 0 {
+            if is_styled(element.tag) {
+                spans.push(Span {
+                    text: start..text.len(),
+                    element: open.element,
+                });
+            }
+            if self.gap == Gap::None && is_tag!(element.tag.name, "a" "span" "time" "div" "label") {
+                self.gap = Gap::Touch;
+            }
+        }
+    }
+
+    fn write(&mut self, text: &str) {
+        let (_, within) = self.here();
+        if self.segment.chars == 0 && within.code == 0 && text.trim_ascii().is_empty() {
+            return;
+        }
+        let chars = if within.code > 0 {
+            self.write_verbatim(text)
+        } else {
+            self.write_collapsed(text)
+        };
+        if chars == 0 {
+            return;
+        }
+        if self.segment.chars == 0 {
+            self.shallowest = self.open.len();
+        }
+        let segment = &mut self.segment;
+        segment.owner = self
+            .open
+            .get(self.shallowest.saturating_sub(1))
+            .map_or(0, |open| open.element);
+        segment.chars += chars;
+        segment.link_chars += if within.link > 0 { chars } else { 0 };
+        segment.strong_chars += if within.strong { chars } else { 0 };
+        segment.emphasis_chars += if within.emphasis { chars } else { 0 };
+    }
+
+    fn write_verbatim(&mut self, text: &str) -> usize {
+        let kept = text
+            .chars()
+            .filter(|&c| !is_invisible(c) || matches!(c, '\n' | '\t'));
+        self.layout
+            .text
+            .extend(kept.map(|c| if c == '\u{A0}' { ' ' } else { c }));
+        text.chars()
+            .filter(|&c| !c.is_whitespace() && !is_invisible(c))
+            .count()
+    }
+
+    fn write_collapsed(&mut self, text: &str) -> usize {
+        let (out, mut chars) = (&mut self.layout.text, 0);
+        for c in text.chars() {
+            if !c.is_ascii_graphic() {
+                if c.is_whitespace() {
+                    self.gap = if self.gap == Gap::Line {
+                        Gap::Line
+                    } else {
+                        Gap::Space
+                    };
+                    continue;
+                } else if is_invisible(c) {
+                    continue;
+                }
+            }
+            if self.gap != Gap::None && out.len() > self.segment.text.start {
+                match self.gap {
+                    Gap::Line => out.push('\n'),
+                    Gap::Touch if !starts_new_word(out, c) => {}
+                    _ => out.push(' '),
+                }
+            }
+            self.gap = Gap::None;
+            out.push(c);
+            chars += 1;
+        }
+        chars
+    }
+
+    fn flush(&mut self) {
+        let Layout {
+            segments,
+            text,
+            spans,
+            ..
+        } = &mut self.layout;
+        let mut segment = std::mem::take(&mut self.segment);
+        if segment.chars > 0 {
+            (segment.text.end, segment.spans.end) = (text.len(), spans.len());
+            segments.push(segment);
+        } else {
+            text.truncate(segment.text.start);
+        }
+        (self.segment.text.start, self.segment.spans.start) = (text.len(), spans.len());
+        self.gap = Gap::None;
+    }
+}
+
+impl Within {
+    fn enter(mut self, tag: &Tag, index: usize, breaks: bool) -> Self {
+        self.depth = self.depth.saturating_add(1);
+        self.hidden |= tags::is_hidden(tag);
+        if breaks {
+            self.block = index;
+            // A paragraph may carry a heading's text, but a list or a table in a heading is an unclosed tag.
+            let inherited = if tag.name == local_name!("p") {
+                self.heading
+            } else {
+                0
+            };
+            self.heading = tags::heading_level(tag).max(inherited);
+        }
+        match tag.name {
+            local_name!("a") if tag.get(local_name!("href")).is_some() => self.link = index,
+            local_name!("b") | local_name!("strong") => self.strong = true,
+            local_name!("i") | local_name!("em") => self.emphasis = true,
+            local_name!("ul") | local_name!("ol") => self.lists = self.lists.saturating_add(1),
+            local_name!("li") => self.item = index,
+            local_name!("table") if self.code == 0 => self.table = index,
+            local_name!("pre") if self.code == 0 => self.code = index,
+            local_name!("blockquote") => self.quote = true,
+            _ => {}
+        }
+        self
+    }
+}
+
+fn holds_only_text(node: NodeRef<'_, Node>) -> bool {
+    node.has_children()
+        && node
+            .children()
+            .all(|child| !matches!(child.value(), Node::Element(tag) if !tags::is_inline(tag)))
+}
+
+fn is_styled(tag: &Tag) -> bool {
+    is_tag!(tag.name, "a" "b" "strong" "i" "em" "code" "kbd" "samp" "tt")
+}
+
+/// Whether `next` would hardly be written straight after `before`, as in "HomeAbout" or "Price12".
+fn starts_new_word(before: &str, next: char) -> bool {
+    before.chars().next_back().is_some_and(|last| {
+        let ends = last.is_lowercase() || matches!(last, ':' | '!' | '?' | ')' | '%');
+        (next.is_uppercase() && (ends || last.is_ascii_digit() || last == '.'))
+            || (ends && (next.is_ascii_digit() || matches!(next, '$' | '€' | '£')))
+    })
+}

@@ -1,0 +1,158 @@
+//! A crawl: a chain of jobs that reads robots.txt, then sitemaps, then pages, one request in each.
+
+mod filter;
+mod frontier;
+mod keep;
+mod report;
+pub mod skip;
+mod step;
+pub(super) mod words;
+
+use url::Url;
+
+pub use self::filter::Filter;
+pub use self::report::{Crawl, Status};
+use self::step::Step;
+use super::{Assistant, CRAWL_JOB, Knowledge, address};
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::site::parse_address;
+use crate::store::Tx;
+use crate::store::knowledge::crawls::CrawlRow;
+use crate::text::shorten;
+
+/// No further sitemap is opened after this many files or this many listed addresses.
+pub const MAX_SITEMAPS: i64 = 50;
+pub const MAX_LISTED: i64 = 5000;
+/// How many links from the first page a crawl goes when sitemaps yield nothing.
+pub const MAX_DEPTH: i64 = 3;
+/// A page with less text than this is not kept.
+pub const MIN_CHARACTERS: usize = 200;
+/// The most sites that one assistant reads at a time.
+const MAX_UNFINISHED: usize = 10;
+
+impl Knowledge {
+    /// Starts reading a site, making the assistant if it is new. If the same crawl is under way, that one is returned;
+    /// another crawl of the same site is cancelled.
+    pub async fn start_crawl(
+        &self,
+        customer: &CustomerId,
+        name: &str,
+        url: &str,
+        products: bool,
+    ) -> Result<Crawl> {
+        let filter = Filter {
+            start: start_address(url)?,
+            products,
+        };
+        let assistant = self.ensure_assistant(customer, name).await?;
+        let is_on_site =
+            |crawl: &CrawlRow| Url::parse(&crawl.url).is_ok_and(|url| filter.is_on_site(&url));
+
+        let mut tx = self.store.begin().await?;
+        self.store.lock_assistant(&mut tx, &assistant.id).await?;
+        let unfinished = self.store.unfinished_crawls(&mut tx, &assistant.id).await?;
+        let id = match unfinished.iter().find(|crawl| is_on_site(crawl)) {
+            Some(same) if same.url == filter.start.as_str() && (same.products == 1) == products => {
+                same.id.clone()
+            }
+            None if unfinished.len() >= MAX_UNFINISHED => {
+                let problem = format!(
+                    "an assistant reads at most {MAX_UNFINISHED} sites at a time; wait or cancel one"
+                );
+                return Err(Error::Input(problem));
+            }
+            earlier => {
+                if let Some(earlier) = earlier {
+                    self.end_crawl(&mut tx, &assistant, &earlier.id, Status::Cancelled, None)
+                        .await?;
+                }
+                let id = self
+                    .store
+                    .add_crawl(&mut tx, &assistant.id, filter.start.as_str(), products)
+                    .await?;
+                self.store
+                    .enqueue(&mut tx, CRAWL_JOB, &id, customer, &Step::default())
+                    .await?;
+                id
+            }
+        };
+        tx.commit().await?;
+        self.retry_embedding(&assistant).await?;
+        self.crawl(&assistant, &id).await
+    }
+
+    /// Stops a crawl after the request under way. The pages that it has kept stay.
+    pub async fn cancel_crawl(&self, assistant: &Assistant, id: &str) -> Result<Crawl> {
+        let crawl = self.crawl_row(assistant, id).await?;
+        let mut tx = self.store.begin().await?;
+        self.store.cancel_jobs(&mut tx, &crawl.id).await?;
+        self.end_crawl(&mut tx, assistant, &crawl.id, Status::Cancelled, None)
+            .await?;
+        tx.commit().await?;
+        self.crawl(assistant, id).await
+    }
+
+    pub async fn crawl(&self, assistant: &Assistant, id: &str) -> Result<Crawl> {
+        self.report(assistant, self.crawl_row(assistant, id).await?)
+            .await
+    }
+
+    /// The latest `most`, newest first, and any older ones that are unfinished.
+    pub async fn crawls(&self, assistant: &Assistant, most: usize) -> Result<Vec<Crawl>> {
+        let mut crawls = Vec::new();
+        for row in self.store.crawls(&assistant.id).await? {
+            if crawls.len() < most || row.ended_at.is_none() {
+                crawls.push(self.report(assistant, row).await?);
+            }
+        }
+        Ok(crawls)
+    }
+
+    async fn crawl_row(&self, assistant: &Assistant, id: &str) -> Result<CrawlRow> {
+        let found = self
+            .store
+            .crawls(&assistant.id)
+            .await?
+            .into_iter()
+            .find(|crawl| crawl.id == id);
+        found.ok_or_else(|| {
+            Error::NotFound(format!(
+                "the assistant {:?} has no such crawl",
+                assistant.name
+            ))
+        })
+    }
+
+    /// A job that is left finds its crawl ended, and does nothing.
+    async fn end_crawl(
+        &self,
+        tx: &mut Tx,
+        assistant: &Assistant,
+        id: &str,
+        status: Status,
+        problem: Option<&str>,
+    ) -> Result<()> {
+        self.ensure_embedding(tx, assistant).await?;
+        self.store.end_crawl(tx, id, status.as_str(), problem).await
+    }
+}
+
+fn start_address(typed: &str) -> Result<Url> {
+    let problem = match parse_address(typed) {
+        Ok(url) if !matches!(url.scheme(), "http" | "https") => {
+            "only http and https are read".into()
+        }
+        Ok(url) if !url.username().is_empty() || url.password().is_some() => {
+            return Err(Error::Input(
+                "the address holds a user name or password; this bot never signs in".into(),
+            ));
+        }
+        Ok(url) => return Ok(address::tidy(url)),
+        Err(problem) => problem,
+    };
+    let typed = shorten(typed, 100);
+    Err(Error::Input(format!(
+        "{typed:?} is not a web address ({problem}); write it like https://example.com/"
+    )))
+}

@@ -1,0 +1,279 @@
+//! The encoder of a BERT model: from one text's token ids to a vector for each token.
+//!
+//! Every matrix here has a row for each token. A general tensor library would do the same, at the price of a fifth
+//! of a first build.
+
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
+
+use half::{bf16, f16};
+use ndarray::{Array, Array1, Array2, Axis, Dimension, ShapeError, s};
+use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use serde::Deserialize;
+
+/// The part of a model's `config.json` that shapes the computation.
+#[derive(Clone, Deserialize)]
+pub struct Config {
+    pub max_position_embeddings: usize,
+    hidden_size: usize,
+    intermediate_size: usize,
+    num_hidden_layers: usize,
+    num_attention_heads: usize,
+    vocab_size: usize,
+    type_vocab_size: usize,
+    hidden_act: Activation,
+    layer_norm_eps: f32,
+    /// Read only so that a model with another kind is refused.
+    #[serde(default, rename = "position_embedding_type")]
+    _positions: Positions,
+    model_type: Option<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Activation {
+    Gelu,
+    #[serde(alias = "gelu_new")]
+    GeluApproximate,
+    Relu,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Positions {
+    #[default]
+    Absolute,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BertError {
+    #[error(transparent)]
+    Weights(#[from] SafeTensorError),
+    #[error("the weights {0} are not floating-point numbers")]
+    NumberType(String),
+    #[error("the weights {0} do not have the shape that the configuration gives")]
+    Shape(String, #[source] ShapeError),
+    #[error("the configuration's sizes do not fit together")]
+    Sizes,
+    #[error("the tokenizer gives more tokens, or other ones, than the model knows")]
+    Tokens,
+}
+
+pub struct Bert {
+    words: Array2<f32>,
+    positions: Array2<f32>,
+    /// The embedding of a pair's first text, which is the only one here.
+    segment: Array1<f32>,
+    norm: Norm,
+    layers: Vec<Layer>,
+}
+
+struct Layer {
+    heads: usize,
+    query: Linear,
+    key: Linear,
+    value: Linear,
+    attention_output: Linear,
+    attention_norm: Norm,
+    widen: Linear,
+    activation: Activation,
+    narrow: Linear,
+    output_norm: Norm,
+}
+
+struct Linear {
+    /// A row for each output.
+    weight: Array2<f32>,
+    bias: Array1<f32>,
+}
+
+struct Norm {
+    weight: Array1<f32>,
+    bias: Array1<f32>,
+    epsilon: f32,
+}
+
+impl Bert {
+    /// Loads the bytes of a `model.safetensors`.
+    pub fn load(safetensors: &[u8], config: &Config) -> Result<Self, BertError> {
+        let width = config.hidden_size;
+        if width == 0
+            || config.type_vocab_size == 0
+            || !width.is_multiple_of(config.num_attention_heads)
+        {
+            return Err(BertError::Sizes);
+        }
+        let file = WeightsFile {
+            tensors: SafeTensors::deserialize(safetensors)?,
+            config,
+        };
+        let table = |name, rows| {
+            file.array(
+                &format!("embeddings.{name}_embeddings.weight"),
+                ndarray::Ix2(rows, width),
+            )
+        };
+        let layers = (0..config.num_hidden_layers).map(|number| file.layer(number));
+        Ok(Self {
+            words: table("word", config.vocab_size)?,
+            positions: table("position", config.max_position_embeddings)?,
+            segment: table("token_type", config.type_vocab_size)?
+                .row(0)
+                .to_owned(),
+            norm: file.norm("embeddings.LayerNorm")?,
+            layers: layers.collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// A vector for each token, in the context of the others.
+    pub fn encode(&self, ids: &[u32]) -> Result<Array2<f32>, BertError> {
+        let ids: Vec<usize> = ids.iter().map(|id| *id as usize).collect();
+        if ids.len() > self.positions.nrows() || ids.iter().any(|id| *id >= self.words.nrows()) {
+            return Err(BertError::Tokens);
+        }
+        let positions = self.positions.slice(s![..ids.len(), ..]);
+        let embedded = self.words.select(Axis(0), &ids) + positions + &self.segment;
+        let mut tokens = self.norm.apply(embedded);
+        for layer in &self.layers {
+            tokens = layer.apply(&tokens);
+        }
+        Ok(tokens)
+    }
+}
+
+impl Layer {
+    fn apply(&self, tokens: &Array2<f32>) -> Array2<f32> {
+        let attended = self.attention_output.apply(&self.attend(tokens));
+        let attended = self.attention_norm.apply(attended + tokens);
+        let wide = self
+            .widen
+            .apply(&attended)
+            .mapv_into(|x| self.activation.apply(x));
+        self.output_norm.apply(self.narrow.apply(&wide) + attended)
+    }
+
+    /// Self-attention. Each head works on its own share of the columns.
+    fn attend(&self, tokens: &Array2<f32>) -> Array2<f32> {
+        let width = tokens.ncols() / self.heads;
+        let queries = self.query.apply(tokens) / (width as f32).sqrt();
+        let keys = self.key.apply(tokens);
+        let values = self.value.apply(tokens);
+        let mut mixed = Array2::zeros(tokens.raw_dim());
+        for head in 0..self.heads {
+            let share = s![.., head * width..(head + 1) * width];
+            let weights = softmax(queries.slice(share).dot(&keys.slice(share).t()));
+            mixed
+                .slice_mut(share)
+                .assign(&weights.dot(&values.slice(share)));
+        }
+        mixed
+    }
+}
+
+/// Turns each row into weights that add up to one.
+fn softmax(mut scores: Array2<f32>) -> Array2<f32> {
+    for mut row in scores.rows_mut() {
+        let largest = row.fold(f32::MIN, |largest, score| largest.max(*score));
+        row.mapv_inplace(|score| (score - largest).exp());
+        row /= row.sum();
+    }
+    scores
+}
+
+impl Linear {
+    fn apply(&self, tokens: &Array2<f32>) -> Array2<f32> {
+        tokens.dot(&self.weight.t()) + &self.bias
+    }
+}
+
+impl Norm {
+    fn apply(&self, mut tokens: Array2<f32>) -> Array2<f32> {
+        let width = tokens.ncols() as f32;
+        for mut token in tokens.rows_mut() {
+            token -= token.sum() / width;
+            token /= (token.dot(&token) / width + self.epsilon).sqrt();
+        }
+        tokens * &self.weight + &self.bias
+    }
+}
+
+impl Activation {
+    fn apply(self, x: f32) -> f32 {
+        /// The cubic term of GELU's approximation by `tanh`.
+        const CUBIC: f32 = 0.044_715;
+        match self {
+            Self::Gelu => 0.5 * x * (1.0 + libm::erff(x * FRAC_1_SQRT_2)),
+            Self::GeluApproximate => {
+                0.5 * x * (1.0 + (FRAC_2_PI.sqrt() * (x + CUBIC * x.powi(3))).tanh())
+            }
+            Self::Relu => x.max(0.0),
+        }
+    }
+}
+
+/// A file of weights, under the names that the `transformers` library gives them.
+struct WeightsFile<'a> {
+    tensors: SafeTensors<'a>,
+    config: &'a Config,
+}
+
+impl WeightsFile<'_> {
+    fn layer(&self, number: usize) -> Result<Layer, BertError> {
+        let name = |part: &str| format!("encoder.layer.{number}.{part}");
+        let width = self.config.hidden_size;
+        let wide = self.config.intermediate_size;
+        Ok(Layer {
+            heads: self.config.num_attention_heads,
+            query: self.linear(&name("attention.self.query"), width, width)?,
+            key: self.linear(&name("attention.self.key"), width, width)?,
+            value: self.linear(&name("attention.self.value"), width, width)?,
+            attention_output: self.linear(&name("attention.output.dense"), width, width)?,
+            attention_norm: self.norm(&name("attention.output.LayerNorm"))?,
+            widen: self.linear(&name("intermediate.dense"), width, wide)?,
+            activation: self.config.hidden_act,
+            narrow: self.linear(&name("output.dense"), wide, width)?,
+            output_norm: self.norm(&name("output.LayerNorm"))?,
+        })
+    }
+
+    fn linear(&self, name: &str, inputs: usize, outputs: usize) -> Result<Linear, BertError> {
+        Ok(Linear {
+            weight: self.array(&format!("{name}.weight"), ndarray::Ix2(outputs, inputs))?,
+            bias: self.array(&format!("{name}.bias"), ndarray::Ix1(outputs))?,
+        })
+    }
+
+    /// Models converted from TensorFlow call a norm's weight `gamma`, and its bias `beta`.
+    fn norm(&self, name: &str) -> Result<Norm, BertError> {
+        let part = |part| {
+            self.array(
+                &format!("{name}.{part}"),
+                ndarray::Ix1(self.config.hidden_size),
+            )
+        };
+        Ok(Norm {
+            weight: part("weight").or_else(|error| part("gamma").map_err(|_| error))?,
+            bias: part("bias").or_else(|error| part("beta").map_err(|_| error))?,
+            epsilon: self.config.layer_norm_eps,
+        })
+    }
+
+    /// A model that was saved together with a head has its type before each name.
+    fn array<D: Dimension>(&self, name: &str, shape: D) -> Result<Array<f32, D>, BertError> {
+        let prefixed = |prefix: &str| self.tensors.tensor(&format!("{prefix}.{name}"));
+        let tensor = prefixed("bert")
+            .or_else(|_| prefixed(self.config.model_type.as_deref().unwrap_or_default()))
+            .or_else(|_| self.tensors.tensor(name))?;
+        let numbers = match tensor.dtype() {
+            Dtype::F16 => decode(tensor.data(), |bytes| f16::from_le_bytes(bytes).to_f32()),
+            Dtype::BF16 => decode(tensor.data(), |bytes| bf16::from_le_bytes(bytes).to_f32()),
+            Dtype::F32 => decode(tensor.data(), f32::from_le_bytes),
+            Dtype::F64 => decode(tensor.data(), |bytes| f64::from_le_bytes(bytes) as f32),
+            _ => return Err(BertError::NumberType(name.into())),
+        };
+        Array::from_shape_vec(shape, numbers).map_err(|error| BertError::Shape(name.into(), error))
+    }
+}
+
+fn decode<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f32) -> Vec<f32> {
+    bytes.as_chunks().0.iter().copied().map(number).collect()
+}

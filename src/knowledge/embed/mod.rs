@@ -1,0 +1,80 @@
+//! Turns text into vectors, through an endpoint or with a model on this machine.
+
+#[cfg(feature = "local-embeddings")]
+mod bert;
+#[cfg(feature = "local-embeddings")]
+mod local;
+mod remote;
+
+use crate::error::Result;
+use crate::knowledge::index::chunks::Window;
+use crate::settings::embeddings::Embeddings;
+
+#[derive(Clone)]
+pub enum Embedder {
+    Remote(Box<remote::Remote>),
+    #[cfg(feature = "local-embeddings")]
+    Local(std::sync::Arc<local::Local>),
+}
+
+impl Embedder {
+    /// Loads a local model, downloading it first if need be.
+    pub async fn open(settings: &Embeddings) -> Result<Self> {
+        match settings {
+            Embeddings::Endpoint(endpoint) => {
+                Ok(Self::Remote(remote::Remote::new(endpoint)?.into()))
+            }
+            #[cfg(feature = "local-embeddings")]
+            Embeddings::Hub(name) => Ok(Self::Local(local::Local::from_hub(name).await?.into())),
+            #[cfg(feature = "local-embeddings")]
+            Embeddings::Folder(folder) => {
+                Ok(Self::Local(local::Local::from_folder(folder).await?.into()))
+            }
+            #[cfg(not(feature = "local-embeddings"))]
+            Embeddings::Hub(name) => Err(not_built_in(name)),
+            #[cfg(not(feature = "local-embeddings"))]
+            Embeddings::Folder(folder) => Err(not_built_in(folder.display())),
+        }
+    }
+
+    /// The name stored with each vector. Vectors of different models are never compared.
+    pub fn model(&self) -> &str {
+        match self {
+            Self::Remote(remote) => &remote.model,
+            #[cfg(feature = "local-embeddings")]
+            Self::Local(local) => &local.model,
+        }
+    }
+
+    pub fn window(&self) -> &dyn Window {
+        match self {
+            Self::Remote(remote) => &remote.window,
+            #[cfg(feature = "local-embeddings")]
+            Self::Local(local) => &**local,
+        }
+    }
+
+    /// One vector for each text, in order.
+    pub async fn embed(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>> {
+        match self {
+            Self::Remote(remote) => remote.embed(&texts).await,
+            #[cfg(feature = "local-embeddings")]
+            Self::Local(local) => local.embed(texts).await,
+        }
+    }
+}
+
+#[cfg(feature = "local-embeddings")]
+pub use self::local::awaits_download;
+
+#[cfg(not(feature = "local-embeddings"))]
+pub fn awaits_download(_model: &str) -> bool {
+    false
+}
+
+#[cfg(not(feature = "local-embeddings"))]
+fn not_built_in(model: impl std::fmt::Display) -> crate::Error {
+    crate::Error::Settings(format!(
+        "this build cannot run the local model {model}; set embeddings.endpoint, or build with local-embeddings"
+    ))
+}

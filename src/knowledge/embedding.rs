@@ -1,0 +1,215 @@
+//! The job that gives pages their vectors. It runs apart from the crawl, so a slow or failing model never holds up
+//! a request or loses a page. Its batch is the assistant's id.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use super::embed::Embedder;
+use super::index::chunks::chunks;
+use super::index::keywords;
+use super::index::vectors::{Mark, mark, record};
+use super::{EMBED_JOB, Knowledge, blocking};
+use crate::error::{Error, Result};
+use crate::store::Tx;
+use crate::store::jobs::{Job, MAX_ATTEMPTS};
+use crate::store::knowledge::Assistant;
+use crate::store::knowledge::index::{Keywords, Vectors};
+use crate::store::knowledge::pages::PageRow;
+
+/// A step takes whole pages until it has this many chunks.
+const CHUNKS_PER_STEP: usize = 96;
+const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+/// A page cut for the model at hand.
+struct Cut {
+    page: PageRow,
+    keywords: Keywords,
+    inputs: Vec<String>,
+}
+
+type Embedded = Vec<(PageRow, (Keywords, Vectors))>;
+
+impl Knowledge {
+    /// Sees to it that a job will embed the assistant's pages.
+    pub(super) async fn ensure_embedding(&self, tx: &mut Tx, assistant: &Assistant) -> Result<()> {
+        self.store.lock_assistant(tx, &assistant.id).await?;
+        if !self.store.has_jobs(tx, &assistant.id).await? {
+            self.store
+                .enqueue(tx, EMBED_JOB, &assistant.id, &assistant.customer(), &())
+                .await?;
+        }
+        Ok(())
+    }
+
+    /// Forgets a failure, so that what is left is embedded now and not after the wait that followed it.
+    pub async fn retry_embedding(&self, assistant: &Assistant) -> Result<()> {
+        if self.embedding_problem(assistant).await?.is_none() {
+            return Ok(());
+        }
+        self.store
+            .set_embedding_problem(&assistant.id, None)
+            .await?;
+        let mut tx = self.store.begin().await?;
+        self.store.drop_idle_jobs(&mut tx, &assistant.id).await?;
+        self.ensure_embedding(&mut tx, assistant).await?;
+        tx.commit().await
+    }
+
+    /// Whether a job is at work on the assistant's pages, and has not failed.
+    pub async fn is_embedding(&self, assistant: &Assistant) -> Result<bool> {
+        Ok(self.store.count_jobs(Some(&assistant.id)).await? > 0
+            && self.embedding_problem(assistant).await?.is_none())
+    }
+
+    /// Why embedding last failed, until it succeeds.
+    pub async fn embedding_problem(&self, assistant: &Assistant) -> Result<Option<String>> {
+        Ok(self
+            .store
+            .assistant_by_id(&assistant.id)
+            .await?
+            .and_then(|now| now.problem))
+    }
+
+    pub(super) async fn embed_step(&self, job: &Job) -> Result<()> {
+        let Some(assistant) = self.store.assistant_by_id(&job.batch).await? else {
+            return self.drop_job(job).await;
+        };
+        if job.is_exhausted() {
+            let problem = format!("it was broken off {MAX_ATTEMPTS} times");
+            self.store
+                .set_embedding_problem(&assistant.id, Some(&problem))
+                .await?;
+            return self.drop_job(job).await;
+        }
+        // Nothing is downloaded or loaded for a site that gave no page.
+        if self.store.index_state(&assistant.id).await?.0 == 0 {
+            return self.save(job, &assistant, "", Vec::new()).await;
+        }
+        let (model, embedded) = match self.embed_some(&assistant).await {
+            Ok(done) => done,
+            Err(Error::Provider(problem) | Error::Settings(problem)) => {
+                match job.attempt {
+                    MAX_ATTEMPTS => self.drop_job(job).await?,
+                    _ => self.store.release_job(job, true, RETRY_AFTER).await?,
+                }
+                return self
+                    .store
+                    .set_embedding_problem(&assistant.id, Some(&problem))
+                    .await;
+            }
+            Err(error) => return Err(error),
+        };
+        if assistant.problem.is_some() {
+            self.store
+                .set_embedding_problem(&assistant.id, None)
+                .await?;
+        }
+        self.save(job, &assistant, &model, embedded).await
+    }
+
+    async fn save(
+        &self,
+        job: &Job,
+        assistant: &Assistant,
+        model: &str,
+        embedded: Embedded,
+    ) -> Result<()> {
+        let Some(mut tx) = self.store.finish_job(job).await? else {
+            return Ok(());
+        };
+        // Locked before looking, so that a page saved meanwhile is either seen here or finds no job and adds one.
+        self.store.lock_assistant(&mut tx, &assistant.id).await?;
+        for (page, index) in &embedded {
+            self.store
+                .put_vectors(&mut tx, &assistant.id, page, index)
+                .await?;
+        }
+        if self
+            .store
+            .has_unembedded_pages(&mut tx, &assistant.id, model)
+            .await?
+        {
+            self.ensure_embedding(&mut tx, assistant).await?;
+        }
+        tx.commit().await
+    }
+
+    async fn embed_some(&self, assistant: &Assistant) -> Result<(String, Embedded)> {
+        let embedder = self.embedder().await?;
+        let model = embedder.model();
+        let (mut cuts, mut known) = (Vec::new(), HashMap::new());
+        for id in self.store.unembedded_pages(&assistant.id, model).await? {
+            cuts.extend(self.cut(assistant, &id, embedder).await?);
+            known.extend(self.store.page_vectors(&id, model).await?.by_mark());
+            if cuts.iter().map(|cut| cut.inputs.len()).sum::<usize>() >= CHUNKS_PER_STEP {
+                break;
+            }
+        }
+        embed_missing(embedder, &cuts, &mut known).await?;
+        if known.values().map(Vec::len).min() != known.values().map(Vec::len).max() {
+            // The server has another model under the old name, so none of the old vectors can be used.
+            known.clear();
+            embed_missing(embedder, &cuts, &mut known).await?;
+        }
+        let assemble = |cut: Cut| {
+            let records: Option<Vec<&[u8]>> = cut
+                .inputs
+                .iter()
+                .map(|input| Some(&**known.get(&mark(input))?))
+                .collect();
+            Some((cut.page, (cut.keywords, Vectors::of(model, &records?)?)))
+        };
+        let embedded = cuts.into_iter().map(assemble).collect::<Option<_>>();
+        let uneven =
+            || Error::Provider("the embedding model gave vectors of different lengths".into());
+        Ok((model.into(), embedded.ok_or_else(uneven)?))
+    }
+
+    async fn cut(
+        &self,
+        assistant: &Assistant,
+        id: &str,
+        embedder: &Embedder,
+    ) -> Result<Option<Cut>> {
+        let Some((page, text)) = self.store.knowledge_page(&assistant.id, id).await? else {
+            return Ok(None);
+        };
+        let embedder = embedder.clone();
+        blocking(move || {
+            let chunks = chunks(&text, embedder.window());
+            let inputs = chunks.iter().map(|chunk| chunk.input(&text)).collect();
+            Some(Cut {
+                page,
+                keywords: keywords::index(&text, &chunks),
+                inputs,
+            })
+        })
+        .await
+    }
+}
+
+async fn embed_missing(
+    embedder: &Embedder,
+    cuts: &[Cut],
+    known: &mut HashMap<Mark, Vec<u8>>,
+) -> Result<()> {
+    let marked = cuts
+        .iter()
+        .flat_map(|cut| &cut.inputs)
+        .map(|input| (mark(input), input));
+    let missing: HashMap<Mark, &String> = marked
+        .filter(|(mark, _)| !known.contains_key(mark))
+        .collect();
+    let (marks, inputs): (Vec<Mark>, Vec<String>) = missing
+        .into_iter()
+        .map(|(mark, input)| (mark, input.clone()))
+        .unzip();
+    let vectors = embedder.embed(inputs).await?;
+    known.extend(
+        marks
+            .into_iter()
+            .zip(vectors)
+            .map(|(mark, vector)| (mark, record(mark, &vector))),
+    );
+    Ok(())
+}

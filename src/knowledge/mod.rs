@@ -1,0 +1,162 @@
+//! A site read into an assistant's searchable knowledge.
+
+mod address;
+mod answer;
+pub mod crawl;
+mod embed;
+mod embedding;
+pub mod index;
+mod pages;
+mod search;
+
+use std::sync::Arc;
+
+use tokio::sync::OnceCell;
+
+pub use self::answer::Answer;
+use self::embed::Embedder;
+pub use self::index::rank::By;
+pub use self::pages::{AssistantSummary, KnownPage, take_down};
+pub use self::search::{Found, Hit, Query};
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::reader::Engine;
+use crate::settings::embeddings::Embeddings;
+use crate::store::Store;
+use crate::store::jobs::Job;
+pub use crate::store::knowledge::Assistant;
+use crate::text::shorten;
+
+pub const CRAWL_JOB: &str = "crawl";
+pub const EMBED_JOB: &str = "embed";
+
+/// The most pages in one assistant, by plan.
+pub const PLAN_PAGES: [(&str, i64); 3] = [("free", 20), ("pro", 200), ("custom", 2000)];
+const MAX_ASSISTANTS: usize = 100;
+const MAX_NAME: usize = 64;
+
+/// Clones share the embedding model and the indexes in memory, so a process needs only one.
+#[derive(Clone)]
+pub struct Knowledge {
+    engine: Engine,
+    store: Store,
+    embedder: Arc<OnceCell<Embedder>>,
+    indexes: Arc<index::Cache>,
+}
+
+impl Knowledge {
+    pub fn new(engine: Engine) -> Self {
+        Self {
+            store: engine.store().clone(),
+            engine,
+            embedder: Arc::default(),
+            indexes: Arc::default(),
+        }
+    }
+
+    /// Runs a job of either kind, and finishes, parks or hands it back.
+    pub async fn run_step(&self, job: &Job) -> Result<()> {
+        if job.kind == EMBED_JOB {
+            self.embed_step(job).await
+        } else {
+            self.crawl_step(job).await
+        }
+    }
+
+    /// One of a customer's assistants. Every other operation starts from this, so none reaches another customer's.
+    pub async fn assistant(&self, customer: &CustomerId, name: &str) -> Result<Assistant> {
+        let found = match assistant_name(name) {
+            Ok(name) => self.store.assistant(customer, &name).await?,
+            Err(_) => None,
+        };
+        found.ok_or_else(|| {
+            Error::NotFound(format!(
+                "there is no assistant {:?}; reading a site makes one",
+                shorten(name, MAX_NAME)
+            ))
+        })
+    }
+
+    async fn ensure_assistant(&self, customer: &CustomerId, name: &str) -> Result<Assistant> {
+        let name = assistant_name(name)?;
+        let all = self.store.assistants(customer).await?;
+        if all.len() >= MAX_ASSISTANTS && all.iter().all(|assistant| assistant.name != name) {
+            return Err(Error::Input(format!(
+                "a customer has at most {MAX_ASSISTANTS} assistants; delete one first"
+            )));
+        }
+        self.store.add_assistant(customer, &name).await?;
+        self.assistant(customer, &name).await
+    }
+
+    /// Tries the embedding model, unless it has yet to be downloaded, and says how it stands.
+    pub async fn check_embeddings(&self) -> Result<String> {
+        let name = match &self.engine.settings().embeddings {
+            Embeddings::Hub(name) if embed::awaits_download(name) => {
+                return Ok(format!("{name} will be downloaded on first use"));
+            }
+            Embeddings::Hub(name) => name.clone(),
+            Embeddings::Endpoint(endpoint) => endpoint.name.clone(),
+            Embeddings::Folder(folder) => format!("the model in {}", folder.display()),
+        };
+        let vector = self
+            .embedder()
+            .await?
+            .embed(vec!["test".into()])
+            .await?
+            .concat();
+        Ok(format!(
+            "{name} gives vectors of {} dimensions",
+            vector.len()
+        ))
+    }
+
+    /// Loads the embedding model now, downloading it if need be.
+    pub async fn load_model(&self) -> Result<()> {
+        self.embedder().await.map(drop)
+    }
+
+    async fn embedder(&self) -> Result<&Embedder> {
+        self.embedder
+            .get_or_try_init(|| Embedder::open(&self.engine.settings().embeddings))
+            .await
+    }
+
+    async fn drop_job(&self, job: &Job) -> Result<()> {
+        let Some(tx) = self.store.finish_job(job).await? else {
+            return Ok(());
+        };
+        tx.commit().await
+    }
+}
+
+/// A name stands in addresses, and is the same name in any case.
+fn assistant_name(typed: &str) -> Result<String> {
+    let name: String =
+        unicode_normalization::UnicodeNormalization::nfc(&*typed.trim().to_lowercase()).collect();
+    let is_plain = name
+        .chars()
+        .all(|c| c.is_alphanumeric() || " -_.".contains(c));
+    if is_plain && name.starts_with(char::is_alphanumeric) && name.chars().count() <= MAX_NAME {
+        return Ok(name);
+    }
+    Err(Error::Input(format!(
+        "an assistant's name is 1 to {MAX_NAME} letters, digits, spaces, dots, hyphens or underscores, and starts with \
+         a letter or digit, like help"
+    )))
+}
+
+fn page_limit(assistant: &Assistant) -> i64 {
+    PLAN_PAGES
+        .iter()
+        .find(|(plan, _)| *plan == assistant.plan)
+        .unwrap_or(&PLAN_PAGES[0])
+        .1
+}
+
+/// Runs work that would hold up other tasks.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::Internal(error.to_string()))
+}

@@ -1,0 +1,154 @@
+//! Listing, showing and deleting what assistants know.
+
+use std::fmt;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Knowledge, address, page_limit};
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::site::{Host, parse_address};
+use crate::store::Store;
+use crate::store::knowledge::Assistant;
+use crate::store::knowledge::pages::PageRow;
+use crate::time::{Time, moment};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct AssistantSummary {
+    pub name: String,
+    pub pages: i64,
+    /// The most pages that the plan allows it.
+    pub limit: i64,
+}
+
+impl fmt::Display for AssistantSummary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "The assistant “{}” has {} of the {} pages that its plan allows.",
+            self.name, self.pages, self.limit
+        )
+    }
+}
+
+/// A page that an assistant knows.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct KnownPage {
+    pub url: String,
+    pub title: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub read_at: Time,
+    pub characters: i64,
+    pub id: String,
+    /// Given when one page is asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+}
+
+impl From<PageRow> for KnownPage {
+    fn from(
+        PageRow {
+            id,
+            url,
+            title,
+            characters,
+            read_at,
+            ..
+        }: PageRow,
+    ) -> Self {
+        Self {
+            url,
+            title,
+            read_at: moment(read_at),
+            characters,
+            id,
+            text: None,
+        }
+    }
+}
+
+impl Knowledge {
+    pub async fn assistants(&self, customer: &CustomerId) -> Result<Vec<AssistantSummary>> {
+        let mut summaries = Vec::new();
+        for assistant in self.store.assistants(customer).await? {
+            summaries.push(self.summary(&assistant).await?);
+        }
+        Ok(summaries)
+    }
+
+    pub async fn summary(&self, assistant: &Assistant) -> Result<AssistantSummary> {
+        let (pages, _) = self.store.index_state(&assistant.id).await?;
+        Ok(AssistantSummary {
+            name: assistant.name.clone(),
+            pages,
+            limit: page_limit(assistant),
+        })
+    }
+
+    /// In the order of their addresses.
+    pub async fn pages(&self, assistant: &Assistant) -> Result<Vec<KnownPage>> {
+        Ok(self
+            .store
+            .knowledge_pages(&assistant.id)
+            .await?
+            .into_iter()
+            .map(Into::into)
+            .collect())
+    }
+
+    /// A page with its text, by its id or its address.
+    pub async fn page(&self, assistant: &Assistant, page: &str) -> Result<KnownPage> {
+        let found = self
+            .store
+            .knowledge_page(&assistant.id, &stored_name(page))
+            .await?;
+        let (row, text) = found.ok_or_else(|| unknown(assistant, page))?;
+        Ok(KnownPage {
+            text: Some(text.text().into()),
+            ..row.into()
+        })
+    }
+
+    /// Deletes a page with its chunks and vectors, by its id or its address.
+    pub async fn delete_page(&self, assistant: &Assistant, page: &str) -> Result<()> {
+        let mut tx = self.store.begin().await?;
+        if !self
+            .store
+            .delete_knowledge_page(&mut tx, &assistant.id, &stored_name(page))
+            .await?
+        {
+            return Err(unknown(assistant, page));
+        }
+        tx.commit().await
+    }
+
+    pub async fn delete_assistant(&self, assistant: &Assistant) -> Result<()> {
+        self.store.delete_assistant(&assistant.id).await
+    }
+}
+
+/// Removes pages from every assistant at their owner's request, and counts them: those of a domain and its
+/// subdomains, or, if `target` has a scheme or a path, that one page.
+pub async fn take_down(store: &Store, target: &str) -> Result<u64> {
+    if !target.contains('/') {
+        return store.take_down_domain(Host::parse(target)?.folded()).await;
+    }
+    let url = parse_address(target).map_err(|problem| {
+        Error::Input(format!(
+            "{target:?} is not a web address ({problem}); write it like https://example.com/page"
+        ))
+    })?;
+    store.take_down_address(&address::key(&url)).await
+}
+
+fn stored_name(page: &str) -> String {
+    parse_address(page).map_or_else(|_| page.replace('\0', ""), |url| address::key(&url))
+}
+
+fn unknown(assistant: &Assistant, page: &str) -> Error {
+    Error::NotFound(format!(
+        "the assistant {:?} has no page {page:?}",
+        assistant.name
+    ))
+}

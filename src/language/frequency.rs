@@ -1,0 +1,46 @@
+//! How common a word is in its language. `data/README.md` has the source and the licence.
+
+use super::Language;
+
+/// Sorted records of a hash and a frequency, as `scripts/word_frequencies.py` writes them.
+static TABLE: &[u8] = include_bytes!("data/frequencies.bin");
+
+/// What a word that is too rare for the table is taken to be: once in a million words.
+const RARE: f32 = 3.0;
+
+pub struct Frequencies {
+    language: Language,
+    listed: bool,
+}
+
+impl Frequencies {
+    pub fn new(language: Language) -> Self {
+        // Every list has picked up the commonest English word from the web.
+        Self {
+            language,
+            listed: look_up(language, "the").is_some(),
+        }
+    }
+
+    /// The Zipf frequency of a folded word: the base-10 logarithm of its uses in a billion words.
+    pub fn zipf(&self, word: &str) -> f32 {
+        if self.listed {
+            look_up(self.language, word).unwrap_or(RARE)
+        } else {
+            // In every language, common words are short.
+            (7.0 - 0.5 * word.chars().count() as f32).max(RARE + 0.5)
+        }
+    }
+}
+
+fn look_up(language: Language, word: &str) -> Option<f32> {
+    let bytes = language.code().bytes().chain([b':']).chain(word.bytes());
+    let key = bytes.fold(0x811C_9DC5_u32, |hash, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)
+    });
+    let (records, _) = TABLE.as_chunks::<5>();
+    let at = records
+        .binary_search_by_key(&key, |&[a, b, c, d, _]| u32::from_be_bytes([a, b, c, d]))
+        .ok()?;
+    Some(f32::from(records[at][4]) / 25.0)
+}

@@ -1,0 +1,209 @@
+//! What is known of each word of one language.
+
+use frostem::Stemmer;
+use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+
+use super::Language;
+use super::frequency::Frequencies;
+use super::split::{is_apostrophe, is_ideograph, is_invisible};
+
+static WORDS: &str = include_str!("data/words.txt");
+
+/// Where no list names the function words, those used once in a thousand words stand in for them.
+const FUNCTION_ZIPF: f32 = 6.0;
+/// The same where there is no list at all: once in 2,500 words.
+const UNLISTED_FUNCTION_ZIPF: f32 = 5.6;
+
+/// The part that a word can play in a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Content,
+    /// Only inside a phrase.
+    Function,
+    Number,
+    /// A letter or single character: it can end a phrase ("vitamin D") but not stand alone.
+    Letter,
+}
+
+/// A word without its spelling.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// A hash that all inflections of the word share.
+    pub stem: u64,
+    /// A hash of this inflection.
+    pub form: u64,
+    /// The base-10 logarithm of this inflection's uses in a billion words of the language.
+    pub zipf: f32,
+    pub role: Role,
+    /// Common in web articles on any subject.
+    pub stock: bool,
+    /// Of the words that head a page's comments, sources or sharing buttons.
+    pub furniture: bool,
+}
+
+/// Looks words up, and remembers the answers by hash, so that it never holds a page's words.
+pub struct Lexicon {
+    language: Language,
+    stemmer: Option<Stemmer>,
+    frequencies: Frequencies,
+    function: FxHashSet<u64>,
+    stock: FxHashSet<u64>,
+    furniture: FxHashSet<u64>,
+    singulars: FxHashMap<&'static str, &'static str>,
+    seen: FxHashMap<u64, Entry>,
+}
+
+impl Lexicon {
+    pub fn new(language: Language) -> Self {
+        let mut lexicon = Self {
+            language,
+            stemmer: language.algorithm().map(Stemmer::new),
+            frequencies: Frequencies::new(language),
+            function: FxHashSet::default(),
+            stock: FxHashSet::default(),
+            furniture: FxHashSet::default(),
+            singulars: listed(language, "plural")
+                .filter_map(|pair| pair.split_once(':'))
+                .collect(),
+            seen: FxHashMap::default(),
+        };
+        let nltk = stop_words::lookup(language.code())
+            .unwrap_or_default()
+            .iter()
+            .copied();
+        lexicon.function = nltk
+            .chain(listed(language, "function"))
+            .map(|word| hash(&lexicon.fold(word)))
+            .collect();
+        lexicon.stock = listed(language, "stock")
+            .map(|word| lexicon.stem(&lexicon.fold(word)))
+            .collect();
+        lexicon.furniture = listed(language, "furniture")
+            .map(|word| lexicon.stem(&lexicon.fold(word)))
+            .collect();
+        lexicon
+    }
+
+    pub fn language(&self) -> Language {
+        self.language
+    }
+
+    pub fn entry(&mut self, word: &str) -> Entry {
+        let key = hash(word);
+        if let Some(entry) = self.seen.get(&key) {
+            return *entry;
+        }
+        let entry = self.describe(&self.fold(word));
+        self.seen.insert(key, entry);
+        entry
+    }
+
+    /// One spelling for all the ways in which a word is typed.
+    pub fn fold(&self, word: &str) -> String {
+        if word.is_ascii() && !self.has_dotless_i() {
+            return word.to_ascii_lowercase();
+        }
+        let mut folded = String::with_capacity(word.len());
+        for letter in word.nfkc().filter(|&letter| !is_invisible(letter)) {
+            match letter {
+                'I' if self.has_dotless_i() => folded.push('ı'),
+                'İ' => folded.push('i'),
+                'ß' | 'ẞ' => folded.push_str("ss"),
+                'ς' => folded.push('σ'),
+                'ş' | 'Ş' if self.language.code() == "ro" => folded.push('ș'),
+                'ţ' | 'Ţ' if self.language.code() == "ro" => folded.push('ț'),
+                'ё' | 'Ё' if self.language.code() == "ru" => folded.push('е'),
+                _ if is_apostrophe(letter) => folded.push('\''),
+                _ => folded.extend(letter.to_lowercase()),
+            }
+        }
+        folded
+    }
+
+    fn has_dotless_i(&self) -> bool {
+        matches!(self.language.code(), "tr" | "az")
+    }
+
+    fn describe(&self, folded: &str) -> Entry {
+        let (form, zipf) = (hash(folded), self.frequencies.zipf(folded));
+        let role = self.role(folded, zipf);
+        // Function words keep their form, so that "can" is never a use of "cans".
+        let stem = if role == Role::Content {
+            self.stem(folded)
+        } else {
+            !form
+        };
+        Entry {
+            stem,
+            form,
+            zipf,
+            role,
+            stock: self.stock.contains(&stem),
+            furniture: self.furniture.contains(&stem),
+        }
+    }
+
+    fn role(&self, folded: &str, zipf: f32) -> Role {
+        let is_listed = self.function.contains(&hash(folded));
+        let is_single = folded.chars().nth(1).is_none();
+        // Japanese writes its particles and endings in hiragana, and its nouns mostly not.
+        let is_hiragana = folded.chars().all(|letter| matches!(letter, 'ぁ'..='ゟ'));
+        let common = if self.function.is_empty() {
+            UNLISTED_FUNCTION_ZIPF
+        } else {
+            FUNCTION_ZIPF
+        };
+        let is_everywhere = self.stemmer.is_none() && zipf >= common;
+        if !folded.contains(char::is_alphabetic) {
+            Role::Number
+        } else if is_single && folded.is_ascii() {
+            if zipf < FUNCTION_ZIPF {
+                Role::Letter
+            } else {
+                Role::Function
+            }
+        } else if is_listed || is_hiragana || is_everywhere || folded.ends_with('\'') {
+            Role::Function
+        } else if is_single && !folded.starts_with(is_ideograph) {
+            Role::Letter
+        } else {
+            Role::Content
+        }
+    }
+
+    fn stem(&self, folded: &str) -> u64 {
+        let folded = self.singulars.get(folded).copied().unwrap_or(folded);
+        // Snowball leaves the plural on an abbreviation without a vowel, such as "PDFs".
+        let is_abbreviation = |rest: &&str| {
+            rest.len() > 2
+                && rest
+                    .bytes()
+                    .all(|letter| b"bcdfghjklmnpqrstvwxz".contains(&letter))
+                && !rest.ends_with('s')
+        };
+        let folded = folded
+            .strip_suffix('s')
+            .filter(|_| self.language.code() == "en")
+            .filter(is_abbreviation)
+            .unwrap_or(folded);
+        self.stemmer
+            .as_ref()
+            .map_or_else(|| hash(folded), |stemmer| hash(&stemmer.stem(folded)))
+    }
+}
+
+/// FNV-1a: the same on every machine, so that ties fall the same way.
+fn hash(text: &str) -> u64 {
+    text.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
+    })
+}
+
+fn listed(language: Language, list: &str) -> impl Iterator<Item = &'static str> {
+    let prefix = format!("{} {list} ", language.code());
+    WORDS
+        .lines()
+        .filter_map(move |line| line.strip_prefix(&prefix))
+        .flat_map(|words| words.split(' '))
+}

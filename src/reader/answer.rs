@@ -1,0 +1,285 @@
+//! What one response means: a redirect, a refusal, or sealed text. This runs off the async threads.
+
+use http::HeaderMap;
+use url::Url;
+
+use super::gate::redirect;
+use crate::consent::{Content, Sealed};
+use crate::extract::{self, Block, Document, Extraction, Stub};
+use crate::outcome::Cause;
+use crate::profile::{FIRST_BACKOFF, Needs, Profile};
+use crate::protocols::challenge;
+use crate::protocols::encoding;
+use crate::protocols::headers;
+use crate::protocols::signals::Signals;
+use crate::reader::net::Response;
+use crate::site::is_robots_txt;
+use crate::store::pages::{Facts, Validators};
+use crate::text::{one_line, shorten};
+
+/// How much of a refusal's text goes to the caller, in characters.
+const REFUSAL_LENGTH: usize = 2000;
+
+/// All that is known of one address.
+#[derive(Clone, Default)]
+pub struct Answer {
+    pub facts: Facts,
+    pub sealed: Option<Sealed>,
+    pub links: Vec<Url>,
+}
+
+impl From<Cause> for Answer {
+    fn from(cause: Cause) -> Self {
+        Self {
+            facts: Facts {
+                cause: Some(cause),
+                ..Facts::default()
+            },
+            ..Self::default()
+        }
+    }
+}
+
+/// Who reads a response, and under which statements of the site's files.
+#[derive(Clone)]
+pub struct Context {
+    pub url: Url,
+    pub profile: &'static Profile,
+    pub tokens: Vec<String>,
+    pub site: Signals,
+}
+
+impl Context {
+    pub fn header_signals(&self, headers: &HeaderMap) -> Signals {
+        let signals = Signals::from_headers(headers, &self.tokens);
+        if is_robots_txt(&self.url) {
+            signals.only_tdm()
+        } else {
+            signals
+        }
+    }
+
+    pub fn interpret(&self, mut response: Response) -> Answer {
+        let facts = Facts {
+            status: Some(response.status),
+            media_type: headers::media_type(&response.headers),
+            licence: headers::licence(&response.headers, &self.url),
+            validators: validators(&response.headers),
+            ..Facts::default()
+        };
+        let mut answer = Answer {
+            facts,
+            ..Answer::default()
+        };
+        answer.facts.cause = self.fill(&mut answer, &mut response).err();
+        answer
+    }
+
+    fn fill(&self, answer: &mut Answer, response: &mut Response) -> Result<(), Cause> {
+        let announced = challenge::by_header(&response.headers);
+        if announced.is_none()
+            && let Some(target) = redirect(response, &self.url)?
+        {
+            answer.facts.redirect = Some(target);
+            return Ok(());
+        }
+        let parsed = self.parse(response, answer.facts.media_type.as_deref());
+        let marked = parsed
+            .as_ref()
+            .ok()
+            .and_then(|(page, html)| challenge::by_body(html.as_ref()?, page.visible_chars));
+        let mut own = self.header_signals(&response.headers);
+        if let Ok((page, _)) = &parsed {
+            own = own.and(Signals::from_metas(&page.metas, &self.tokens));
+        }
+        let stated = own.and(self.site).preferences(self.profile.tdm);
+        answer.facts.withheld = stated
+            .iter()
+            .any(|preference| preference.bars(Needs::Model));
+        let challenge = announced.or(marked).map(|vendor| Cause::Challenge {
+            vendor: vendor.into(),
+        });
+        if let Some(cause) = challenge.or_else(|| self.refusal(response)) {
+            if self.profile.returns_refusals && (cause.is_refusal() || response.status == 503) {
+                answer.sealed = parsed
+                    .ok()
+                    .map(|(page, _)| self.seal(shortened(page.document), None, own));
+            }
+            return Err(cause);
+        }
+
+        let (mut page, html) = parsed?;
+        answer.facts.licence = page.licence.take().or(answer.facts.licence.take());
+        if let Some(target) = page.refresh.take().filter(|target| *target != self.url) {
+            answer.facts.redirect = Some(target);
+            return Ok(());
+        }
+        answer.facts.canonical = page.canonical;
+        answer.links = page.links;
+        let cause = if page.needs_scripts && self.profile.renders {
+            answer.facts.awaits_browser = true;
+            None
+        } else if page.needs_scripts {
+            Some(Cause::NeedsScripts {
+                problem: "this kind of read runs none".into(),
+            })
+        } else {
+            lack_of_text(&page.document)
+        };
+        let source = html.filter(|_| self.profile.keeps_source || answer.facts.awaits_browser);
+        answer.sealed = Some(self.seal(page.document, source, own));
+        cause.map_or(Ok(()), Err)
+    }
+
+    /// The body's content and, if it is HTML, its source.
+    fn parse(
+        &self,
+        response: &mut Response,
+        media_type: Option<&str>,
+    ) -> Result<(Extraction, Option<String>), Cause> {
+        let limit = self.profile.max_bytes;
+        let body = decompressed(response, limit)?;
+        if body.len() > limit {
+            return Err(Cause::TooLarge { limit });
+        }
+        let text = extract::decode(&body, headers::charset(&response.headers).as_deref());
+        if extract::is_binary(&text) {
+            return Err(Cause::NotText {
+                media_type: "binary data".into(),
+            });
+        }
+        let is_html = match media_type {
+            Some(media_type) => matches!(media_type, "text/html" | "application/xhtml+xml"),
+            None => text.trim_start().starts_with('<'),
+        };
+        if !is_html || is_robots_txt(&self.url) && !text.trim_start().starts_with('<') {
+            let blocks = if text.trim().is_empty() {
+                Vec::new()
+            } else {
+                vec![Block::Verbatim(text.into_owned())]
+            };
+            return Ok((
+                Extraction {
+                    document: Document {
+                        blocks,
+                        ..Document::default()
+                    },
+                    ..Default::default()
+                },
+                None,
+            ));
+        }
+        let page = extract::extract(&text, Some(&self.url), self.profile.follows_links);
+        Ok((
+            page.map_err(|problem| Cause::Unreadable {
+                problem: problem.to_string(),
+            })?,
+            Some(text.into_owned()),
+        ))
+    }
+
+    /// Why a status brings no page.
+    pub fn refusal(&self, response: &Response) -> Option<Cause> {
+        Some(match response.status {
+            200..300 => return None,
+            status @ (401 | 403 | 451) => Cause::Refusal { status },
+            402 => Cause::Payment {
+                price: headers::price(&response.headers).map(|price| brief(&price)),
+            },
+            429 if self.profile.retries == 0 => Cause::RateLimited {
+                until: response.at
+                    + headers::retry_after(&response.headers).unwrap_or(FIRST_BACKOFF),
+            },
+            status => Cause::Status { status },
+        })
+    }
+
+    pub fn seal(&self, document: Document, source: Option<String>, own: Signals) -> Sealed {
+        Sealed::new(
+            Content { document, source },
+            own,
+            self.site,
+            self.profile.tdm,
+        )
+    }
+}
+
+/// Why a document is not the page that its address promises.
+pub fn lack_of_text(document: &Document) -> Option<Cause> {
+    match document.stub {
+        Some(Stub::ConsentWall) => Some(Cause::ConsentWall),
+        Some(Stub::Soft404) => Some(Cause::Soft404),
+        _ => document.is_empty().then_some(Cause::NoText),
+    }
+}
+
+/// A body that is no page, unless it is a challenge. It may be a byte longer than `limit`, if more was sent.
+pub fn plain_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Cause> {
+    let challenge = |vendor: &str| {
+        Err(Cause::Challenge {
+            vendor: vendor.into(),
+        })
+    };
+    if let Some(vendor) = challenge::by_header(&response.headers) {
+        return challenge(vendor);
+    }
+    let body = decompressed(&mut response, limit)?;
+    if body.trim_ascii_start().starts_with(b"<") {
+        let html = String::from_utf8_lossy(&body);
+        let is_short = |_: &&str| {
+            extract::extract(&html, None, false)
+                .is_ok_and(|page| challenge::by_body(&html, page.visible_chars).is_some())
+        };
+        if let Some(vendor) = challenge::by_body(&html, 0).filter(is_short) {
+            return challenge(vendor);
+        }
+    }
+    Ok(body)
+}
+
+fn decompressed(response: &mut Response, limit: usize) -> Result<Vec<u8>, Cause> {
+    let body = std::mem::replace(&mut response.body, Ok(Vec::new()))?;
+    let codings: Vec<_> = response
+        .headers
+        .get_all("content-encoding")
+        .iter()
+        .filter_map(|v| v.to_str().ok())
+        .collect();
+    encoding::decompress(body, &codings.join(","), limit)
+        .map_err(|problem| Cause::Unreadable { problem })
+}
+
+pub fn validators(headers: &HeaderMap) -> Validators {
+    let value = |name: &str| {
+        Some(
+            headers
+                .get(name)?
+                .to_str()
+                .ok()
+                .filter(|value| value.len() <= 1024)?
+                .to_owned(),
+        )
+    };
+    Validators {
+        etag: value("etag"),
+        last_modified: value("last-modified"),
+    }
+}
+
+fn shortened(document: Document) -> Document {
+    let text = shorten(&document.text(), REFUSAL_LENGTH).into_owned();
+    let blocks = if text.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::Verbatim(text)]
+    };
+    Document {
+        title: document.title.as_deref().map(brief),
+        blocks,
+        ..Document::default()
+    }
+}
+
+fn brief(text: &str) -> String {
+    shorten(&one_line(text), 120).into_owned()
+}

@@ -1,0 +1,69 @@
+//! Group commit. What callers ask while the database is busy goes into its next statement together, so that a
+//! write costs less the more there are, and an idle process waits for nothing.
+
+use std::time::Duration;
+
+use tokio::sync::{mpsc, oneshot};
+
+use crate::error::{Error, Result};
+use crate::store::{DEADLOCK, Dialect, Store};
+
+const LARGEST_BATCH: usize = 128;
+/// A connection that a network has cut in silence must not hold up the batches behind it.
+const SILENCE: Duration = Duration::from_secs(20);
+
+pub struct Batcher<In, Out>(mpsc::UnboundedSender<(In, oneshot::Sender<Result<Out>>)>);
+
+impl<In: Clone + Send + 'static, Out: Send + 'static> Batcher<In, Out> {
+    /// `write` gives one result for each item, in their order.
+    pub fn new<W>(store: &Store, write: impl Fn(Store, Vec<In>) -> W + Send + 'static) -> Self
+    where
+        W: Future<Output = Result<Vec<Out>>> + Send,
+    {
+        let (sender, mut receiver) =
+            mpsc::unbounded_channel::<(In, oneshot::Sender<Result<Out>>)>();
+        let (store, mut asked) = (store.clone(), Vec::new());
+        let patience = if store.dialect == Dialect::Postgres {
+            SILENCE
+        } else {
+            Duration::MAX
+        };
+        tokio::spawn(async move {
+            while receiver.recv_many(&mut asked, LARGEST_BATCH).await > 0 {
+                let (items, callers): (Vec<_>, Vec<_>) =
+                    asked.drain(..).filter(|(_, to)| !to.is_closed()).unzip();
+                if items.is_empty() {
+                    continue;
+                }
+                let written = tokio::time::timeout(patience, write(store.clone(), items)).await;
+                match written.unwrap_or_else(|_| Err(sqlx::Error::PoolTimedOut.into())) {
+                    Ok(results) => callers
+                        .into_iter()
+                        .zip(results)
+                        .for_each(|(to, result)| drop(to.send(Ok(result)))),
+                    Err(error) => callers
+                        .into_iter()
+                        .for_each(|to| drop(to.send(Err(error.clone())))),
+                }
+            }
+        });
+        Self(sender)
+    }
+
+    /// Items are written in the order in which they are asked. That of a caller who has left may be left out.
+    pub async fn write(&self, item: In) -> Result<Out> {
+        match self.ask(item.clone()).await {
+            // Two processes that race for the same rows can, rarely, lock them crosswise. One is rolled back.
+            Err(Error::Database(problem)) if problem == DEADLOCK => self.ask(item).await,
+            result => result,
+        }
+    }
+
+    async fn ask(&self, item: In) -> Result<Out> {
+        let (caller, result) = oneshot::channel();
+        drop(self.0.send((item, caller)));
+        result
+            .await
+            .map_err(|_| Error::Internal("the task that writes leases has ended".into()))?
+    }
+}

@@ -1,0 +1,167 @@
+//! Turns at a site and claims on shared work, across processes and machines.
+//!
+//! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a turn but its own
+//! exchange, so none of them can deadlock.
+
+mod batcher;
+mod claim;
+mod queues;
+mod turn;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::time::Instant;
+use tokio_util::task::TaskTracker;
+
+use self::batcher::Batcher;
+pub use self::claim::Claim;
+use self::queues::Queues;
+pub use self::turn::Turn;
+use crate::error::{Error, Result};
+use crate::outcome::Cause;
+use crate::store::claims::ClaimChange;
+use crate::store::turns::{Bid, Release, Won};
+use crate::store::{Dialect, Store};
+
+/// Why a read goes no further.
+#[derive(Debug)]
+pub enum Stop {
+    /// Something about this page.
+    Page(Cause),
+    /// Something about the installation.
+    Fault(Error),
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Self::Page(cause)
+    }
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Fault(error)
+    }
+}
+
+/// How long a caller can wait.
+#[derive(Clone, Copy, Debug)]
+pub struct Patience {
+    /// The longest single wait that a site may ask for before the answer is "deferred".
+    pub longest_hold: Duration,
+    /// When a waiting caller must have an answer.
+    pub deadline: Option<Instant>,
+}
+
+impl Patience {
+    fn allows(&self, hold: Duration) -> bool {
+        // The margin that was added to the site's own figure is not held against it.
+        hold <= self
+            .longest_hold
+            .saturating_add(crate::store::turns::ROUNDING_MARGIN)
+            && self
+                .deadline
+                .is_none_or(|deadline| hold < deadline.saturating_duration_since(Instant::now()))
+    }
+
+    /// Waits behind other readers, until the deadline if there is one.
+    async fn queue<T>(&self, waiting: impl Future<Output = T>) -> Result<T, Cause> {
+        let Some(deadline) = self.deadline else {
+            return Ok(waiting.await);
+        };
+        let gave_up = |_| Cause::Queued {
+            until: chrono::Utc::now() + Duration::from_secs(5),
+        };
+        tokio::time::timeout_at(deadline, waiting)
+            .await
+            .map_err(gave_up)
+    }
+}
+
+/// This process's side of the leases. Clones share it.
+#[derive(Clone)]
+pub struct Leases(Arc<Shared>);
+
+struct Shared {
+    store: Store,
+    bids: Batcher<Bid, Option<Won>>,
+    ends: Batcher<Release, ()>,
+    claim_changes: Batcher<ClaimChange, bool>,
+    sites: Queues,
+    claims: Queues,
+    /// One for each request under way or body not yet parsed, which bounds both open files and memory.
+    sockets: Arc<Semaphore>,
+    /// Releases, which must end before the process does.
+    releases: TaskTracker,
+}
+
+/// The most requests that one process has under way, if its limit on open files allows.
+const MAX_SOCKETS: u64 = 512;
+
+impl Leases {
+    pub fn new(store: Store) -> Self {
+        let open_files = rustix::process::getrlimit(rustix::process::Resource::Nofile)
+            .current
+            .unwrap_or(u64::MAX);
+        let leases = Self(Arc::new(Shared {
+            bids: Batcher::new(&store, async |store, bids| store.take_turns(&bids).await),
+            ends: Batcher::new(&store, async |store, ends| {
+                store.end_turns(&ends).await.map(|()| vec![(); ends.len()])
+            }),
+            claim_changes: claim::batcher(&store),
+            store,
+            sites: Queues::default(),
+            claims: Queues::default(),
+            sockets: Arc::new(Semaphore::new((open_files / 2).min(MAX_SOCKETS) as usize)),
+            releases: TaskTracker::new(),
+        }));
+        tokio::spawn(claim::keep_alive(Arc::downgrade(&leases.0)));
+        leases
+    }
+
+    /// Runs work that must be finished even if its caller leaves.
+    pub fn see_through<T: Send + 'static>(
+        &self,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> tokio::task::JoinHandle<T> {
+        self.0.releases.spawn(work)
+    }
+
+    /// How long a database that fails may take to come back.
+    fn restart_time(&self) -> Duration {
+        Duration::from_secs(if self.0.store.dialect == Dialect::Postgres {
+            45
+        } else {
+            0
+        })
+    }
+
+    /// Waits for the requests under way and for their releases.
+    pub async fn drain(&self) {
+        self.0.releases.close();
+        self.0.releases.wait().await;
+    }
+}
+
+/// Repeats a write that others depend on.
+async fn insist<T, W: Future<Output = Result<T>>>(
+    patience: Duration,
+    write: impl Fn() -> W,
+) -> Result<T> {
+    let give_up = Instant::now() + patience;
+    loop {
+        match write().await {
+            Err(_) if Instant::now() < give_up => {
+                tokio::time::sleep(Duration::from_millis(250)).await
+            }
+            result => return result,
+        }
+    }
+}
+
+/// How often to ask again while another process holds something. The spread keeps processes out of step.
+fn poll_interval() -> Duration {
+    Duration::from_millis(fastrand::u64(40..160))
+}

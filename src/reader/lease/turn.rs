@@ -1,0 +1,197 @@
+//! One request at a time to a site, with a pause after each.
+
+use std::time::Duration;
+
+use tokio::sync::{OwnedSemaphorePermit, oneshot};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::queues::Head;
+use super::{Leases, Patience, Stop, insist, poll_interval};
+use crate::error::{Error, Result};
+use crate::ids::new_id;
+use crate::outcome::Cause;
+use crate::protocols::signing::Key;
+use crate::reader::keys::Keyring;
+use crate::site::{Host, Site};
+use crate::store::turns::{Backoff, Bid, Ending, ROUNDING_MARGIN, Release, Visit, Won};
+use crate::time::{MINUTE, Time};
+
+/// What a lease allows beyond the request's own timeout, for the writes on either side of it.
+const GRACE: Duration = Duration::from_secs(5);
+/// The part of [`GRACE`] in which a request may still start.
+const LATEST_START: Duration = Duration::from_secs(3);
+
+/// The right to send one request, which is already on record. Only [`Leases::turn`] makes one.
+pub struct Turn {
+    leases: Leases,
+    bid: Bid,
+    key: Key,
+    started: Time,
+    since: Instant,
+    head: Head,
+    socket: OwnedSemaphorePermit,
+}
+
+impl Leases {
+    /// Waits until the site is free, its pause has passed and it holds nothing against this profile.
+    pub async fn turn(
+        &self,
+        visit: Visit,
+        keyring: &Keyring,
+        patience: &Patience,
+    ) -> Result<Turn, Stop> {
+        let site = Site::of(&visit.url);
+        let join = || {
+            patience.queue(
+                self.0
+                    .sites
+                    .join(site.as_str(), patience.deadline.is_some()),
+            )
+        };
+        let mut head = join().await?;
+        loop {
+            let socket = patience
+                .queue(self.0.sockets.clone().acquire_owned())
+                .await?;
+            let socket = socket.map_err(|closed| Error::Internal(closed.to_string()))?;
+            let key = keyring.signing_key().await?;
+            let worst_case = visit.profile.timeout + GRACE;
+            let bid = Bid {
+                visit: visit.clone(),
+                token: new_id(),
+                key_id: key.id().into(),
+                worst_case,
+            };
+            head = match self.bid(bid, key, head, socket).await? {
+                Ok(turn) if turn.deadline().is_some() => return Ok(turn),
+                Ok(late) => {
+                    late.forgo().await?;
+                    head = join().await?;
+                    continue;
+                }
+                Err(head) => head,
+            };
+            // The domain may have been blocked while the request waited.
+            if let Some(domain) = self.0.store.blocking(&Host::of(&visit.url)).await? {
+                return Err(Cause::Blocked { domain }.into());
+            }
+            let wait = self.0.store.wait_for(&visit).await?;
+            match wait.hold {
+                Some((length, until)) if !patience.allows(length) => {
+                    return Err(Cause::Held { until }.into());
+                }
+                Some((length, _)) => {
+                    // The hold is this host's alone, so its neighbours may use the site meanwhile.
+                    drop(head);
+                    sleep(length).await;
+                    head = join().await?;
+                }
+                None if wait.busy => patience.queue(sleep(poll_interval())).await?,
+                None => patience.queue(sleep(wait.pause + jitter())).await?,
+            }
+        }
+    }
+
+    /// The turn, or the place in the queue back. A turn that is won after its caller has left is given up at once.
+    async fn bid(
+        &self,
+        bid: Bid,
+        key: Key,
+        head: Head,
+        socket: OwnedSemaphorePermit,
+    ) -> Result<Result<Turn, Head>> {
+        let (leases, (caller, outcome)) = (self.clone(), oneshot::channel());
+        self.see_through(async move {
+            let won = leases.0.bids.write(bid.clone()).await.map(|won| match won {
+                Some(Won { at: started, since }) => Ok(Turn {
+                    leases: leases.clone(),
+                    bid,
+                    key,
+                    started,
+                    since: since.into(),
+                    head,
+                    socket,
+                }),
+                None => Err(head),
+            });
+            if let Err(Ok(Ok(unwanted))) = caller.send(won) {
+                drop(unwanted.forgo().await);
+            }
+        });
+        outcome
+            .await
+            .map_err(|_| Error::Internal("a bid for a turn was lost".into()))?
+    }
+}
+
+impl Turn {
+    pub fn visit(&self) -> &Visit {
+        &self.bid.visit
+    }
+
+    /// The key that the record names.
+    pub fn key(&self) -> &Key {
+        &self.key
+    }
+
+    /// The database's time, which a machine with a wrong clock can still sign by.
+    pub fn now(&self) -> Time {
+        self.started + self.since.elapsed()
+    }
+
+    /// When the request must have ended. A site cannot check tokens, so the holder fences itself: `None` if this
+    /// process has stalled for so long that the lease could end before the request does.
+    pub fn deadline(&self) -> Option<Instant> {
+        (self.since.elapsed() < LATEST_START).then(|| Instant::now() + self.visit().profile.timeout)
+    }
+
+    /// Gives back a turn that came too late to be used.
+    pub async fn forgo(self) -> Result<()> {
+        let at = std::time::Instant::now();
+        self.end(Ending {
+            at,
+            status: None,
+            result: "not_sent".into(),
+            backoff: Backoff::None,
+        })
+        .await
+        .map(drop)
+    }
+
+    /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
+    pub async fn end(self, ending: Ending) -> Result<OwnedSemaphorePermit> {
+        let Self {
+            leases,
+            bid,
+            started,
+            head,
+            socket,
+            ..
+        } = self;
+        // The next in this process's queue sleeps through the pause without asking the database.
+        let free_at =
+            Instant::from(ending.at) + bid.visit.profile.pause + ROUNDING_MARGIN + jitter();
+        let release = Release {
+            bid,
+            started,
+            ending,
+        };
+        // A site's request for a wait is in this write alone.
+        let patience = if release.ending.backoff == Backoff::None {
+            leases.restart_time()
+        } else {
+            3 * MINUTE
+        };
+        insist(patience, || leases.0.ends.write(release.clone())).await?;
+        tokio::spawn(async move {
+            sleep_until(free_at).await;
+            drop(head);
+        });
+        Ok(socket)
+    }
+}
+
+/// Gives each process that waits for the same moment an even chance.
+fn jitter() -> Duration {
+    Duration::from_millis(fastrand::u64(2..8))
+}

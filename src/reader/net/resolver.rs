@@ -1,0 +1,140 @@
+//! The address guard: names resolve to public addresses only, and those are the ones dialled.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use ipnet::IpNet;
+use reqwest::dns::{Addrs, Name, Resolve, Resolving};
+use tokio::sync::Semaphore;
+
+use crate::outcome::Cause;
+use crate::settings::network::Network;
+
+/// Long enough to serve a run of pages, short enough to follow a site that moves.
+const REMEMBERED_FOR: Duration = Duration::from_mins(1);
+const LOOKUP_TIME: Duration = Duration::from_secs(15);
+/// Each lookup takes a thread.
+const LOOKUPS_AT_ONCE: usize = 64;
+
+/// IANA's special-purpose ranges, with multicast, 6to4 and Teredo. Of IPv6, only 2000::/3 is public to begin with.
+static SPECIAL: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
+    let ranges = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 \
+                  192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 \
+                  224.0.0.0/3 ::/3 4000::/2 8000::/1 2001::/23 2001:db8::/32 2002::/16 3fff::/20";
+    ranges
+        .split_whitespace()
+        .map(|range| range.parse().expect("a valid range"))
+        .collect()
+});
+
+#[derive(Clone)]
+pub struct Resolver(Arc<Shared>);
+
+struct Shared {
+    network: Network,
+    lookups: Semaphore,
+    memory: Mutex<Memory>,
+}
+
+struct Memory {
+    names: HashMap<String, (Instant, Vec<SocketAddr>)>,
+    tidied: Instant,
+}
+
+impl Resolver {
+    pub fn new(network: &Network) -> Self {
+        let memory = Mutex::new(Memory {
+            names: HashMap::new(),
+            tidied: Instant::now(),
+        });
+        Self(Arc::new(Shared {
+            network: network.clone(),
+            lookups: Semaphore::new(LOOKUPS_AT_ONCE),
+            memory,
+        }))
+    }
+
+    /// Whether an address is public, or in a range that the operator allows.
+    pub fn permits(&self, ip: IpAddr) -> bool {
+        let ip = match ip.to_canonical() {
+            // NAT64 carries an IPv4 address, which is where the packets end up.
+            IpAddr::V6(ip) if ip.segments()[..6] == [0x64, 0xff9b, 0, 0, 0, 0] => {
+                Ipv4Addr::from_bits(ip.to_bits() as u32).into()
+            }
+            ip => ip,
+        };
+        let is_in = |ranges: &[IpNet]| ranges.iter().any(|range| range.contains(&ip));
+        !is_in(&SPECIAL) || is_in(&self.0.network.allow)
+    }
+
+    /// The permitted sockets of a name. Port 0 stands for the address's own port.
+    pub async fn sockets(&self, name: &str) -> Result<Vec<SocketAddr>, Cause> {
+        let mut sockets = match self.pinned(name).or_else(|| self.remembered(name)) {
+            Some(known) => known,
+            None => self.look_up(name).await?,
+        };
+        sockets.retain(|socket| self.permits(socket.ip()));
+        if sockets.is_empty() {
+            Err(Cause::NotPublic)
+        } else {
+            Ok(sockets)
+        }
+    }
+
+    fn pinned(&self, name: &str) -> Option<Vec<SocketAddr>> {
+        let mut domains = std::iter::successors(Some(name.trim_end_matches('.')), |rest| {
+            Some(rest.split_once('.')?.1)
+        });
+        domains
+            .find_map(|domain| self.0.network.hosts.get(domain))
+            .map(|socket| vec![*socket])
+    }
+
+    fn remembered(&self, name: &str) -> Option<Vec<SocketAddr>> {
+        self.memory()
+            .names
+            .get(name)
+            .filter(|(at, _)| at.elapsed() < REMEMBERED_FOR)
+            .map(|(_, found)| found.clone())
+    }
+
+    async fn look_up(&self, name: &str) -> Result<Vec<SocketAddr>, Cause> {
+        let _thread = self.0.lookups.acquire().await;
+        let answer = tokio::time::timeout(LOOKUP_TIME, tokio::net::lookup_host((name, 0))).await;
+        let sockets: Vec<SocketAddr> = answer
+            .ok()
+            .and_then(Result::ok)
+            .ok_or(Cause::NoSuchHost)?
+            .collect();
+        let mut memory = self.memory();
+        if memory.tidied.elapsed() > REMEMBERED_FOR {
+            memory
+                .names
+                .retain(|_, (at, _)| at.elapsed() < REMEMBERED_FOR);
+            memory.tidied = Instant::now();
+        }
+        memory
+            .names
+            .insert(name.into(), (Instant::now(), sockets.clone()));
+        Ok(sockets)
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.0.memory.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Resolve for Resolver {
+    fn resolve(&self, name: Name) -> Resolving {
+        let resolver = self.clone();
+        Box::pin(async move {
+            let sockets = resolver
+                .sockets(name.as_str())
+                .await
+                .map_err(|cause| cause.to_string())?;
+            Ok(Box::new(sockets.into_iter()) as Addrs)
+        })
+    }
+}

@@ -1,0 +1,48 @@
+//! For whom, as what, and with how much time a page is read.
+
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use crate::ids::{CustomerId, new_id};
+use crate::profile::Profile;
+use crate::reader::lease::Patience;
+
+#[derive(Clone, Debug)]
+pub struct ReadRequest {
+    pub profile: &'static Profile,
+    pub customer: CustomerId,
+    pub patience: Patience,
+    /// Names the read in the customer's account. A job passes the same id at every attempt, and is charged once.
+    pub read_id: Option<String>,
+    /// Further tries after a 429 or 503. A job that parks passes on what its last attempt left.
+    pub retries: u32,
+}
+
+impl ReadRequest {
+    /// For a batch or a job: it queues for as long as it takes, but defers when a site asks for more than `wait`.
+    pub fn waiting(profile: &'static Profile, customer: CustomerId, wait: Duration) -> Self {
+        let patience = Patience {
+            longest_hold: wait,
+            deadline: None,
+        };
+        Self {
+            profile,
+            customer,
+            patience,
+            read_id: None,
+            retries: profile.retries,
+        }
+    }
+
+    /// For a caller who is waiting: it goes ahead of batches, and is answered by `deadline`.
+    pub fn until(profile: &'static Profile, customer: CustomerId, deadline: Instant) -> Self {
+        let mut ask = Self::waiting(profile, customer, profile.longest_wait);
+        ask.patience.deadline = Some(deadline);
+        ask
+    }
+
+    pub(super) fn read_id(&self) -> String {
+        self.read_id.clone().unwrap_or_else(new_id)
+    }
+}

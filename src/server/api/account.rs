@@ -1,0 +1,102 @@
+//! The caller's own account: today's usage, and keys.
+
+use axum::extract::{Path, State};
+use http::StatusCode;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{App, Caller, Json, Paged, Paging, Problem, Role};
+use crate::admin::accounts::{self, ApiKey, NewKey};
+use crate::time::Time;
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(get_account))
+        .routes(routes!(list_keys, add_key))
+        .routes(routes!(revoke_key))
+}
+
+#[derive(Serialize, ToSchema)]
+struct Account {
+    name: String,
+    plan: String,
+    /// Of the key that asked.
+    role: Role,
+    /// Null is no limit.
+    daily_pages: Option<i64>,
+    used_today: i64,
+    /// The next midnight in UTC.
+    #[schema(value_type = String, format = DateTime)]
+    resets_at: Time,
+}
+
+/// Show the account and today's usage
+#[utoipa::path(get, path = "/v1/account", tag = "account", responses((status = 200, description = "The account.", body = Account)))]
+async fn get_account(State(app): State<App>, caller: Caller) -> Result<Json<Account>, Problem> {
+    let usage = app.store().usage(&caller.customer).await?;
+    let Caller {
+        name, plan, role, ..
+    } = caller;
+    Ok(Json(Account {
+        name,
+        plan,
+        role,
+        daily_pages: usage.limit,
+        used_today: usage.used,
+        resets_at: usage.resets_at,
+    }))
+}
+
+/// List the keys (owner)
+#[utoipa::path(get, path = "/v1/keys", tag = "account", params(Paging),
+    responses((status = 200, description = "The keys, by id.", body = Paged<ApiKey>)))]
+async fn list_keys(
+    State(app): State<App>,
+    caller: Caller,
+    paging: Paging,
+) -> Result<Json<Paged<ApiKey>>, Problem> {
+    caller.require(Role::Owner)?;
+    let mut keys = app.store().api_keys(&caller.customer).await?;
+    keys.retain(|key| Some(&key.id) > paging.cursor.as_ref());
+    keys.sort_by(|a, b| a.id.cmp(&b.id));
+    Ok(Json(Paged::new(keys, paging.limit, |key| key.id.clone())))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct KeyRequest {
+    /// Who or what uses it.
+    #[schema(min_length = 1, max_length = 100)]
+    label: String,
+    role: Role,
+}
+
+/// Make a key (owner)
+#[utoipa::path(post, path = "/v1/keys", tag = "account", request_body = KeyRequest,
+    responses((status = 201, description = "The key, with its secret.", body = NewKey)))]
+async fn add_key(
+    State(app): State<App>,
+    caller: Caller,
+    Json(request): Json<KeyRequest>,
+) -> Result<(StatusCode, Json<NewKey>), Problem> {
+    caller.require(Role::Owner)?;
+    Ok((
+        StatusCode::CREATED,
+        Json(accounts::add_key(app.store(), &caller.customer, request.role, &request.label).await?),
+    ))
+}
+
+/// Revoke a key other than the one in use (owner)
+#[utoipa::path(delete, path = "/v1/keys/{id}", tag = "account", params(("id" = String, Path)),
+    responses((status = 204, description = "The key no longer works.")))]
+async fn revoke_key(
+    State(app): State<App>,
+    caller: Caller,
+    Path(id): Path<String>,
+) -> Result<StatusCode, Problem> {
+    caller.require(Role::Owner)?;
+    accounts::revoke_other_key(app.store(), &caller, &id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

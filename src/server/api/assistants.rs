@@ -1,0 +1,293 @@
+//! `/v1/assistants`: crawls, pages, search and answers.
+
+use axum::extract::{Path, State};
+use http::{HeaderName, StatusCode, header};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
+
+use super::{App, Caller, Json, Paged, Paging, Problem, Role};
+use crate::knowledge::crawl::Crawl;
+use crate::knowledge::{Answer, Assistant, AssistantSummary, By, Found, KnownPage, Query};
+
+pub fn routes() -> OpenApiRouter<App> {
+    OpenApiRouter::new()
+        .routes(routes!(list_assistants))
+        .routes(routes!(get_assistant, delete_assistant))
+        .routes(routes!(start_crawl, list_crawls))
+        .routes(routes!(get_crawl))
+        .routes(routes!(cancel_crawl))
+        .routes(routes!(list_pages))
+        .routes(routes!(get_page, delete_page))
+        .routes(routes!(search_knowledge))
+        .routes(routes!(ask_knowledge))
+}
+
+impl App {
+    /// One of the caller's assistants, if their role is at least `role`.
+    pub async fn assistant(
+        &self,
+        caller: &Caller,
+        name: &str,
+        role: Role,
+    ) -> Result<Assistant, Problem> {
+        let assistant = self.knowledge.assistant(&caller.customer, name).await?;
+        caller.require(role).map(|()| assistant)
+    }
+}
+
+/// The part of a whole list that is wanted, in the order of `key`.
+fn paged<T>(mut items: Vec<T>, paging: &Paging, key: impl Fn(&T) -> String) -> Json<Paged<T>> {
+    items.retain(|item| Some(&key(item)) > paging.cursor.as_ref());
+    items.sort_by_cached_key(&key);
+    Json(Paged::new(items, paging.limit, key))
+}
+
+/// List the assistants
+#[utoipa::path(get, path = "/v1/assistants", tag = "knowledge", params(Paging),
+    responses((status = 200, description = "The assistants, by name.", body = Paged<AssistantSummary>)))]
+async fn list_assistants(
+    State(app): State<App>,
+    caller: Caller,
+    paging: Paging,
+) -> Result<Json<Paged<AssistantSummary>>, Problem> {
+    Ok(paged(
+        app.knowledge.assistants(&caller.customer).await?,
+        &paging,
+        |assistant| assistant.name.clone(),
+    ))
+}
+
+/// Show an assistant's number of pages and its limit
+#[utoipa::path(get, path = "/v1/assistants/{name}", tag = "knowledge", params(("name" = String, Path)),
+    responses((status = 200, description = "The assistant.", body = AssistantSummary)))]
+async fn get_assistant(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+) -> Result<Json<AssistantSummary>, Problem> {
+    Ok(Json(
+        app.knowledge
+            .summary(&app.assistant(&caller, &name, Role::Member).await?)
+            .await?,
+    ))
+}
+
+/// Delete an assistant with its pages (administrator)
+#[utoipa::path(delete, path = "/v1/assistants/{name}", tag = "knowledge", params(("name" = String, Path)),
+    responses((status = 204, description = "The assistant is gone.")))]
+async fn delete_assistant(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+) -> Result<StatusCode, Problem> {
+    app.knowledge
+        .delete_assistant(&app.assistant(&caller, &name, Role::Administrator).await?)
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct CrawlRequest {
+    /// The site's address, or its sitemap's.
+    #[schema(example = "https://example.com/")]
+    url: String,
+    /// Also read product pages.
+    #[serde(default)]
+    products: bool,
+}
+
+/// Read a site into an assistant, which is made if it is new (administrator)
+#[utoipa::path(post, path = "/v1/assistants/{name}/crawls", tag = "knowledge", params(("name" = String, Path)),
+    request_body = CrawlRequest,
+    responses((status = 202, description = "The new crawl, or the same one if it is under way.", body = Crawl)))]
+async fn start_crawl(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Json(request): Json<CrawlRequest>,
+) -> Result<(StatusCode, [(HeaderName, String); 1], Json<Crawl>), Problem> {
+    caller.require(Role::Administrator)?;
+    let crawl = app
+        .knowledge
+        .start_crawl(&caller.customer, &name, &request.url, request.products)
+        .await?;
+    app.wake_worker();
+    let name = utf8_percent_encode(&crawl.assistant.name, NON_ALPHANUMERIC);
+    Ok((
+        StatusCode::ACCEPTED,
+        [(
+            header::LOCATION,
+            format!("/v1/assistants/{name}/crawls/{}", crawl.id),
+        )],
+        Json(crawl),
+    ))
+}
+
+/// List the latest crawls
+#[utoipa::path(get, path = "/v1/assistants/{name}/crawls", tag = "knowledge", params(("name" = String, Path)),
+    responses((status = 200, description = "The last ten crawls, newest first.", body = Paged<Crawl>)))]
+async fn list_crawls(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+) -> Result<Json<Paged<Crawl>>, Problem> {
+    let items = app
+        .knowledge
+        .crawls(
+            &app.assistant(&caller, &name, Role::Member).await?,
+            usize::MAX,
+        )
+        .await?;
+    Ok(Json(Paged {
+        items,
+        next_cursor: None,
+    }))
+}
+
+/// Show a crawl's progress or result
+#[utoipa::path(get, path = "/v1/assistants/{name}/crawls/{id}", tag = "knowledge",
+    params(("name" = String, Path), ("id" = String, Path)),
+    responses((status = 200, description = "What was kept, and what was skipped and why.", body = Crawl)))]
+async fn get_crawl(
+    State(app): State<App>,
+    caller: Caller,
+    Path((name, id)): Path<(String, String)>,
+) -> Result<Json<Crawl>, Problem> {
+    Ok(Json(
+        app.knowledge
+            .crawl(&app.assistant(&caller, &name, Role::Member).await?, &id)
+            .await?,
+    ))
+}
+
+/// Cancel a crawl, keeping the pages that it has read (administrator)
+#[utoipa::path(post, path = "/v1/assistants/{name}/crawls/{id}/cancel", tag = "knowledge",
+    params(("name" = String, Path), ("id" = String, Path)),
+    responses((status = 200, description = "The crawl, which has ended.", body = Crawl)))]
+async fn cancel_crawl(
+    State(app): State<App>,
+    caller: Caller,
+    Path((name, id)): Path<(String, String)>,
+) -> Result<Json<Crawl>, Problem> {
+    Ok(Json(
+        app.knowledge
+            .cancel_crawl(
+                &app.assistant(&caller, &name, Role::Administrator).await?,
+                &id,
+            )
+            .await?,
+    ))
+}
+
+/// List an assistant's pages
+#[utoipa::path(get, path = "/v1/assistants/{name}/pages", tag = "knowledge", params(("name" = String, Path), Paging),
+    responses((status = 200, description = "The pages without their text, by address.", body = Paged<KnownPage>)))]
+async fn list_pages(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    paging: Paging,
+) -> Result<Json<Paged<KnownPage>>, Problem> {
+    let pages = app
+        .knowledge
+        .pages(&app.assistant(&caller, &name, Role::Member).await?)
+        .await?;
+    Ok(paged(pages, &paging, |page| page.url.clone()))
+}
+
+/// Show a page with its text
+#[utoipa::path(get, path = "/v1/assistants/{name}/pages/{id}", tag = "knowledge",
+    params(("name" = String, Path), ("id" = String, Path)),
+    responses((status = 200, description = "The page.", body = KnownPage)))]
+async fn get_page(
+    State(app): State<App>,
+    caller: Caller,
+    Path((name, id)): Path<(String, String)>,
+) -> Result<Json<KnownPage>, Problem> {
+    Ok(Json(
+        app.knowledge
+            .page(&app.assistant(&caller, &name, Role::Member).await?, &id)
+            .await?,
+    ))
+}
+
+/// Delete a page with its chunks and vectors (administrator)
+#[utoipa::path(delete, path = "/v1/assistants/{name}/pages/{id}", tag = "knowledge",
+    params(("name" = String, Path), ("id" = String, Path)),
+    responses((status = 204, description = "The page is gone.")))]
+async fn delete_page(
+    State(app): State<App>,
+    caller: Caller,
+    Path((name, id)): Path<(String, String)>,
+) -> Result<StatusCode, Problem> {
+    app.knowledge
+        .delete_page(
+            &app.assistant(&caller, &name, Role::Administrator).await?,
+            &id,
+        )
+        .await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct KnowledgeQuery {
+    #[schema(min_length = 1, max_length = 1000)]
+    query: String,
+    /// How many pages to give.
+    #[schema(minimum = 1, maximum = 50, default = 5)]
+    limit: Option<usize>,
+    #[serde(default)]
+    by: By,
+}
+
+/// Search an assistant's knowledge
+#[utoipa::path(post, path = "/v1/assistants/{name}/search", tag = "knowledge", params(("name" = String, Path)),
+    request_body = KnowledgeQuery,
+    responses((status = 200, description = "The best passage of each of the best pages.", body = Found)))]
+async fn search_knowledge(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Json(request): Json<KnowledgeQuery>,
+) -> Result<Json<Found>, Problem> {
+    let query = Query {
+        by: request.by,
+        ..Query::new(&request.query, request.limit)
+    };
+    Ok(Json(
+        app.knowledge
+            .search(&caller.customer, &name, &query)
+            .await?,
+    ))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct KnowledgeQuestion {
+    #[schema(min_length = 1, max_length = 1000)]
+    question: String,
+}
+
+/// Answer a question from an assistant's knowledge, if the service has a model
+#[utoipa::path(post, path = "/v1/assistants/{name}/ask", tag = "knowledge", params(("name" = String, Path)),
+    request_body = KnowledgeQuestion,
+    responses((status = 200, description = "An answer with its sources, or that there is none.", body = Answer)))]
+async fn ask_knowledge(
+    State(app): State<App>,
+    caller: Caller,
+    Path(name): Path<String>,
+    Json(request): Json<KnowledgeQuestion>,
+) -> Result<Json<Answer>, Problem> {
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    let question = app.knowledge.question(&request.question)?;
+    let found = app
+        .knowledge
+        .search(&caller.customer, &assistant.name, &question)
+        .await?;
+    Ok(Json(app.knowledge.answer(&question, found).await?))
+}

@@ -1,0 +1,81 @@
+//! Request bodies, within limits.
+
+use std::time::Duration;
+
+use axum::body::{Body, Bytes};
+use axum::extract::{FromRequest, Request};
+use axum::response::{IntoResponse, Response};
+use futures_util::StreamExt;
+use http::{StatusCode, header};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::Problem;
+
+/// Room for the largest draft that a report takes.
+pub const MAX_BODY: usize = 6 << 20;
+const BODY_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// A JSON body. As a request it must be an object; a byte order mark before it is ignored.
+pub struct Json<T>(pub T);
+
+impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
+        let media_type = request
+            .headers()
+            .get(header::CONTENT_TYPE)
+            .and_then(|value| value.to_str().ok());
+        let media_type = media_type.and_then(|text| text.parse::<mime::Mime>().ok());
+        if media_type.is_none_or(|media_type| media_type.essence_str() != "application/json") {
+            let detail = "send the body with the header `Content-Type: application/json`";
+            return Err(Problem::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, detail));
+        }
+        let body = read_body(request.into_body()).await?;
+        let json = body.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&body);
+        // serde would also fill a struct from an array, by position.
+        if !json.trim_ascii_start().starts_with(b"{") {
+            return Err(Problem::new(
+                StatusCode::BAD_REQUEST,
+                "the body must be a JSON object, in UTF-8",
+            ));
+        }
+        match axum::Json::from_bytes(json) {
+            Ok(axum::Json(value)) => Ok(Self(value)),
+            Err(rejection) => Err(Problem::new(rejection.status(), rejection.body_text())),
+        }
+    }
+}
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        axum::Json(self.0).into_response()
+    }
+}
+
+/// A whole body, unless it is too large or too slow.
+pub async fn read_body(body: Body) -> Result<Bytes, Problem> {
+    let read = async {
+        let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
+        while let Some(chunk) = chunks.next().await {
+            bytes.extend_from_slice(
+                &chunk.map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "the body broke off"))?,
+            );
+            if bytes.len() > MAX_BODY {
+                let detail = format!("the body is larger than the limit of {} MB", MAX_BODY >> 20);
+                return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
+            }
+        }
+        Ok(bytes.into())
+    };
+    tokio::time::timeout(BODY_TIMEOUT, read)
+        .await
+        .unwrap_or_else(|_| {
+            let detail = format!(
+                "the body did not arrive within {} s",
+                BODY_TIMEOUT.as_secs()
+            );
+            Err(Problem::new(StatusCode::REQUEST_TIMEOUT, detail))
+        })
+}

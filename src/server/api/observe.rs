@@ -1,0 +1,88 @@
+//! What happens around every request: one log line, metrics, uniform errors and protective headers.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Instant;
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
+use http::{HeaderValue, StatusCode, header};
+use tracing::Instrument;
+
+use super::problem::from_rejection;
+use super::{App, Problem};
+use crate::error::Error;
+use crate::ids::new_id;
+use crate::server::dashboard;
+
+/// Set on every response that does not set its own.
+const PROTECTIONS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; \
+         form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    ),
+    ("x-content-type-options", "nosniff"),
+    ("referrer-policy", "same-origin"),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cache-control", "no-store"),
+];
+
+pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Response {
+    let (started, id, method) = (Instant::now(), new_id(), request.method().clone());
+    // The route's pattern, never its address: a query can hold a customer's words, or a key sent by mistake.
+    let route = request
+        .extensions()
+        .get::<MatchedPath>()
+        .map_or("unknown", MatchedPath::as_str)
+        .to_owned();
+    let accept = request
+        .headers()
+        .get(header::ACCEPT)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    let wants_page = accept.starts_with("text/html") && !request.uri().path().starts_with("/v1/");
+
+    let span = tracing::info_span!("request", id, %method, route, customer = tracing::field::Empty);
+    let mut response = answer(request, next).instrument(span.clone()).await;
+    if wants_page && let Some(problem) = response.extensions().get::<Problem>() {
+        let page = dashboard::problem_page(problem).into_string();
+        response.headers_mut().insert(
+            header::CONTENT_TYPE,
+            HeaderValue::from_static("text/html; charset=utf-8"),
+        );
+        response.headers_mut().remove(header::CONTENT_LENGTH);
+        *response.body_mut() = page.into();
+    }
+    for (name, value) in PROTECTIONS {
+        response
+            .headers_mut()
+            .entry(name)
+            .or_insert(HeaderValue::from_static(value));
+    }
+    response.headers_mut().extend(
+        HeaderValue::try_from(id).map(|id| (header::HeaderName::from_static("x-request-id"), id)),
+    );
+
+    let (status, took) = (response.status().as_u16(), started.elapsed());
+    tracing::info!(parent: &span, status, ms = took.as_millis() as u64, "answered");
+    app.metrics.count_request(route, status, took);
+    response
+}
+
+async fn answer(request: Request, next: Next) -> Response {
+    // PostgreSQL refuses this character in any text, so no name or id can hold it.
+    if request
+        .uri()
+        .path_and_query()
+        .is_some_and(|target| target.as_str().contains("%00"))
+    {
+        return Problem::new(StatusCode::BAD_REQUEST, "the address holds a NUL character")
+            .into_response();
+    }
+    match AssertUnwindSafe(next.run(request)).catch_unwind().await {
+        Ok(response) => from_rejection(response).await,
+        Err(_) => Problem::from(Error::Internal("a handler panicked".into())).into_response(),
+    }
+}

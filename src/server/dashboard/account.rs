@@ -1,0 +1,185 @@
+//! Usage, keys and signing out.
+
+use std::collections::HashMap;
+
+use axum::extract::{Path, State};
+use axum::response::{IntoResponse, Redirect};
+use axum::routing::{get, post};
+use axum::{Form, Router};
+use http::HeaderMap;
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::widgets::{number, quota_meter, time};
+use super::{Session, Tab, session};
+use crate::admin::accounts::{self, ApiKey, MAX_NAME, NewKey};
+use crate::server::api::{App, Problem, Role};
+use crate::time::{Time, days};
+
+const CHART_DAYS: u64 = 30;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/account", get(show).post(add_key))
+        .route("/account/keys/{id}/revoke", post(revoke_key))
+        .route("/sign-out", post(sign_out))
+}
+
+async fn show(State(app): State<App>, session: Session) -> Result<Markup, Problem> {
+    page(&app, &session, None).await
+}
+
+#[derive(Deserialize)]
+struct KeyFields {
+    label: String,
+    role: Role,
+}
+
+async fn add_key(
+    State(app): State<App>,
+    session: Session,
+    Form(fields): Form<KeyFields>,
+) -> Result<Markup, Problem> {
+    session.caller.require(Role::Owner)?;
+    let new = accounts::add_key(
+        app.store(),
+        &session.caller.customer,
+        fields.role,
+        &fields.label,
+    )
+    .await?;
+    page(&app, &session, Some(new)).await
+}
+
+async fn revoke_key(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+) -> Result<Redirect, Problem> {
+    session.caller.require(Role::Owner)?;
+    accounts::revoke_other_key(app.store(), &session.caller, &id).await?;
+    Ok(Redirect::to("/account"))
+}
+
+async fn sign_out(
+    State(app): State<App>,
+    headers: HeaderMap,
+) -> Result<impl IntoResponse, Problem> {
+    accounts::sign_out(app.store(), &session::token(&headers).unwrap_or_default()).await?;
+    Ok((session::cookie(None, &headers), Redirect::to("/sign-in")))
+}
+
+async fn page(app: &App, session: &Session, new: Option<NewKey>) -> Result<Markup, Problem> {
+    let Session { caller, usage, .. } = session;
+    let used_on: HashMap<Time, i64> = app
+        .store()
+        .recent_usage(&caller.customer, CHART_DAYS as i64)
+        .await?
+        .into_iter()
+        .collect();
+    let day = |ago| usage.resets_at - days(ago);
+    let history: Vec<_> = (1..=CHART_DAYS)
+        .rev()
+        .map(day)
+        .map(|day| (day, used_on.get(&day).copied().unwrap_or(0)))
+        .collect();
+    let keys = if caller.role == Role::Owner {
+        Some(app.store().api_keys(&caller.customer).await?)
+    } else {
+        None
+    };
+    let content = html! {
+        header.heading { div { h1 { "Account" } p.muted { (caller.name) } } }
+        @if let Some(new) = new {
+            section.card.highlight.stack role="status" {
+                h2 { "Your new key" }
+                p { "Copy it now. It is not stored, so it cannot be shown again." }
+                div.row { code.secret #secret { (new.secret) } button type="button" data-copy="secret" { "Copy" } }
+            }
+        }
+        div.tiles {
+            div.card.tile {
+                span { "Pages today" }
+                strong { (number(usage.used)) @if let Some(limit) = usage.limit { small { " of " (number(limit)) } } }
+                (quota_meter(usage))
+            }
+            div.card.tile { span { "The count resets" } strong.modest { (time(&usage.resets_at)) } }
+            div.card.tile { span { "Plan" } strong.capital { (caller.plan) } }
+        }
+        section.card.stack { h2 { "Pages in the last " (CHART_DAYS) " days" } (chart(&history)) }
+        section.card.stack {
+            h2 { "API keys" }
+            p.muted {
+                "A key signs in here and calls the " a href="/openapi.json" { "API" } ". A member runs analyses and reads; "
+                "an administrator also reads sites and deletes; an owner also manages keys."
+            }
+            @if let Some(keys) = keys { (key_table(session, &keys)) (key_form(session)) }
+            @else { p.notice { "Your key has the role " (caller.role.as_str()) ". Ask an owner to make or revoke one." } }
+        }
+    };
+    Ok(session.page("Account", Tab::Account, content))
+}
+
+fn chart(history: &[(Time, i64)]) -> Markup {
+    let most = history.iter().map(|(_, used)| *used).max().unwrap_or(0);
+    let total = number(history.iter().map(|(_, used)| used).sum());
+    let date = |day: &Time| day.format("%-d %b").to_string();
+    html! {
+        svg.bars viewBox={ "0 0 " (history.len() * 10) " 100" } preserveAspectRatio="none" role="img"
+            aria-label={ (total) " pages in all, and " (number(most)) " on the busiest day" } {
+            @for (index, (day, used)) in history.iter().enumerate() {
+                @let height = (used * 100 / most.max(1)).max(2);
+                rect.none[*used == 0] x=(index * 10 + 1) y=(100 - height) width="8" height=(height) {
+                    title { (date(day)) ": " (number(*used)) }
+                }
+            }
+        }
+        p.axis.muted.small {
+            span { @if let Some((first, _)) = history.first() { (date(first)) } }
+            span { (total) " in all, at most " (number(most)) " a day" }
+            span { "Today" }
+        }
+    }
+}
+
+fn key_table(session: &Session, keys: &[ApiKey]) -> Markup {
+    html! {
+        table.list {
+            thead { tr { th { "Label" } th.wide { "Key" } th { "Role" } th.wide { "Made" } th { span.unseen { "Actions" } } } }
+            tbody {
+                @for key in keys {
+                    tr {
+                        td.lead { (key.label) }
+                        td.wide { code { "wr_…" (key.ending) } }
+                        td.capital { (key.role.as_str()) }
+                        td.wide.muted { (time(&key.created_at)) }
+                        td.end {
+                            @if key.id == session.caller.key_id { span.badge { "In use" } }
+                            @else {
+                                form method="post" action={ "/account/keys/" (key.id) "/revoke" }
+                                    data-confirm={ "Revoke “" (key.label) "”? It stops working at once." } {
+                                    (session.csrf_field())
+                                    button.quiet.danger aria-label={ "Revoke " (key.label) } { "Revoke" }
+                                }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn key_form(session: &Session) -> Markup {
+    html! {
+        form.row method="post" action="/account" {
+            (session.csrf_field())
+            label.field.grow { span { "Label" } input name="label" placeholder="Who or what will use it" maxlength=(MAX_NAME) required; }
+            label.field {
+                span { "Role" }
+                select.capital name="role" { @for role in Role::ALL { option value=(role.as_str()) { (role.as_str()) } } }
+            }
+            button { "Make a key" }
+        }
+    }
+}

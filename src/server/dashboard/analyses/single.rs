@@ -1,0 +1,169 @@
+//! One analysis: its pages as they arrive, and then its report.
+
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::response::{Redirect, Response};
+use axum::routing::{get, post};
+use maud::{Markup, html};
+
+use super::status_badge;
+use crate::analysis::{self, Analysis, Filter, Overview, Progress, Status};
+use crate::outcome::Outcome;
+use crate::report::formats;
+use crate::server::api::{App, Problem, ReportFile, Role};
+use crate::server::dashboard::widgets::time;
+use crate::server::dashboard::{Session, Tab};
+use crate::text::shorten;
+
+const FILES: [(ReportFile, &str); 6] = [
+    (ReportFile::Html, "Report as HTML"),
+    (ReportFile::Markdown, "Report as Markdown"),
+    (ReportFile::Json, "Report as JSON"),
+    (ReportFile::Terms, "Terms as CSV"),
+    (ReportFile::Pages, "Pages as CSV"),
+    (ReportFile::Questions, "Questions as CSV"),
+];
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/analyses/{id}", get(show))
+        .route("/analyses/{id}/files/{file}", get(download))
+        .route("/analyses/{id}/delete", post(delete))
+}
+
+async fn show(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+) -> Result<Markup, Problem> {
+    let Analysis {
+        overview,
+        progress,
+        report,
+    } = analysis::get(&app.engine, &session.caller.customer, &id).await?;
+    let is_done = overview.status == Status::Done;
+    let has_sibling = is_done && has_sibling(&app, &session, &overview).await?;
+    let content = html! {
+        div.heading.toolbar {
+            a.back href="/" { "Analyses" }
+            div.row {
+                @if session.caller.role >= Role::Administrator {
+                    form method="post" action={ "/analyses/" (id) "/delete" } data-confirm="Delete this analysis for good?" {
+                        (session.csrf_field())
+                        button.danger { "Delete" }
+                    }
+                }
+                @if has_sibling { a.button href={ "/analyses/" (id) "/compare" } { "What changed" } }
+                @if is_done {
+                    details.menu {
+                        summary.button { "Download" }
+                        div { @for (file, label) in FILES { a href={ "/analyses/" (id) "/files/" (file.name()) } { (label) } } }
+                    }
+                    a.button.primary href={ "/analyses/" (id) "/editor" } { "Open the editor" }
+                }
+            }
+        }
+        @if !is_done { (arrivals(&overview, &progress, report.is_some())) }
+        @if let Some(report) = &report { (formats::html_body(report)) }
+    };
+    Ok(session.page(&overview.keyword, Tab::Analyses, content))
+}
+
+/// Whether the keyword has another finished analysis to compare with.
+async fn has_sibling(app: &App, session: &Session, this: &Overview) -> Result<bool, Problem> {
+    let filter = Filter {
+        keyword: Some(this.keyword.clone()),
+        ..Filter::default()
+    };
+    let listing = analysis::list(&app.engine, &session.caller.customer, &filter).await?;
+    Ok(listing
+        .analyses
+        .iter()
+        .any(|other| other.status == Status::Done && other.id != this.id))
+}
+
+/// The page reloads when the live element's id changes: at the first provisional report, and at the end.
+fn arrivals(overview: &Overview, progress: &[Progress], has_report: bool) -> Markup {
+    let is_moving = overview.status != Status::Failed;
+    let finished = progress
+        .iter()
+        .filter(|page| page.outcome.is_some())
+        .count();
+    html! {
+        div.stack id=(if has_report { "waiting" } else { "arrivals" }) data-live[is_moving] {
+            header.heading {
+                @if has_report { h2 { "This report is provisional: some sites have asked us to wait" } } @else { h1 { (overview.keyword) } }
+                (status_badge(overview.status))
+            }
+            section.card.stack {
+                @if let Some(error) = &overview.error {
+                    p.notice.bad role="alert" { "The analysis failed: " (error) }
+                } @else {
+                    p role="status" {
+                        @if progress.is_empty() { strong { "Finding the pages that rank" } }
+                        @else if finished == progress.len() { strong { "Building the report" } }
+                        @else { strong { (finished) " of " (progress.len()) " pages" } }
+                        span.muted { " · Each site is read at its own pace. You can leave; the work goes on." }
+                    }
+                    progress value=(finished) max=(progress.len().max(1)) aria-label="Pages finished" {}
+                    noscript { a.button href="" { "Refresh" } }
+                }
+                @if !progress.is_empty() {
+                    table.list {
+                        thead { tr { th.narrow { "Rank" } th { "Page" } th.end { "Result" } } }
+                        tbody { @for page in progress { (arrival(page, is_moving)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn arrival(page: &Progress, is_moving: bool) -> Markup {
+    let (tone, label) = match page.outcome {
+        Some(Outcome::Read) => ("good", "Read"),
+        Some(Outcome::Disallowed) => ("warn", "Disallowed"),
+        Some(Outcome::Reserved) => ("warn", "Reserved"),
+        Some(Outcome::Refused) => ("warn", "Refused"),
+        Some(Outcome::Skipped) => ("", "Skipped"),
+        Some(Outcome::Deferred) => ("warn", "Deferred"),
+        Some(Outcome::OverLimit) => ("bad", "Over limit"),
+        Some(Outcome::Failed) => ("bad", "Failed"),
+        None if !is_moving => ("", "Not read"),
+        None if page.waiting_until.is_some() => ("warn", "Waiting"),
+        None => ("busy", "Reading"),
+    };
+    let address = page
+        .url
+        .split_once("://")
+        .map_or(page.url.as_str(), |(_, rest)| rest);
+    html! {
+        tr {
+            td.muted { (page.rank) }
+            td.lead {
+                (shorten(address, 120))
+                @if let Some(until) = &page.waiting_until { small { "The site asked for a pause until " (time(until)) "." } }
+                @else if let Some(reason) = &page.reason { small { (reason) } }
+            }
+            td.end { span.badge.(tone) { (label) } }
+        }
+    }
+}
+
+async fn download(
+    State(app): State<App>,
+    session: Session,
+    Path((id, file)): Path<(String, ReportFile)>,
+) -> Result<Response, Problem> {
+    Ok(file.of(&analysis::report(&app.engine, &session.caller.customer, &id).await?))
+}
+
+async fn delete(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+) -> Result<Redirect, Problem> {
+    session.caller.require(Role::Administrator)?;
+    analysis::delete(&app.engine, &session.caller.customer, &id).await?;
+    Ok(Redirect::to("/"))
+}

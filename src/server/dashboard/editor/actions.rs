@@ -1,0 +1,191 @@
+//! What the editor's script asks of the server.
+
+use axum::extract::{Path, State};
+use http::StatusCode;
+use pulldown_cmark::{CowStr, Event, Options, Parser, Tag};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::panel::Panel;
+use crate::analysis;
+use crate::error::Error;
+use crate::ids::digest;
+use crate::report::{Choices, Intent, Report, Scorer, TermState};
+use crate::server::api::{App, Json, Problem};
+use crate::server::dashboard::Session;
+
+/// A longer draft is scored but not highlighted, so that typing stays quick. In UTF-16 units, as the script counts.
+pub const LONGEST_HIGHLIGHTED: usize = 300_000;
+
+#[derive(Deserialize)]
+pub struct Written {
+    text: String,
+}
+
+/// A use of a term: where it starts and ends in UTF-16 units, which term it is, and whether that is overused.
+#[derive(Serialize)]
+struct Mark(usize, usize, usize, bool);
+
+pub async fn score(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+    Json(Written { text }): Json<Written>,
+) -> Result<Json<Value>, Problem> {
+    let report = analysis::score(&app.engine, &session.caller.customer, &id, &text).await?;
+    off_thread(move || json!({ "panel": Panel::new(&report).regions().into_string(), "marks": marks(&report, &text) }))
+        .await
+}
+
+fn marks(report: &Report, text: &str) -> Vec<Mark> {
+    if text.encode_utf16().nth(LONGEST_HIGHLIGHTED).is_some() {
+        return Vec::new();
+    }
+    let (mut bytes, mut units) = (0, 0);
+    let mut place = |byte: usize| {
+        units += text[bytes..byte].encode_utf16().count();
+        bytes = byte;
+        units
+    };
+    let counts = report
+        .draft
+        .as_ref()
+        .map_or(&[][..], |assessment| &assessment.terms);
+    let is_overused = |term: usize| {
+        counts
+            .get(term)
+            .is_some_and(|count| count.state == TermState::High)
+    };
+    let uses = Scorer::new(report).highlights(text).into_iter();
+    uses.map(|found| {
+        Mark(
+            place(found.range.start),
+            place(found.range.end),
+            found.term,
+            is_overused(found.term),
+        )
+    })
+    .collect()
+}
+
+#[derive(Deserialize)]
+pub struct Revised {
+    text: String,
+    /// Of the draft that `text` was made from.
+    revision: String,
+}
+
+pub fn revision(draft: &str) -> String {
+    digest(draft.as_bytes())
+}
+
+/// Refuses to replace a draft that the writer has not seen, and hands it over instead.
+pub async fn save(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+    Json(revised): Json<Revised>,
+) -> Result<(StatusCode, Json<Value>), Problem> {
+    let customer = &session.caller.customer;
+    let stored = analysis::draft(&app.engine, customer, &id)
+        .await?
+        .unwrap_or_default();
+    if revision(&stored) != revised.revision && stored != revised.text {
+        return Ok((
+            StatusCode::CONFLICT,
+            Json(json!({ "revision": revision(&stored), "other": stored })),
+        ));
+    }
+    analysis::save_draft(&app.engine, customer, &id, &revised.text).await?;
+    Ok((
+        StatusCode::OK,
+        Json(json!({ "revision": revision(&revised.text) })),
+    ))
+}
+
+/// One change to the comparison. It applies to the stored choices, so two tabs cannot undo each other's.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Change {
+    Include(u32),
+    Exclude(u32),
+    Intent(Option<Intent>),
+    Hide(String),
+    Show(String),
+    /// Back to the pages that the report itself would compare.
+    Reset,
+}
+
+impl Change {
+    fn apply(self, choices: &mut Choices) {
+        if let Self::Include(rank) | Self::Exclude(rank) = self {
+            choices.include.retain(|other| *other != rank);
+            choices.exclude.retain(|other| *other != rank);
+        }
+        if let Self::Hide(term) | Self::Show(term) = &self {
+            choices.hide.retain(|other| other != term);
+        }
+        match self {
+            Self::Include(rank) => choices.include.push(rank),
+            Self::Exclude(rank) => choices.exclude.push(rank),
+            Self::Hide(term) => choices.hide.push(term),
+            Self::Show(_) => {}
+            Self::Intent(intent) => {
+                (choices.include, choices.exclude, choices.intent) = (vec![], vec![], intent)
+            }
+            Self::Reset => Self::Intent(None).apply(choices),
+        }
+    }
+}
+
+pub async fn choose(
+    State(app): State<App>,
+    session: Session,
+    Path(id): Path<String>,
+    Json(change): Json<Change>,
+) -> Result<Json<Choices>, Problem> {
+    let customer = &session.caller.customer;
+    let mut choices = analysis::report(&app.engine, customer, &id).await?.choices;
+    change.apply(&mut choices);
+    Ok(Json(
+        analysis::recompute(&app.engine, customer, &id, choices)
+            .await?
+            .choices,
+    ))
+}
+
+/// The draft as HTML for the clipboard. It is pasted into other sites' editors, so it must not be able to run.
+pub async fn as_html(Json(Written { text }): Json<Written>) -> Result<Json<Value>, Problem> {
+    off_thread(move || {
+        let events = Parser::new_ext(
+            &text,
+            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
+        )
+        .map(harmless);
+        let mut html = String::new();
+        pulldown_cmark::html::push_html(&mut html, events);
+        json!({ "html": html })
+    })
+    .await
+}
+
+fn harmless(mut event: Event<'_>) -> Event<'_> {
+    if let Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) = &mut event
+        && url::Url::parse(dest_url)
+            .is_ok_and(|url| !matches!(url.scheme(), "http" | "https" | "mailto" | "tel"))
+    {
+        *dest_url = CowStr::Borrowed("");
+    }
+    match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        other => other,
+    }
+}
+
+async fn off_thread(work: impl FnOnce() -> Value + Send + 'static) -> Result<Json<Value>, Problem> {
+    Ok(Json(
+        tokio::task::spawn_blocking(work)
+            .await
+            .map_err(|error| Error::Internal(error.to_string()))?,
+    ))
+}

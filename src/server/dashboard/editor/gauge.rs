@@ -1,0 +1,120 @@
+//! The top of the panel: the score, its parts, and the draft's size beside that of the pages that rank.
+
+use maud::{Markup, html};
+
+use crate::report::{Assessment, Report};
+use crate::server::dashboard::widgets::number;
+
+pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
+    let structure = report.structure.as_ref();
+    let keyword = report
+        .keyword_use
+        .typical
+        .map(|typical| (typical.low, typical.high));
+    html! {
+        div #gauge data-standing=(standing(draft.score, report.target_score).0) {
+            div.verdict {
+                (ring(draft.score, report.target_score))
+                div {
+                    h2 { "Coverage" }
+                    strong { (standing(draft.score, report.target_score).1) }
+                    p.muted.small {
+                        @match (draft.score, report.target_score) {
+                            (None, _) => "A score needs three pages to compare with.",
+                            (_, Some(target)) => { "The median competitor has " (target) "." }
+                            (_, None) => {}
+                        }
+                    }
+                }
+            }
+            dl.sizes {
+                (size(unit(report), draft.words, structure.map(|all| (all.words.low, all.words.high))))
+                (size("Headings", draft.headings, structure.map(|all| (all.headings.low, all.headings.high))))
+                (size("Keyword", draft.keyword_count, keyword))
+            }
+        }
+    }
+}
+
+/// The points behind the score.
+pub fn parts(draft: &Assessment) -> Markup {
+    html! {
+        div.parts {
+            @for part in &draft.parts {
+                label {
+                    span { (part.part.label()) }
+                    progress value=(format!("{:.1}", part.points)) max=(format!("{:.1}", part.out_of)) {}
+                    span.muted { (format!("{:.0} / {:.0}", part.points, part.out_of)) }
+                }
+            }
+        }
+    }
+}
+
+pub fn unit(report: &Report) -> &'static str {
+    if matches!(report.language.as_str(), "zh" | "ja") {
+        "Characters"
+    } else {
+        "Words"
+    }
+}
+
+pub fn range(low: u32, high: u32) -> String {
+    if low == high {
+        number(low.into())
+    } else {
+        format!("{}–{}", number(low.into()), number(high.into()))
+    }
+}
+
+/// A name for the style sheet, and words for the writer.
+fn standing(score: Option<u32>, target: Option<u32>) -> (&'static str, String) {
+    match (score, target) {
+        (None, _) => ("none", "No score".into()),
+        (Some(score), None) => ("near", format!("{score} of 100")),
+        (Some(score), Some(target)) if score >= target => ("reached", "Target reached".into()),
+        (Some(score), Some(target)) => {
+            let points = if target - score == 1 {
+                "1 point".into()
+            } else {
+                format!("{} points", target - score)
+            };
+            (
+                if score * 2 >= target { "near" } else { "far" },
+                format!("{points} to go"),
+            )
+        }
+    }
+}
+
+fn ring(score: Option<u32>, target: Option<u32>) -> Markup {
+    let circle = |class: &str, dashes: String| {
+        html! { circle class=(class) cx="50" cy="50" r="43" pathLength="100" stroke-dasharray=(dashes) {} }
+    };
+    html! {
+        div.ring {
+            svg viewBox="0 0 100 100" aria-hidden="true" {
+                (circle("track", "none".into()))
+                (circle("earned", format!("{} 100", score.unwrap_or(0))))
+                @if let Some(target) = target { (circle("target", format!("0 {} 0.7 100", target.min(99)))) }
+            }
+            span role="status" {
+                span.unseen { "Score " }
+                span #score { @if let Some(score) = score { (score) } @else { "–" } }
+            }
+        }
+    }
+}
+
+fn size(name: &str, count: u32, typical: Option<(u32, u32)>) -> Markup {
+    let fits = typical.is_some_and(|(low, high)| (low..=high).contains(&count));
+    html! {
+        div.fits[fits] {
+            dt { (name) }
+            dd {
+                strong { (number(count.into())) }
+                @if let Some((low, high)) = typical { small { span.unseen { " typical: " } (range(low, high)) } }
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! The HTTP service and the MCP server.
+
+pub mod api;
+pub mod dashboard;
+pub mod mcp;

@@ -1,0 +1,158 @@
+//! Settings: a TOML file, overridden from the environment, checked once.
+
+pub mod browser;
+pub mod embeddings;
+pub mod gateway;
+pub mod identity;
+pub mod model;
+pub mod network;
+pub mod serp;
+pub mod service;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use config::{Config, Environment, File, FileFormat};
+use serde::Deserialize;
+
+use self::identity::{Bot, Identity, ProfileSettings};
+use super::error::{Error, Result};
+use super::ids::Secret;
+use super::profile::{PROFILES, Profile};
+
+const DEFAULT_FILE: &str = "wellread.toml";
+/// The variables that hold lists, written with commas.
+const LISTS: [&str; 3] = ["identity.egress", "network.allow", "network.ports"];
+
+/// Everything that an operator can set. `docs/settings.md` lists the keys.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub(crate) database: Secret,
+    pub(crate) keys: PathBuf,
+    pub(crate) identity: Identity,
+    pub(crate) profiles: BTreeMap<String, ProfileSettings>,
+    pub(crate) network: network::Network,
+    pub(crate) browser: browser::Browser,
+    pub(crate) serp: serp::Serp,
+    pub(crate) model: Option<model::Model>,
+    pub(crate) embeddings: embeddings::Embeddings,
+    pub(crate) gateway: gateway::Gateway,
+    pub(crate) service: service::Service,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            database: "sqlite://wellread.db".to_owned().into(),
+            keys: "keys".into(),
+            identity: Identity::default(),
+            profiles: BTreeMap::new(),
+            network: network::Network::default(),
+            browser: browser::Browser::default(),
+            serp: serp::Serp::default(),
+            model: None,
+            embeddings: embeddings::Embeddings::default(),
+            gateway: gateway::Gateway::default(),
+            service: service::Service::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Reads `file`, or else `wellread.toml` if the current folder has one, and then the `WELLREAD_…` variables.
+    pub fn load(file: Option<&Path>) -> Result<Self> {
+        let path = file.unwrap_or(Path::new(DEFAULT_FILE));
+        let toml = match std::fs::read(path) {
+            Ok(bytes) => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
+            Err(error) if file.is_none() && error.kind() == std::io::ErrorKind::NotFound => {
+                String::new()
+            }
+            Err(error) => {
+                return Err(Error::Settings(format!(
+                    "cannot read {}: {error}",
+                    path.display()
+                )));
+            }
+        };
+        Self::merge(&toml, true).map_err(|problem| {
+            Error::Settings(format!(
+                "bad settings in {} or the WELLREAD_ variables: {problem}",
+                path.display()
+            ))
+        })
+    }
+
+    /// Settings from TOML text alone; the environment is not read.
+    pub fn from_toml(toml: &str) -> Result<Self> {
+        Self::merge(toml, false)
+            .map_err(|problem| Error::Settings(format!("bad settings: {problem}")))
+    }
+
+    fn merge(toml: &str, with_environment: bool) -> Result<Self, String> {
+        let mut sources = Config::builder().add_source(File::from_str(toml, FileFormat::Toml));
+        if with_environment {
+            // Values stay text until their field says otherwise, so a version "1.0" or a key "007" is kept whole.
+            let variables = Environment::with_prefix("WELLREAD")
+                .prefix_separator("_")
+                .separator("__");
+            sources = sources.add_source(variables.ignore_empty(true));
+            for key in LISTS {
+                let name = format!("WELLREAD_{}", key.replace('.', "__").to_uppercase());
+                let Ok(list) = std::env::var(name) else {
+                    continue;
+                };
+                let items: Vec<&str> = list
+                    .split([',', ' ', '[', ']', '"'])
+                    .filter(|item| !item.is_empty())
+                    .collect();
+                sources = sources
+                    .set_override(key, items)
+                    .map_err(|error| error.to_string())?;
+            }
+        }
+        let settings: Self = sources
+            .build()
+            .and_then(Config::try_deserialize)
+            .map_err(describe)?;
+        settings.check()?;
+        Ok(settings)
+    }
+
+    fn check(&self) -> Result<(), String> {
+        self.identity.check()?;
+        for (name, own) in &self.profiles {
+            if !PROFILES.iter().any(|profile| profile.name == name) {
+                return Err(format!(
+                    "unknown profile `{name}`; the profiles are analysis, gateway and knowledge"
+                ));
+            }
+            own.check(&self.identity)
+                .map_err(|problem| format!("profiles.{name}: {problem}"))?;
+        }
+        Ok(())
+    }
+
+    /// The name and keys under which a profile reads.
+    pub(crate) fn bot(&self, profile: &'static Profile) -> Bot {
+        Bot::new(
+            profile,
+            &self.identity,
+            &self.keys,
+            self.profiles.get(profile.name),
+        )
+    }
+}
+
+/// A syntax error quotes its line, which may hold a key; only its position and its last line are passed on.
+fn describe(error: config::ConfigError) -> String {
+    let text = error.to_string();
+    let is_quotation = |line: &&str| {
+        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
+            .starts_with('|')
+    };
+    text.lines()
+        .filter(|line| !is_quotation(line) && !line.is_empty())
+        .collect::<Vec<_>>()
+        .join(": ")
+}

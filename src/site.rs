@@ -1,0 +1,212 @@
+//! What counts as one site, one host and one origin.
+
+use std::fmt;
+
+use url::Url;
+
+use super::error::{Error, Result};
+
+/// The longest address that is read, in bytes. Common servers refuse longer request lines.
+pub const MAX_ADDRESS: usize = 8192;
+
+/// A web address as a person or a page gives it, without its fragment. `example.com/a` means HTTPS.
+pub fn parse_address(text: &str) -> Result<Url, String> {
+    let text = text.trim();
+    let scheme_is_host =
+        |url: &Url| url.cannot_be_a_base() && url.path().starts_with(|c: char| c.is_ascii_digit());
+    let mut url = match Url::parse(text) {
+        Ok(url) if !scheme_is_host(&url) => url,
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) if looks_like_host(text) => {
+            Url::parse(&format!("https://{text}")).map_err(|error| error.to_string())?
+        }
+        Ok(url) => url,
+        Err(url::ParseError::RelativeUrlWithoutBase) => return Err("it has no host name".into()),
+        Err(error) => return Err(error.to_string()),
+    };
+    url.set_fragment(None);
+    if url.as_str().len() > MAX_ADDRESS {
+        return Err(format!("it is longer than {MAX_ADDRESS} bytes"));
+    }
+    Ok(url)
+}
+
+fn looks_like_host(text: &str) -> bool {
+    let host = text.split(['/', '?', '#']).next().unwrap_or_default();
+    host.trim_matches('.').contains('.') && !host.starts_with('.') && !host.contains(['@', ' '])
+}
+
+/// A host name in lower-case ASCII without a trailing dot, or an IP literal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Host {
+    name: String,
+    is_ip: bool,
+}
+
+impl Host {
+    /// Empty for an address without a host, which admission refuses.
+    pub fn of(url: &Url) -> Self {
+        match url.host() {
+            Some(url::Host::Domain(name)) => Self {
+                name: name.trim_end_matches('.').into(),
+                is_ip: false,
+            },
+            // One machine must not get a second turn under its IPv4-mapped spelling.
+            Some(url::Host::Ipv6(ip)) if ip.to_ipv4_mapped().is_some() => Self {
+                name: ip.to_canonical().to_string(),
+                is_ip: true,
+            },
+            Some(ip) => Self {
+                name: ip.to_string(),
+                is_ip: true,
+            },
+            None => Self {
+                name: String::new(),
+                is_ip: false,
+            },
+        }
+    }
+
+    /// A domain as an operator types it: in any case or script, as `*.example.com`, or as a whole address.
+    pub fn parse(text: &str) -> Result<Self> {
+        let bare = text.trim().trim_start_matches("*.").trim_start_matches('.');
+        let address = if bare.contains("://") {
+            bare.to_owned()
+        } else {
+            format!("http://{bare}")
+        };
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_.[]:".contains(c);
+        Url::parse(&address)
+            .ok()
+            .map(|url| Self::of(&url))
+            .filter(|host| !host.name.is_empty() && host.name.chars().all(is_plain))
+            .ok_or_else(|| {
+                Error::Input(format!(
+                    "{text:?} is not a domain; write it like example.com"
+                ))
+            })
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+
+    /// The name without a leading `www.`: what Retry-After and Crawl-delay hold.
+    pub fn folded(&self) -> &str {
+        self.name
+            .strip_prefix("www.")
+            .filter(|rest| rest.contains('.'))
+            .unwrap_or(&self.name)
+    }
+
+    /// Whether this is `domain` or one of its subdomains.
+    pub fn is_within(&self, domain: &str) -> bool {
+        self.name
+            .strip_suffix(domain)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    }
+
+    /// Whether many unrelated sites stand under this name, as under `co.uk` or `github.io`.
+    pub fn is_public_suffix(&self) -> bool {
+        !self.is_ip && psl::domain_str(&self.name).is_none()
+    }
+
+    pub fn site(&self) -> Site {
+        let domain = if self.is_ip {
+            None
+        } else {
+            psl::domain_str(self.folded())
+        };
+        Site(domain.unwrap_or(self.folded()).into())
+    }
+}
+
+impl fmt::Display for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// The unit of pacing: a registrable domain or an IP literal, whatever the scheme, port or subdomain.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Site(String);
+
+impl Site {
+    pub fn of(url: &Url) -> Self {
+        Host::of(url).site()
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Scheme, host and port: what one robots.txt governs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin(String);
+
+impl Origin {
+    pub fn of(url: &Url) -> Self {
+        let port = url
+            .port()
+            .map(|port| format!(":{port}"))
+            .unwrap_or_default();
+        Self(format!("{}://{}{port}", url.scheme(), Host::of(url)))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// Exactly `/robots.txt`, with no query: the one address that robots rules never bar.
+pub fn is_robots_txt(url: &Url) -> bool {
+    url.path() == "/robots.txt" && url.query().is_none()
+}
+
+/// Networks whose posts belong to their members and are offered through an API.
+const SOCIAL_NETWORKS: &[&str] = &[
+    "bsky.app",
+    "discord.com",
+    "discord.gg",
+    "douyin.com",
+    "facebook.com",
+    "fb.com",
+    "fb.me",
+    "fb.watch",
+    "instagr.am",
+    "instagram.com",
+    "linkedin.com",
+    "lnkd.in",
+    "mastodon.social",
+    "messenger.com",
+    "nextdoor.com",
+    "ok.ru",
+    "pin.it",
+    "redd.it",
+    "reddit.com",
+    "snapchat.com",
+    "t.co",
+    "t.me",
+    "threads.com",
+    "threads.net",
+    "tiktok.com",
+    "truthsocial.com",
+    "tumblr.com",
+    "twitch.tv",
+    "twitter.com",
+    "vk.com",
+    "vk.ru",
+    "wa.me",
+    "weibo.cn",
+    "weibo.com",
+    "x.com",
+    "xiaohongshu.com",
+    "youtu.be",
+    "youtube.com",
+];
+
+pub fn is_social_network(host: &Host) -> bool {
+    // Pinterest has a domain in nearly every country.
+    SOCIAL_NETWORKS.iter().any(|domain| host.is_within(domain))
+        || host.site().0.starts_with("pinterest.")
+}

@@ -1,0 +1,289 @@
+//! Customers, their API keys and their dashboard sessions. Only digests of secrets are stored.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Store, Tx};
+use crate::error::Result;
+use crate::ids::CustomerId;
+use crate::time::{DAY, Time, millis, moment};
+
+/// What a key may do. Each role may do all that those before it may.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    ToSchema,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    /// Runs analyses, fetches, searches and reads.
+    Member,
+    /// Also starts crawls and deletes.
+    Administrator,
+    /// Also makes and revokes keys.
+    Owner,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Member, Self::Administrator, Self::Owner];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Member => "member",
+            Self::Administrator => "administrator",
+            Self::Owner => "owner",
+        }
+    }
+
+    /// A role that a later version has added gets the fewest rights.
+    fn stored(name: &str) -> Self {
+        Self::ALL
+            .into_iter()
+            .find(|role| role.as_str() == name)
+            .unwrap_or(Self::Member)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Customer {
+    pub id: CustomerId,
+    pub name: String,
+    pub plan: String,
+    /// `None` is no limit.
+    pub daily_pages: Option<i64>,
+    pub used_today: i64,
+    pub keys: i64,
+    pub created_at: Time,
+}
+
+/// An API key, without its secret.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct ApiKey {
+    pub id: String,
+    pub label: String,
+    pub role: Role,
+    /// The secret's last four characters.
+    pub ending: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub created_at: Time,
+}
+
+/// Whoever has shown a valid key.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub customer: CustomerId,
+    /// The customer's name.
+    pub name: String,
+    pub plan: String,
+    pub role: Role,
+    pub key_id: String,
+}
+
+type CallerRow = (String, String, String, String, String);
+
+fn caller((customer, name, plan, role, key_id): CallerRow) -> Caller {
+    Caller {
+        customer: CustomerId(customer),
+        name,
+        plan,
+        role: Role::stored(&role),
+        key_id,
+    }
+}
+
+impl Store {
+    /// Whether the name was free, in any letter case.
+    pub async fn add_customer(
+        &self,
+        tx: &mut Tx,
+        id: &CustomerId,
+        name: &str,
+        plan: &str,
+        daily_pages: Option<i64>,
+    ) -> Result<bool> {
+        let insert = "INSERT INTO customers (id, name, plan, daily_pages, created_at)
+                      VALUES ($1, $2, $3, NULLIF($4, -1), {now}) ON CONFLICT DO NOTHING";
+        let query = self
+            .sql(insert)
+            .bind(&id.0)
+            .bind(name)
+            .bind(plan)
+            .bind(daily_pages.unwrap_or(-1));
+        Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
+    }
+
+    /// Every customer but the built-in operator, by name.
+    pub async fn customers(&self) -> Result<Vec<Customer>> {
+        let select = "SELECT id, name, plan, daily_pages, created_at,
+                          COALESCE((SELECT used FROM usage WHERE customer = c.id AND day = {now} / $1), 0),
+                          (SELECT COUNT(*) FROM api_keys WHERE customer = c.id)
+                      FROM customers c WHERE id <> $2 ORDER BY lower(name)";
+        let rows = self
+            .rows(select)
+            .bind(millis(DAY))
+            .bind(CustomerId::operator().0)
+            .fetch_all(&self.readers)
+            .await?;
+        let customer = |(id, name, plan, daily_pages, created_at, used_today, keys)| Customer {
+            id: CustomerId(id),
+            name,
+            plan,
+            daily_pages,
+            used_today,
+            keys,
+            created_at: moment(created_at),
+        };
+        Ok(rows.into_iter().map(customer).collect())
+    }
+
+    /// Changes what is given and leaves the rest.
+    pub async fn change_customer(
+        &self,
+        id: &CustomerId,
+        name: Option<&str>,
+        plan: Option<&str>,
+        daily_pages: Option<Option<i64>>,
+    ) -> Result<()> {
+        let update = "UPDATE customers SET name = COALESCE($2, name), plan = COALESCE($3, plan),
+                          daily_pages = NULLIF(COALESCE($4, daily_pages), -1) WHERE id = $1";
+        let query = self
+            .sql(update)
+            .bind(&id.0)
+            .bind(name)
+            .bind(plan)
+            .bind(daily_pages.map(|to| to.unwrap_or(-1)));
+        Ok(query.execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Everything that the customer owns cascades. Records of requests stay, under an id that now names nobody.
+    pub async fn delete_customer(&self, id: &CustomerId) -> Result<()> {
+        Ok(self
+            .sql("DELETE FROM customers WHERE id = $1")
+            .bind(&id.0)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+
+    /// The pages counted on each of the last `days` UTC days that has any, with the day's start.
+    pub async fn recent_usage(&self, customer: &CustomerId, days: i64) -> Result<Vec<(Time, i64)>> {
+        let select =
+            self.rows("SELECT day, used FROM usage WHERE customer = $1 AND day > {now} / $2 - $3");
+        let rows: Vec<(i64, i64)> = select
+            .bind(&customer.0)
+            .bind(millis(DAY))
+            .bind(days)
+            .fetch_all(&self.readers)
+            .await?;
+        Ok(rows
+            .into_iter()
+            .map(|(day, used)| (moment(day * millis(DAY)), used))
+            .collect())
+    }
+
+    /// Adds the key unless its customer already has `most`, and says whether it did.
+    pub async fn add_api_key(
+        &self,
+        tx: &mut Tx,
+        customer: &CustomerId,
+        key: &ApiKey,
+        digest: &str,
+        most: i64,
+    ) -> Result<bool> {
+        let insert = "INSERT INTO api_keys (id, customer, digest, ending, label, role, created_at)
+                      SELECT $1, $2, $3, $4, $5, $6, $7 WHERE (SELECT COUNT(*) FROM api_keys WHERE customer = $2) < $8";
+        let query = self
+            .sql(insert)
+            .bind(&key.id)
+            .bind(&customer.0)
+            .bind(digest)
+            .bind(&key.ending)
+            .bind(&key.label);
+        let query = query
+            .bind(key.role.as_str())
+            .bind(key.created_at.timestamp_millis())
+            .bind(most);
+        Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
+    }
+
+    /// Oldest first.
+    pub async fn api_keys(&self, customer: &CustomerId) -> Result<Vec<ApiKey>> {
+        let select = "SELECT id, label, role, ending, created_at FROM api_keys WHERE customer = $1 ORDER BY created_at, id";
+        let rows: Vec<(String, String, String, String, i64)> = self
+            .rows(select)
+            .bind(&customer.0)
+            .fetch_all(&self.readers)
+            .await?;
+        let key = |(id, label, role, ending, created_at): (_, _, String, _, _)| ApiKey {
+            id,
+            label,
+            role: Role::stored(&role),
+            ending,
+            created_at: moment(created_at),
+        };
+        Ok(rows.into_iter().map(key).collect())
+    }
+
+    /// Whether the customer had such a key.
+    pub async fn delete_api_key(&self, customer: &CustomerId, id: &str) -> Result<bool> {
+        let delete = self
+            .sql("DELETE FROM api_keys WHERE customer = $1 AND id = $2")
+            .bind(&customer.0)
+            .bind(id);
+        Ok(delete.execute(&self.writers).await?.rows_affected() == 1)
+    }
+
+    pub async fn caller_with_key(&self, digest: &str) -> Result<Option<Caller>> {
+        let select = "SELECT c.id, c.name, c.plan, k.role, k.id
+                      FROM api_keys k JOIN customers c ON c.id = k.customer WHERE k.digest = $1";
+        Ok(self
+            .rows(select)
+            .bind(digest)
+            .fetch_optional(&self.readers)
+            .await?
+            .map(caller))
+    }
+
+    pub async fn caller_with_session(&self, digest: &str) -> Result<Option<Caller>> {
+        let select = "SELECT c.id, c.name, c.plan, k.role, k.id
+                      FROM sessions s JOIN api_keys k ON k.id = s.api_key JOIN customers c ON c.id = k.customer
+                      WHERE s.digest = $1 AND s.expires_at > {now}";
+        Ok(self
+            .rows(select)
+            .bind(digest)
+            .fetch_optional(&self.readers)
+            .await?
+            .map(caller))
+    }
+
+    pub async fn add_session(&self, digest: &str, key_id: &str, life: Duration) -> Result<()> {
+        let insert = self
+            .sql("INSERT INTO sessions (digest, api_key, expires_at) VALUES ($1, $2, {now} + $3)");
+        Ok(insert
+            .bind(digest)
+            .bind(key_id)
+            .bind(millis(life))
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+
+    pub async fn delete_session(&self, digest: &str) -> Result<()> {
+        Ok(self
+            .sql("DELETE FROM sessions WHERE digest = $1")
+            .bind(digest)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+}

@@ -1,0 +1,38 @@
+//! Search providers' answers, kept for a short while so that a repeated search is not paid for twice.
+
+use std::time::Duration;
+
+use crate::error::Result;
+use crate::imports::Ranking;
+use crate::store::{Store, to_json};
+use crate::time::millis;
+
+impl Store {
+    pub async fn kept_ranking(&self, key: &str) -> Result<Option<Ranking>> {
+        self.json_column(
+            "SELECT ranking FROM rankings WHERE key = $1 AND expires_at > {now}",
+            key,
+        )
+        .await
+    }
+
+    pub async fn keep_ranking(&self, key: &str, ranking: &Ranking, life: Duration) -> Result<()> {
+        let upsert = "INSERT INTO rankings (key, expires_at, ranking) VALUES ($1, {now} + $2, $3)
+                      ON CONFLICT (key) DO UPDATE SET expires_at = excluded.expires_at, ranking = excluded.ranking";
+        let query = self
+            .sql(upsert)
+            .bind(key)
+            .bind(millis(life))
+            .bind(to_json(ranking));
+        Ok(query.execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Any of them may hold a purged site's title.
+    pub(super) async fn forget_rankings(&self) -> Result<()> {
+        Ok(self
+            .sql("DELETE FROM rankings")
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+}

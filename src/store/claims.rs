@@ -1,0 +1,74 @@
+//! The statements behind claims on work that processes share.
+
+use std::time::Duration;
+
+use super::{Store, to_json};
+use crate::error::Result;
+use crate::time::millis;
+
+#[derive(Clone)]
+pub enum ClaimChange {
+    Take(String),
+    Drop(String),
+    RenewAll,
+}
+
+impl Store {
+    /// Makes one process's changes, and says of each whether it has won a claim.
+    pub async fn change_claims(
+        &self,
+        owner: &str,
+        life: Duration,
+        changes: &[ClaimChange],
+    ) -> Result<Vec<bool>> {
+        let (mut takes, mut drops, mut renews) = (Vec::new(), Vec::new(), false);
+        for change in changes {
+            match change {
+                ClaimChange::Take(key) => takes.push([key]),
+                ClaimChange::Drop(key) => drops.push([key]),
+                ClaimChange::RenewAll => renews = true,
+            }
+        }
+        let (mut tx, mut won) = (self.begin_batch().await?, Vec::<String>::new());
+        if !takes.is_empty() {
+            // Every process locks rows in the same order, and leaves live claims of others untouched.
+            let upsert = "INSERT INTO claims (key, owner, expires_at) SELECT value->>0, $2, {now} + $3 FROM {rows}
+                          WHERE NOT EXISTS (
+                              SELECT 1 FROM claims WHERE key = value->>0 AND expires_at > {now} AND owner <> $2)
+                          ORDER BY 1
+                          ON CONFLICT (key) DO UPDATE SET owner = excluded.owner, expires_at = excluded.expires_at
+                          WHERE claims.expires_at <= {now} OR claims.owner = excluded.owner
+                          RETURNING key";
+            won = self
+                .scalar(upsert)
+                .bind(to_json(&takes))
+                .bind(owner)
+                .bind(millis(life))
+                .fetch_all(tx.conn())
+                .await?;
+        }
+        if !drops.is_empty() {
+            let delete = self.sql(
+                "DELETE FROM claims WHERE key IN (SELECT value->>0 FROM {rows}) AND owner = $2",
+            );
+            delete
+                .bind(to_json(&drops))
+                .bind(owner)
+                .execute(tx.conn())
+                .await?;
+        }
+        if renews {
+            let update = self.sql("UPDATE claims SET expires_at = {now} + $2 WHERE owner = $1");
+            update
+                .bind(owner)
+                .bind(millis(life))
+                .execute(tx.conn())
+                .await?;
+        }
+        tx.commit().await?;
+        Ok(changes
+            .iter()
+            .map(|change| matches!(change, ClaimChange::Take(key) if won.contains(key)))
+            .collect())
+    }
+}

@@ -1,0 +1,277 @@
+//! Crawls and their frontiers.
+
+use std::collections::HashSet;
+
+use sqlx::AssertSqlSafe;
+
+use crate::error::Result;
+use crate::ids::new_id;
+use crate::store::row::row;
+use crate::store::{Store, Tx};
+use crate::time::Time;
+
+/// The depth that marks a sitemap in the frontier.
+pub const SITEMAP: i64 = -1;
+/// An assistant keeps the results of this many finished crawls.
+const HISTORY: i64 = 10;
+const ROWS_PER_STATEMENT: usize = 200;
+
+row! {
+    #[derive(Clone, Debug)]
+    pub struct CrawlRow {
+        pub id: String,
+        pub assistant: String,
+        pub url: String,
+        pub products: i64,
+        pub status: String,
+        pub problem: Option<String>,
+        pub started_at: i64,
+        pub resumes_at: Option<i64>,
+        pub ended_at: Option<i64>,
+    }
+}
+
+row! {
+    /// An address that a crawl has met.
+    #[derive(Clone, Debug)]
+    pub struct Visit {
+        pub key: String,
+        pub url: String,
+        pub depth: i64,
+        pub place: i64,
+        /// What became of it; empty while it waits.
+        pub result: String,
+        pub reason: String,
+    }
+}
+
+impl Store {
+    pub async fn add_crawl(
+        &self,
+        tx: &mut Tx,
+        assistant: &str,
+        url: &str,
+        products: bool,
+    ) -> Result<String> {
+        let forget = "DELETE FROM crawls WHERE assistant = $1 AND ended_at IS NOT NULL AND id NOT IN (
+                          SELECT id FROM crawls WHERE assistant = $1 ORDER BY started_at DESC LIMIT $2)";
+        self.sql(forget)
+            .bind(assistant)
+            .bind(HISTORY - 1)
+            .execute(tx.conn())
+            .await?;
+        let insert = "INSERT INTO crawls (id, assistant, url, products, status, started_at)
+                      VALUES ($1, $2, $3, $4, 'queued', {now}) RETURNING id";
+        let query = self
+            .scalar(insert)
+            .bind(new_id())
+            .bind(assistant)
+            .bind(url)
+            .bind(i64::from(products));
+        Ok(query.fetch_one(tx.conn()).await?)
+    }
+
+    pub async fn crawl(&self, id: &str) -> Result<Option<CrawlRow>> {
+        Ok(self
+            .rows("SELECT * FROM crawls WHERE id = $1")
+            .bind(id)
+            .fetch_optional(&self.readers)
+            .await?)
+    }
+
+    /// Newest first.
+    pub async fn crawls(&self, assistant: &str) -> Result<Vec<CrawlRow>> {
+        let query = self.rows("SELECT * FROM crawls WHERE assistant = $1 ORDER BY started_at DESC");
+        Ok(query.bind(assistant).fetch_all(&self.readers).await?)
+    }
+
+    pub async fn unfinished_crawls(&self, tx: &mut Tx, assistant: &str) -> Result<Vec<CrawlRow>> {
+        let query = self.rows("SELECT * FROM crawls WHERE assistant = $1 AND ended_at IS NULL");
+        Ok(query.bind(assistant).fetch_all(tx.conn()).await?)
+    }
+
+    /// Marks a crawl as running, or as waiting until a time and for a reason. Says whether it is still unfinished.
+    pub async fn continue_crawl(
+        &self,
+        tx: &mut Tx,
+        id: &str,
+        wait: Option<(Time, String)>,
+    ) -> Result<bool> {
+        let update = "UPDATE crawls SET status = 'running', resumes_at = $2, problem = $3
+                      WHERE id = $1 AND ended_at IS NULL";
+        let (until, reason) = wait.unzip();
+        let query = self
+            .sql(update)
+            .bind(id)
+            .bind(until.map(|until| until.timestamp_millis()))
+            .bind(reason);
+        Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
+    }
+
+    pub async fn end_crawl(
+        &self,
+        tx: &mut Tx,
+        id: &str,
+        status: &str,
+        problem: Option<&str>,
+    ) -> Result<()> {
+        let update =
+            "UPDATE crawls SET status = $2, problem = $3, resumes_at = NULL, ended_at = {now}
+                      WHERE id = $1 AND ended_at IS NULL";
+        Ok(self
+            .sql(update)
+            .bind(id)
+            .bind(status)
+            .bind(problem)
+            .execute(tx.conn())
+            .await
+            .map(drop)?)
+    }
+
+    /// Adds addresses to a frontier. One that is already waiting moves up if its new place is sooner. Counts both.
+    pub async fn add_visits(&self, tx: &mut Tx, crawl: &str, visits: &[Visit]) -> Result<u64> {
+        let mut seen = HashSet::new();
+        let distinct: Vec<&Visit> = visits
+            .iter()
+            .filter(|visit| seen.insert(&visit.key))
+            .collect();
+        let mut changed = 0;
+        for batch in distinct.chunks(ROWS_PER_STATEMENT) {
+            let row = |n: usize| {
+                format!(
+                    "($1{})",
+                    (2..8)
+                        .map(|at| format!(", ${}", 6 * n + at))
+                        .collect::<String>()
+                )
+            };
+            let upsert = format!(
+                "INSERT INTO crawl_addresses (crawl, key, url, depth, place, result, reason) VALUES {}
+                 ON CONFLICT (crawl, key) DO UPDATE SET place = excluded.place, depth = excluded.depth
+                 WHERE crawl_addresses.result = '' AND excluded.place < crawl_addresses.place",
+                (0..batch.len()).map(row).collect::<Vec<_>>().join(", ")
+            );
+            // Statements of every length would crowd the usual ones out of the connection's cache.
+            let mut query = sqlx::query(AssertSqlSafe(upsert))
+                .persistent(false)
+                .bind(crawl);
+            for Visit {
+                key,
+                url,
+                depth,
+                place,
+                result,
+                reason,
+            } in batch
+            {
+                query = query
+                    .bind(key)
+                    .bind(url)
+                    .bind(depth)
+                    .bind(place)
+                    .bind(result)
+                    .bind(reason);
+            }
+            changed += query.execute(tx.conn()).await?.rows_affected();
+        }
+        Ok(changed)
+    }
+
+    /// The keys of the addresses that wait.
+    pub async fn waiting_visits(&self, tx: &mut Tx, crawl: &str) -> Result<HashSet<String>> {
+        let query = self
+            .scalar("SELECT key FROM crawl_addresses WHERE crawl = $1 AND result = ''")
+            .bind(crawl);
+        Ok(query.fetch_all(tx.conn()).await?.into_iter().collect())
+    }
+
+    pub async fn next_visit(&self, tx: &mut Tx, crawl: &str) -> Result<Option<Visit>> {
+        let query = self.rows(
+            "SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = '' ORDER BY place LIMIT 1",
+        );
+        Ok(query.bind(crawl).fetch_optional(tx.conn()).await?)
+    }
+
+    pub async fn visit(&self, crawl: &str, key: &str) -> Result<Option<Visit>> {
+        let query = self.rows("SELECT * FROM crawl_addresses WHERE crawl = $1 AND key = $2");
+        Ok(query
+            .bind(crawl)
+            .bind(key)
+            .fetch_optional(&self.readers)
+            .await?)
+    }
+
+    /// Records what became of an address that was waiting.
+    pub async fn settle_visit(
+        &self,
+        tx: &mut Tx,
+        crawl: &str,
+        key: &str,
+        result: &str,
+        reason: &str,
+    ) -> Result<()> {
+        let update = "UPDATE crawl_addresses SET result = $3, reason = $4 WHERE crawl = $1 AND key = $2 AND result = ''";
+        Ok(self
+            .sql(update)
+            .bind(crawl)
+            .bind(key)
+            .bind(result)
+            .bind(reason)
+            .execute(tx.conn())
+            .await
+            .map(drop)?)
+    }
+
+    pub async fn settle_sitemaps(&self, tx: &mut Tx, crawl: &str, result: &str) -> Result<()> {
+        let update =
+            "UPDATE crawl_addresses SET result = $2 WHERE crawl = $1 AND result = '' AND depth < 0";
+        Ok(self
+            .sql(update)
+            .bind(crawl)
+            .bind(result)
+            .execute(tx.conn())
+            .await
+            .map(drop)?)
+    }
+
+    /// Settles every waiting page that the assistant does not know yet.
+    pub async fn settle_new_pages(
+        &self,
+        tx: &mut Tx,
+        crawl: &CrawlRow,
+        result: &str,
+    ) -> Result<()> {
+        let update =
+            "UPDATE crawl_addresses SET result = $3 WHERE crawl = $1 AND result = '' AND depth >= 0
+                      AND key NOT IN (SELECT address FROM knowledge_pages WHERE assistant = $2)";
+        Ok(self
+            .sql(update)
+            .bind(&crawl.id)
+            .bind(&crawl.assistant)
+            .bind(result)
+            .execute(tx.conn())
+            .await
+            .map(drop)?)
+    }
+
+    /// Each result with its number of addresses, the commonest first.
+    pub async fn count_visits(&self, crawl: &str) -> Result<Vec<(String, i64)>> {
+        let select = "SELECT result, COUNT(*) FROM crawl_addresses WHERE crawl = $1 GROUP BY result ORDER BY 2 DESC, 1";
+        Ok(self
+            .rows(select)
+            .bind(crawl)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    /// The first addresses with a result.
+    pub async fn visits_with(&self, crawl: &str, result: &str, most: i64) -> Result<Vec<Visit>> {
+        let query = self.rows("SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = $2 ORDER BY place LIMIT $3");
+        Ok(query
+            .bind(crawl)
+            .bind(result)
+            .bind(most)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+}

@@ -1,0 +1,192 @@
+//! What is made from a page's text for searching. None of it is text.
+
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+
+use super::pages::PageRow;
+use crate::error::Result;
+use crate::store::row::row;
+use crate::store::{Store, Tx};
+
+row! {
+    pub struct Keywords {
+        /// Whose stemmer made the terms.
+        pub language: String,
+        pub chunks: Vec<u8>,
+        pub terms: Vec<u8>,
+    }
+}
+
+row! {
+    #[derive(Default)]
+    pub struct Vectors {
+        pub model: String,
+        pub dimensions: i64,
+        pub vectors: Vec<u8>,
+    }
+}
+
+pub struct IndexedPage {
+    pub id: String,
+    pub digest: String,
+    pub revision: i64,
+    /// 1 if the vectors belong to the chunks; else they are those of an earlier text.
+    pub embedded: i64,
+    pub keywords: Keywords,
+    pub vectors: Vectors,
+}
+
+impl FromRow<'_, AnyRow> for IndexedPage {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            id: row.try_get("id")?,
+            digest: row.try_get("digest")?,
+            revision: row.try_get("revision")?,
+            embedded: row.try_get("embedded")?,
+            keywords: Keywords::from_row(row)?,
+            vectors: Vectors::from_row(row)?,
+        })
+    }
+}
+
+impl Store {
+    /// An assistant's number of pages and their latest revision. Any change to its index changes one of the two.
+    pub async fn index_state(&self, assistant: &str) -> Result<(i64, i64)> {
+        let query = self.rows(
+            "SELECT COUNT(*), COALESCE(MAX(revision), 0) FROM knowledge_pages WHERE assistant = $1",
+        );
+        Ok(query.bind(assistant).fetch_one(&self.readers).await?)
+    }
+
+    pub async fn pages_indexed_after(
+        &self,
+        assistant: &str,
+        revision: i64,
+    ) -> Result<Vec<IndexedPage>> {
+        let select = "SELECT id, digest, revision, embedded, language, chunks, terms, model, dimensions, vectors
+                      FROM knowledge_pages WHERE assistant = $1 AND revision > $2 ORDER BY revision";
+        Ok(self
+            .rows(select)
+            .bind(assistant)
+            .bind(revision)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    /// The ids of pages that have not changed since `revision`.
+    pub async fn pages_indexed_until(&self, assistant: &str, revision: i64) -> Result<Vec<String>> {
+        let query =
+            self.scalar("SELECT id FROM knowledge_pages WHERE assistant = $1 AND revision <= $2");
+        Ok(query
+            .bind(assistant)
+            .bind(revision)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    /// The ids of pages that lack vectors of `model`, oldest first.
+    pub async fn unembedded_pages(&self, assistant: &str, model: &str) -> Result<Vec<String>> {
+        let select = "SELECT id FROM knowledge_pages
+                      WHERE assistant = $1 AND (embedded = 0 OR model <> $2) ORDER BY read_at";
+        Ok(self
+            .scalar(select)
+            .bind(assistant)
+            .bind(model)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    pub async fn has_unembedded_pages(
+        &self,
+        tx: &mut Tx,
+        assistant: &str,
+        model: &str,
+    ) -> Result<bool> {
+        let select = "SELECT read_at FROM knowledge_pages WHERE assistant = $1 AND (embedded = 0 OR model <> $2) LIMIT 1";
+        Ok(self
+            .scalar::<i64>(select)
+            .bind(assistant)
+            .bind(model)
+            .fetch_optional(tx.conn())
+            .await?
+            .is_some())
+    }
+
+    /// How many pages that were read in a span of time have no vectors yet.
+    pub async fn count_unembedded(
+        &self,
+        assistant: &str,
+        from: i64,
+        to: Option<i64>,
+    ) -> Result<i64> {
+        let select = "SELECT COUNT(*) FROM knowledge_pages
+                      WHERE assistant = $1 AND embedded = 0 AND read_at BETWEEN $2 AND $3";
+        Ok(self
+            .scalar(select)
+            .bind(assistant)
+            .bind(from)
+            .bind(to.unwrap_or(i64::MAX))
+            .fetch_one(&self.readers)
+            .await?)
+    }
+
+    /// The vectors that a page has from `model`, perhaps of an earlier text.
+    pub async fn page_vectors(&self, page: &str, model: &str) -> Result<Vectors> {
+        let query = self.rows(
+            "SELECT model, dimensions, vectors FROM knowledge_pages WHERE id = $1 AND model = $2",
+        );
+        Ok(query
+            .bind(page)
+            .bind(model)
+            .fetch_optional(&self.readers)
+            .await?
+            .unwrap_or_default())
+    }
+
+    /// Stores a page's chunks and vectors, unless it has changed or gone since they were made.
+    pub async fn put_vectors(
+        &self,
+        tx: &mut Tx,
+        assistant: &str,
+        page: &PageRow,
+        (keywords, vectors): &(Keywords, Vectors),
+    ) -> Result<()> {
+        let revision = self.lock_assistant(tx, assistant).await?;
+        let update = "UPDATE knowledge_pages SET embedded = 1, revision = $4, language = $5, chunks = $6, terms = $7,
+                          model = $8, dimensions = $9, vectors = $10
+                      WHERE id = $1 AND digest = $2 AND title = $3";
+        let query = self
+            .sql(update)
+            .bind(&page.id)
+            .bind(&page.digest)
+            .bind(&page.title)
+            .bind(revision);
+        let query = query
+            .bind(&keywords.language)
+            .bind(&keywords.chunks)
+            .bind(&keywords.terms);
+        let query = query
+            .bind(&vectors.model)
+            .bind(vectors.dimensions)
+            .bind(&vectors.vectors);
+        Ok(query.execute(tx.conn()).await.map(drop)?)
+    }
+
+    /// Marks vectors of another length as another model's: a server can change its model and keep the name.
+    pub async fn disown_vectors(
+        &self,
+        assistant: &str,
+        model: &str,
+        dimensions: i64,
+    ) -> Result<()> {
+        let update = "UPDATE knowledge_pages SET model = '' WHERE assistant = $1 AND model = $2 AND dimensions <> $3";
+        Ok(self
+            .sql(update)
+            .bind(assistant)
+            .bind(model)
+            .bind(dimensions)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+}

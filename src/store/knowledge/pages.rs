@@ -1,0 +1,233 @@
+//! The pages that an assistant knows.
+
+use url::Url;
+
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
+
+use super::index::Keywords;
+use super::text::PageText;
+use crate::error::Result;
+use crate::ids::new_id;
+use crate::site::Host;
+use crate::store::row::row;
+use crate::store::{Store, Tx, to_json};
+
+row! {
+    /// A page without its text.
+    #[derive(Clone, Debug)]
+    pub struct PageRow {
+        pub id: String,
+        pub url: String,
+        pub title: String,
+        pub address: String,
+        pub canonical: String,
+        pub digest: String,
+        pub characters: i64,
+        pub read_at: i64,
+    }
+}
+
+struct WithText {
+    row: PageRow,
+    outline: String,
+    text: String,
+}
+
+impl FromRow<'_, AnyRow> for WithText {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            row: PageRow::from_row(row)?,
+            outline: row.try_get("outline")?,
+            text: row.try_get("text")?,
+        })
+    }
+}
+
+/// A page that has just been read.
+pub struct NewPage {
+    pub url: Url,
+    pub address: String,
+    pub canonical: String,
+    pub digest: String,
+    pub text: PageText,
+    pub keywords: Keywords,
+}
+
+macro_rules! select_pages {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, url, title, address, canonical, digest, characters, read_at ",
+            $rest
+        )
+    };
+}
+
+impl Store {
+    pub async fn knowledge_pages(&self, assistant: &str) -> Result<Vec<PageRow>> {
+        let query = self.rows(select_pages!("FROM knowledge_pages WHERE assistant = $1"));
+        let mut pages: Vec<PageRow> = query.bind(assistant).fetch_all(&self.readers).await?;
+        // The two databases order text differently.
+        pages.sort_by(|a, b| a.url.cmp(&b.url));
+        Ok(pages)
+    }
+
+    /// The page with this id or this address key.
+    pub async fn knowledge_page(
+        &self,
+        assistant: &str,
+        name: &str,
+    ) -> Result<Option<(PageRow, PageText)>> {
+        let query = self.rows(select_pages!(
+            ", outline, text FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)"
+        ));
+        let found: Option<WithText> = query
+            .bind(assistant)
+            .bind(name)
+            .fetch_optional(&self.readers)
+            .await?;
+        let Some(WithText { row, outline, text }) = found else {
+            return Ok(None);
+        };
+        let text = PageText::load(row.title.clone(), text, &outline)?;
+        Ok(Some((row, text)))
+    }
+
+    pub async fn count_knowledge_pages(&self, tx: &mut Tx, assistant: &str) -> Result<i64> {
+        let query = self
+            .scalar("SELECT COUNT(*) FROM knowledge_pages WHERE assistant = $1")
+            .bind(assistant);
+        Ok(query.fetch_one(tx.conn()).await?)
+    }
+
+    /// Pages that may be `page`: by its address, the one that led to it, its canonical address or its text.
+    pub async fn kindred_pages(
+        &self,
+        tx: &mut Tx,
+        owner: &str,
+        page: &NewPage,
+        asked: &str,
+    ) -> Result<Vec<PageRow>> {
+        let query = self.rows(select_pages!(
+            "FROM knowledge_pages WHERE id IN (
+                 SELECT id FROM knowledge_pages WHERE assistant = $1 AND address IN ($2, $3)
+                 UNION SELECT id FROM knowledge_pages WHERE assistant = $1 AND canonical = $4
+                 UNION SELECT id FROM knowledge_pages WHERE assistant = $1 AND digest = $5)"
+        ));
+        let query = query
+            .bind(owner)
+            .bind(&page.address)
+            .bind(asked)
+            .bind(&page.canonical)
+            .bind(&page.digest);
+        Ok(query.fetch_all(tx.conn()).await?)
+    }
+
+    /// Stores new text, in the place of `old` if given. Its vectors stay until they are replaced, for the chunks that
+    /// have not changed.
+    pub async fn put_knowledge_page(
+        &self,
+        tx: &mut Tx,
+        assistant: &str,
+        page: &NewPage,
+        old: Option<&PageRow>,
+    ) -> Result<()> {
+        let revision = self.lock_assistant(tx, assistant).await?;
+        let upsert = "INSERT INTO knowledge_pages (id, assistant, address, canonical, host, url, digest, revision,
+                          characters, title, outline, text, language, chunks, terms,
+                          read_at, embedded, model, dimensions, vectors)
+                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, {now}, 0, '', 0, $16)
+                      ON CONFLICT (id) DO UPDATE SET address = $3, canonical = $4, host = $5, url = $6, digest = $7,
+                          revision = $8, characters = $9, title = $10, outline = $11, text = $12, language = $13,
+                          chunks = $14, terms = $15, read_at = {now}, embedded = 0";
+        let NewPage {
+            url,
+            text,
+            keywords,
+            ..
+        } = page;
+        let query = self
+            .sql(upsert)
+            .bind(old.map_or_else(new_id, |old| old.id.clone()))
+            .bind(assistant);
+        let query = query
+            .bind(&page.address)
+            .bind(&page.canonical)
+            .bind(Host::of(url).to_string())
+            .bind(url.as_str());
+        let query = query
+            .bind(&page.digest)
+            .bind(revision)
+            .bind(text.text().chars().count() as i64);
+        let query = query
+            .bind(text.title())
+            .bind(to_json(&text.outline))
+            .bind(text.text())
+            .bind(&keywords.language);
+        let query = query
+            .bind(&keywords.chunks)
+            .bind(&keywords.terms)
+            .bind(Vec::<u8>::new());
+        Ok(query.execute(tx.conn()).await.map(drop)?)
+    }
+
+    /// Records that `old` has been read again as `page`, with the same text.
+    pub async fn touch_knowledge_page(
+        &self,
+        tx: &mut Tx,
+        page: &NewPage,
+        old: &PageRow,
+    ) -> Result<()> {
+        let update = "UPDATE knowledge_pages SET address = $2, canonical = $3, host = $4, url = $5, read_at = {now}
+                      WHERE id = $1";
+        let query = self
+            .sql(update)
+            .bind(&old.id)
+            .bind(&page.address)
+            .bind(&page.canonical);
+        Ok(query
+            .bind(Host::of(&page.url).to_string())
+            .bind(page.url.as_str())
+            .execute(tx.conn())
+            .await
+            .map(drop)?)
+    }
+
+    /// Deletes the page with this id or this address key, and says whether there was one.
+    pub async fn delete_knowledge_page(
+        &self,
+        tx: &mut Tx,
+        assistant: &str,
+        name: &str,
+    ) -> Result<bool> {
+        let delete = "DELETE FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)";
+        Ok(self
+            .sql(delete)
+            .bind(assistant)
+            .bind(name)
+            .execute(tx.conn())
+            .await?
+            .rows_affected()
+            > 0)
+    }
+
+    /// Deletes every assistant's pages from a domain and its subdomains, and counts them.
+    pub async fn take_down_domain(&self, domain: &str) -> Result<u64> {
+        let delete = "DELETE FROM knowledge_pages WHERE id IN (SELECT id FROM knowledge_pages
+                      WHERE host = $1 OR substr(host, length(host) - length($1)) = '.' || $1)";
+        Ok(self
+            .sql(delete)
+            .bind(domain)
+            .execute(&self.writers)
+            .await?
+            .rows_affected())
+    }
+
+    /// Deletes every assistant's copies of the page with this address key, and counts them.
+    pub async fn take_down_address(&self, key: &str) -> Result<u64> {
+        let delete = self
+            .sql("DELETE FROM knowledge_pages WHERE address = $1 OR canonical = $1")
+            .bind(key);
+        Ok(delete.execute(&self.writers).await?.rows_affected())
+    }
+}

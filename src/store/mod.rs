@@ -1,0 +1,174 @@
+//! All SQL: one set of queries and migrations for SQLite and PostgreSQL.
+//!
+//! Three words in a query are filled in before it runs: `{now}` is the database's clock in Unix milliseconds,
+//! `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`, and `{rows}` is the JSON list in `$1` as a table whose one
+//! column is `value`. Flags and moments are BIGINT; ids and JSON are TEXT.
+
+pub mod accounts;
+pub mod analyses;
+mod blocks;
+pub mod claims;
+mod copy;
+pub mod jobs;
+mod key_sets;
+pub mod knowledge;
+mod migrations;
+mod open;
+pub mod pages;
+pub mod quota;
+pub mod records;
+mod row;
+pub mod site_files;
+pub mod sweep;
+pub mod turns;
+
+use std::borrow::Cow;
+
+use sqlx::any::{AnyArguments, AnyRow};
+use sqlx::query::{Query, QueryAs, QueryScalar};
+use sqlx::{Any, AnyPool, AssertSqlSafe, FromRow, Transaction};
+
+use crate::error::{Error, Result};
+use crate::time::{Time, moment};
+
+/// The problem of a transaction that PostgreSQL has rolled back so that another could go on.
+pub const DEADLOCK: &str = "two transactions were waiting for each other; try again";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+/// The database. Clones share its connections.
+#[derive(Clone)]
+pub struct Store {
+    /// For queries that write nothing.
+    readers: AnyPool,
+    /// SQLite has one writer, so this pool has one connection there. While holding a [`Tx`], use that alone: waiting
+    /// for either pool then can wait for ever.
+    writers: AnyPool,
+    pub dialect: Dialect,
+}
+
+/// A write transaction. Dropping it rolls back. Nothing slow is awaited while one is open.
+pub struct Tx(Transaction<'static, Any>);
+
+impl Tx {
+    pub async fn commit(self) -> Result<()> {
+        Ok(self.0.commit().await?)
+    }
+
+    fn conn(&mut self) -> &mut sqlx::AnyConnection {
+        &mut self.0
+    }
+}
+
+impl Store {
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(Tx(match self.dialect {
+            // A deferred transaction fails at its first write, without waiting, if another process wrote meanwhile.
+            Dialect::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,
+            Dialect::Postgres => self.writers.begin().await?,
+        }))
+    }
+
+    /// A transaction for statements that look up each of their `{rows}` by key. PostgreSQL would otherwise plan them
+    /// as scans while a table is small, and keep those plans as it grows.
+    async fn begin_batch(&self) -> Result<Tx> {
+        const BY_INDEX: &str = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; \
+                                SET LOCAL enable_mergejoin = off; SET LOCAL jit = off";
+        match self.dialect {
+            Dialect::Sqlite => self.begin().await,
+            Dialect::Postgres => Ok(Tx(self.writers.begin_with(BY_INDEX).await?)),
+        }
+    }
+
+    /// The database's clock, which is the only one that processes share.
+    pub async fn now(&self) -> Result<Time> {
+        Ok(moment(
+            self.scalar("SELECT {now}").fetch_one(&self.readers).await?,
+        ))
+    }
+
+    /// Waits for queries under way and closes the connections.
+    pub async fn close(&self) {
+        self.readers.close().await;
+        self.writers.close().await;
+    }
+
+    fn sql<'q>(&self, text: &'static str) -> Query<'q, Any, AnyArguments> {
+        sqlx::query(self.spell(text))
+    }
+
+    fn rows<'q, T: for<'r> FromRow<'r, AnyRow>>(
+        &self,
+        text: &'static str,
+    ) -> QueryAs<'q, Any, T, AnyArguments> {
+        sqlx::query_as(self.spell(text))
+    }
+
+    fn scalar<'q, T>(&self, text: &'static str) -> QueryScalar<'q, Any, T, AnyArguments>
+    where
+        (T,): for<'r> FromRow<'r, AnyRow>,
+    {
+        sqlx::query_scalar(self.spell(text))
+    }
+
+    fn spell(&self, text: &'static str) -> AssertSqlSafe<Cow<'static, str>> {
+        let (now, skip_locked, rows) = match self.dialect {
+            Dialect::Sqlite => (
+                "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+                "",
+                "json_each($1)",
+            ),
+            Dialect::Postgres => (
+                "CAST(date_part('epoch', clock_timestamp()) * 1000 AS BIGINT)",
+                "FOR UPDATE SKIP LOCKED",
+                "jsonb_array_elements(CAST($1 AS jsonb))",
+            ),
+        };
+        let spelled = || {
+            text.replace("{now}", now)
+                .replace("{skip_locked}", skip_locked)
+                .replace("{rows}", rows)
+                .into()
+        };
+        AssertSqlSafe(if text.contains('{') {
+            spelled()
+        } else {
+            text.into()
+        })
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Database(match error {
+            sqlx::Error::Database(error) if error.message().contains("disk is full") => {
+                "its disk is full; free some space and try again".into()
+            }
+            sqlx::Error::Database(error) if error.message().contains("disk I/O error") => {
+                "its disk refused a read or write; free some space, or check the disk and its quotas".into()
+            }
+            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == "40P01") => DEADLOCK.into(),
+            sqlx::Error::Database(error) => error.message().into(),
+            sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not overloaded".into(),
+            other => other.to_string(),
+        })
+    }
+}
+
+/// A value as the JSON that a TEXT column holds.
+fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("stored values have only strings as map keys")
+}
+
+fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| {
+        Error::Database(format!(
+            "a stored value is damaged at byte {}",
+            error.column()
+        ))
+    })
+}

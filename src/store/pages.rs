@@ -1,0 +1,142 @@
+//! The cache: what each address last answered.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use super::{Store, from_json, to_json};
+use crate::consent::Stored;
+use crate::error::Result;
+use crate::outcome::Cause;
+use crate::site::Host;
+use crate::time::{Time, millis, moment};
+
+/// All that is known of an answer but its text.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Facts {
+    pub status: Option<u16>,
+    pub cause: Option<Cause>,
+    pub redirect: Option<Url>,
+    pub media_type: Option<String>,
+    pub validators: Validators,
+    /// The digest of a body that has no text without its scripts. The browser has one attempt at each.
+    pub shell: Option<String>,
+    /// Whether that attempt is still to come.
+    pub awaits_browser: bool,
+    /// Whether the answer, even one without text, has said that nothing of the page may reach a model.
+    pub withheld: bool,
+    pub rendered: bool,
+    pub partial: Option<String>,
+    pub licence: Option<Url>,
+    pub canonical: Option<Url>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Validators {
+    pub etag: Option<String>,
+    pub last_modified: Option<String>,
+}
+
+pub struct Entry {
+    pub facts: Facts,
+    pub sealed: Option<Stored>,
+    pub is_failure: bool,
+    pub is_fresh: bool,
+    pub expires_at: Time,
+}
+
+/// How long an entry is used and kept.
+pub struct Life {
+    /// A failure stands beside the address's last answer instead of replacing it.
+    pub is_failure: bool,
+    pub fresh_for: Duration,
+    pub drop_at: Time,
+    pub expires_at: Time,
+}
+
+impl Store {
+    /// A failure that is still remembered, or else the last answer.
+    pub async fn cached(&self, key: &str) -> Result<Option<Entry>> {
+        let select = "SELECT failure, stale_at - {now}, expires_at, facts, sealed FROM pages
+                      WHERE key = $1 AND drop_at > {now} ORDER BY failure DESC LIMIT 1";
+        let row: Option<(i64, i64, i64, String, Option<Stored>)> = self
+            .rows(select)
+            .bind(key)
+            .fetch_optional(&self.readers)
+            .await?;
+        let Some((failure, fresh_for, expires_at, facts, sealed)) = row else {
+            return Ok(None);
+        };
+        let (facts, expires_at) = (from_json(&facts)?, moment(expires_at));
+        Ok(Some(Entry {
+            facts,
+            sealed,
+            is_failure: failure == 1,
+            is_fresh: fresh_for > 0,
+            expires_at,
+        }))
+    }
+
+    pub async fn cache(
+        &self,
+        key: &str,
+        host: &Host,
+        facts: &Facts,
+        sealed: Option<Stored>,
+        life: Life,
+    ) -> Result<()> {
+        // A domain that was blocked and purged while its page was on the way must leave no text behind.
+        let upsert = "INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)
+                      SELECT $1, $2, $3, {now} + $4, $5, $6, $7, $8 WHERE NOT EXISTS (
+                          SELECT 1 FROM blocks WHERE site IN ($9, '')
+                          AND substr('.' || $3, length($3) + 1 - length(domain)) = '.' || domain)
+                      ON CONFLICT (key, failure) DO UPDATE
+                      SET stale_at = excluded.stale_at, drop_at = excluded.drop_at, expires_at = excluded.expires_at,
+                          facts = excluded.facts, sealed = excluded.sealed";
+        self.sql(upsert)
+            .bind(key)
+            .bind(i64::from(life.is_failure))
+            .bind(host.as_str())
+            .bind(millis(life.fresh_for))
+            .bind(life.drop_at.timestamp_millis())
+            .bind(life.expires_at.timestamp_millis())
+            .bind(to_json(facts))
+            .bind(sealed)
+            .bind(host.site().as_str())
+            .execute(&self.writers)
+            .await?;
+        Ok(())
+    }
+
+    /// Replaces an answer's content, and leaves its freshness and expiry as they are.
+    pub async fn amend_cached(
+        &self,
+        key: &str,
+        facts: &Facts,
+        sealed: Option<Stored>,
+    ) -> Result<()> {
+        let update =
+            self.sql("UPDATE pages SET facts = $2, sealed = $3 WHERE key = $1 AND failure = 0");
+        Ok(update
+            .bind(key)
+            .bind(to_json(facts))
+            .bind(sealed)
+            .execute(&self.writers)
+            .await
+            .map(drop)?)
+    }
+
+    /// Deletes what the cache holds from a domain and its subdomains, and counts the entries.
+    pub async fn purge_cache(&self, domain: &Host) -> Result<u64> {
+        let delete = "DELETE FROM pages WHERE substr('.' || host, length(host) + 1 - length($1)) = '.' || $1";
+        Ok(self
+            .sql(delete)
+            .bind(domain.as_str())
+            .execute(&self.writers)
+            .await?
+            .rows_affected())
+    }
+}

@@ -1,0 +1,127 @@
+//! Customers' daily page limits.
+
+use super::Store;
+use crate::error::{Error, Result};
+use crate::ids::CustomerId;
+use crate::outcome::Cause;
+use crate::time::{DAY, Time, millis, moment};
+
+/// A customer's account for the current UTC day.
+#[derive(Clone, Copy, Debug)]
+pub struct Usage {
+    pub used: i64,
+    pub limit: Option<i64>,
+    pub resets_at: Time,
+}
+
+impl Store {
+    /// The customer of this name, in any letter case.
+    pub async fn customer_named(&self, name: &str) -> Result<CustomerId> {
+        let query = self
+            .scalar("SELECT id FROM customers WHERE lower(name) = lower($1)")
+            .bind(name.trim());
+        query
+            .fetch_optional(&self.readers)
+            .await?
+            .map(CustomerId)
+            .ok_or_else(|| {
+                Error::NotFound(format!(
+                    "there is no customer {name:?}; `wellread customer list` shows those there are"
+                ))
+            })
+    }
+
+    pub async fn usage(&self, customer: &CustomerId) -> Result<Usage> {
+        let select = "SELECT {now} / $2, daily_pages, (SELECT used FROM usage WHERE customer = $1 AND day = {now} / $2)
+                      FROM customers WHERE id = $1";
+        let row = self
+            .rows(select)
+            .bind(&customer.0)
+            .bind(millis(DAY))
+            .fetch_optional(&self.readers)
+            .await?;
+        let (day, limit, used): (i64, Option<i64>, Option<i64>) = row.ok_or_else(no_customer)?;
+        Ok(Usage {
+            used: used.unwrap_or(0),
+            limit,
+            resets_at: end_of(day),
+        })
+    }
+
+    /// Reserves one page for a read, unless that read already has one. Gives the cause if none is left.
+    pub async fn reserve_page(
+        &self,
+        customer: &CustomerId,
+        read_id: &str,
+    ) -> Result<Option<Cause>> {
+        let mut tx = self.begin().await?;
+        let select = self.rows("SELECT {now} / $2, daily_pages FROM customers WHERE id = $1");
+        let row = select
+            .bind(&customer.0)
+            .bind(millis(DAY))
+            .fetch_optional(tx.conn())
+            .await?;
+        let (day, limit): (i64, Option<i64>) = row.ok_or_else(no_customer)?;
+        let limit = limit.unwrap_or(i64::MAX);
+
+        let insert = "INSERT INTO charges (read_id, customer, day, spent, created_at) VALUES ($1, $2, $3, 0, {now})
+                      ON CONFLICT DO NOTHING";
+        let charged = self
+            .sql(insert)
+            .bind(read_id)
+            .bind(&customer.0)
+            .bind(day)
+            .execute(tx.conn())
+            .await?;
+        if charged.rows_affected() == 1 {
+            let count = "INSERT INTO usage (customer, day, used) SELECT $1, $2, 1 WHERE $3 > 0
+                         ON CONFLICT (customer, day) DO UPDATE SET used = usage.used + 1 WHERE usage.used < $3";
+            if self
+                .sql(count)
+                .bind(&customer.0)
+                .bind(day)
+                .bind(limit)
+                .execute(tx.conn())
+                .await?
+                .rows_affected()
+                == 0
+            {
+                return Ok(Some(Cause::DailyLimit {
+                    limit,
+                    resets_at: end_of(day),
+                }));
+            }
+        }
+        tx.commit().await.map(|()| None)
+    }
+
+    /// Marks a reserved page as delivered.
+    pub async fn spend_page(&self, read_id: &str) -> Result<()> {
+        let update = self
+            .sql("UPDATE charges SET spent = 1 WHERE read_id = $1 AND spent = 0")
+            .bind(read_id);
+        Ok(update.execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Returns a reserved page to the day that it came from, unless it was requested.
+    pub async fn refund_page(&self, read_id: &str) -> Result<()> {
+        let mut tx = self.begin().await?;
+        let delete = self
+            .rows("DELETE FROM charges WHERE read_id = $1 AND spent = 0 RETURNING customer, day");
+        let unspent: Option<(String, i64)> = delete.bind(read_id).fetch_optional(tx.conn()).await?;
+        if let Some((customer, day)) = unspent {
+            let update =
+                self.sql("UPDATE usage SET used = used - 1 WHERE customer = $1 AND day = $2");
+            update.bind(customer).bind(day).execute(tx.conn()).await?;
+        }
+        tx.commit().await
+    }
+}
+
+fn end_of(day: i64) -> Time {
+    moment((day + 1) * millis(DAY))
+}
+
+fn no_customer() -> Error {
+    Error::NotFound("the customer has been deleted".into())
+}

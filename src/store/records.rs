@@ -1,0 +1,127 @@
+//! Answering a complaint: the record of requests, and owners' proofs of control.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Store;
+use crate::error::Result;
+use crate::site::Host;
+use crate::time::{Time, millis, moment};
+
+/// One request to a site.
+#[derive(Clone, Debug, Serialize)]
+pub struct Record {
+    pub time: Time,
+    pub url: String,
+    pub status: Option<i64>,
+    /// `None` while under way, or if the process died before the answer.
+    pub result: Option<String>,
+    pub took_ms: Option<i64>,
+    /// Since the end of the site's previous request.
+    pub pause_ms: Option<i64>,
+    pub profile: String,
+    /// The name, or the id of one who has been deleted.
+    pub customer: String,
+    pub key_id: String,
+    /// The registrable domain, which shares one turn.
+    pub site: String,
+}
+
+/// The requests to a domain and its subdomains, after a moment and site and before another moment.
+macro_rules! requests {
+    ($narrowing:literal) => {
+        concat!(
+            "SELECT started_at, url, status, result, ended_at - started_at, pause_ms, profile,
+                 COALESCE((SELECT name FROM customers WHERE id = customer), customer), key_id, site
+             FROM requests WHERE ",
+            $narrowing,
+            " AND substr('.' || host, length(host) + 1 - length($2)) = '.' || $2
+               AND started_at >= $3 AND (started_at > $3 OR site > $4) AND started_at < $5
+             ORDER BY started_at, site LIMIT $6"
+        )
+    };
+}
+
+impl Store {
+    /// Up to `most` requests to a domain and its subdomains, oldest first. They start at `from.0`, with the sites
+    /// whose names come after `from.1`.
+    pub async fn requests(
+        &self,
+        domain: &Host,
+        from: (Time, &str),
+        until: Time,
+        most: usize,
+    ) -> Result<Vec<Record>> {
+        // Many sites stand under a public suffix, so their requests are found by time alone.
+        let select = if domain.is_public_suffix() {
+            requests!("length(site) >= length($1)")
+        } else {
+            requests!("site = $1")
+        };
+        let site = domain.site();
+        let query = self.rows(select).bind(site.as_str()).bind(domain.folded());
+        let query = query
+            .bind(from.0.timestamp_millis())
+            .bind(from.1)
+            .bind(until.timestamp_millis())
+            .bind(most as i64);
+        let record = |(
+            started_at,
+            url,
+            status,
+            result,
+            took_ms,
+            pause_ms,
+            profile,
+            customer,
+            key_id,
+            site,
+        )| Record {
+            time: moment(started_at),
+            url,
+            status,
+            result,
+            took_ms,
+            pause_ms,
+            profile,
+            customer,
+            key_id,
+            site,
+        };
+        Ok(query
+            .fetch_all(&self.readers)
+            .await?
+            .into_iter()
+            .map(record)
+            .collect())
+    }
+
+    /// Each profile and status, with its number of requests.
+    pub async fn count_recent_requests(
+        &self,
+        within: Duration,
+    ) -> Result<Vec<(String, Option<i64>, i64)>> {
+        let since = self.now().await?.timestamp_millis() - millis(within);
+        let select = "SELECT profile, status, COUNT(*) FROM requests WHERE started_at > $1 GROUP BY profile, status";
+        Ok(self
+            .rows(select)
+            .bind(since)
+            .fetch_all(&self.readers)
+            .await?)
+    }
+
+    /// The token that the domain's owner has been given, which is `fresh` if there was none.
+    pub async fn proof_token(&self, domain: &Host, fresh: &str) -> Result<String> {
+        let upsert = "INSERT INTO domain_proofs (domain, token, created_at) VALUES ($1, $2, {now})
+                      ON CONFLICT (domain) DO UPDATE SET token = domain_proofs.token RETURNING token";
+        let mut tx = self.begin().await?;
+        let token = self
+            .scalar(upsert)
+            .bind(domain.as_str())
+            .bind(fresh)
+            .fetch_one(tx.conn())
+            .await?;
+        tx.commit().await.map(|()| token)
+    }
+}

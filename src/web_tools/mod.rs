@@ -1,0 +1,69 @@
+//! `web_fetch` and `web_search`: reads made while a model waits for them.
+
+mod excerpt;
+mod fetch;
+mod page;
+mod search;
+mod wording;
+
+pub use excerpt::Excerpt;
+pub use fetch::FetchRequest;
+pub use page::FetchedPage;
+pub use search::{SearchRequest, SearchResult, SearchResults};
+use tokio::time::Instant;
+pub use wording::untrusted;
+
+use self::excerpt::MAX_LENGTH;
+use crate::analysis::is_known_withheld;
+use crate::error::{Error, Result};
+use crate::profile::GATEWAY;
+use crate::providers::search::Searcher;
+use crate::reader::Engine;
+use crate::report::Report;
+
+/// The web tools. Keep one for a process: it holds the connections to the search provider.
+#[derive(Clone)]
+pub struct Gateway {
+    engine: Engine,
+    /// Or what the settings lack. Fetching works without a provider.
+    searcher: Result<Searcher, String>,
+}
+
+impl Gateway {
+    pub fn new(engine: Engine) -> Self {
+        let searcher = Searcher::new(&engine.settings().serp).map_err(|error| error.to_string());
+        Self { engine, searcher }
+    }
+
+    /// Takes out of a report the words of sites that keep them from an agent in particular. The report itself heeds
+    /// what they say to the bot that read them.
+    pub async fn screen(&self, report: &mut Report) -> Result<()> {
+        let mut ranks = Vec::new();
+        for page in report.pages.iter().filter(|page| !page.withheld) {
+            if is_known_withheld(&self.engine, &GATEWAY, &page.url, &page.final_url).await? {
+                ranks.push(page.rank);
+            }
+        }
+        if !ranks.is_empty() {
+            report.withhold(&ranks);
+        }
+        Ok(())
+    }
+
+    fn deadline(&self) -> Instant {
+        Instant::now() + self.engine.settings().gateway.timeout()
+    }
+}
+
+fn checked_length(max_length: usize) -> Result<usize> {
+    within("max_length", max_length, MAX_LENGTH)
+}
+
+fn within(argument: &str, value: usize, most: usize) -> Result<usize> {
+    if (1..=most).contains(&value) {
+        return Ok(value);
+    }
+    Err(Error::Input(format!(
+        "{argument} is {value}; it must be from 1 to {most}"
+    )))
+}
