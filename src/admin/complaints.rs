@@ -69,12 +69,14 @@ pub async fn unblock(store: &Store, domain: &Host) -> Result<()> {
     if store.remove_block(domain).await? {
         return Ok(());
     }
-    Err(Error::NotFound(match store.blocking(domain).await? {
-        Some(wider) => {
-            format!("{domain} has no block of its own; it is covered by the block on {wider}")
-        }
-        None => format!("{domain} is not blocked; `wellread block list` shows what is"),
-    }))
+    Err(Error::NotFound(
+        match store.block_covering(domain).await? {
+            Some(wider) => {
+                format!("{domain} has no block of its own; it is covered by the block on {wider}")
+            }
+            None => format!("{domain} is not blocked; `wellread block list` shows what is"),
+        },
+    ))
 }
 
 /// A DNS record that only a domain's owner can publish.

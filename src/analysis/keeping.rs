@@ -336,7 +336,7 @@ async fn blocking(store: &Store, page: &Page) -> Result<Option<String>> {
     );
     hosts.dedup();
     for host in hosts {
-        if let Some(domain) = store.blocking(&host).await? {
+        if let Some(domain) = store.block_covering(&host).await? {
             return Ok(Some(domain));
         }
     }

@@ -51,7 +51,9 @@ impl Engine {
         profile: &Profile,
     ) -> Result<Option<Sealed>> {
         let robots = self.known_robots(url, profile).await?;
-        if robots.bars(url).is_some() || self.store().blocking(&Host::of(url)).await?.is_some() {
+        if robots.bars(url).is_some()
+            || self.store().block_covering(&Host::of(url)).await?.is_some()
+        {
             return Ok(None);
         }
         let tdm = tdmrep::signals(&self.known(&file_of(url, TDMREP)?, profile).await?, url);
@@ -63,7 +65,7 @@ impl Engine {
         if !url.has_host() {
             return Ok(false);
         }
-        let mut bars = self.store().blocking(&Host::of(url)).await?.is_some();
+        let mut bars = self.store().block_covering(&Host::of(url)).await?.is_some();
         // Whichever profile was told, the site has said it.
         for told in PROFILES {
             let tdm = tdmrep::signals(&self.known(&file_of(url, TDMREP)?, told).await?, url);

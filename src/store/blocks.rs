@@ -7,7 +7,7 @@ use crate::time::{Time, moment};
 
 impl Store {
     /// The blocked domain that covers a host.
-    pub async fn blocking(&self, host: &Host) -> Result<Option<String>> {
+    pub async fn block_covering(&self, host: &Host) -> Result<Option<String>> {
         let query = self.scalar("SELECT domain FROM blocks WHERE site IN ($1, '')");
         let domains: Vec<String> = query
             .bind(host.site().as_str())

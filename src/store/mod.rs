@@ -1,8 +1,17 @@
 //! All SQL: one set of queries and migrations for SQLite and PostgreSQL.
 //!
-//! Three words in a query are filled in before it runs: `{now}` is the database's clock in Unix milliseconds,
-//! `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`, and `{rows}` is the JSON list in `$1` as a table whose one
-//! column is `value`. Flags and moments are BIGINT; ids and JSON are TEXT.
+//! A [`Store`] is the database, and a [`Tx`] is a write transaction on it. Each file adds the
+//! queries of one subject to `Store`. A query for a customer's rows takes the customer.
+//!
+//! Where the two databases differ, or a rule must be the same everywhere, a query has a word in
+//! braces that is filled in before it runs:
+//!
+//! - `{now}` is the database's clock in Unix milliseconds.
+//! - `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`.
+//! - `{rows}` is the JSON list in `$1`, as a table whose one column is `value`.
+//! - `{within(HOST, DOMAIN)}` is true if the host is the domain or one of its subdomains.
+//!
+//! Flags and moments are BIGINT; ids and JSON are TEXT.
 
 pub mod accounts;
 pub mod analyses;
@@ -21,6 +30,7 @@ mod row;
 pub mod site_files;
 pub mod sweep;
 pub mod turns;
+mod within;
 
 use std::borrow::Cow;
 
@@ -128,17 +138,14 @@ impl Store {
                 "jsonb_array_elements(CAST($1 AS jsonb))",
             ),
         };
-        let spelled = || {
-            text.replace("{now}", now)
-                .replace("{skip_locked}", skip_locked)
-                .replace("{rows}", rows)
-                .into()
-        };
-        AssertSqlSafe(if text.contains('{') {
-            spelled()
-        } else {
-            text.into()
-        })
+        if !text.contains('{') {
+            return AssertSqlSafe(text.into());
+        }
+        let spelled = text
+            .replace("{now}", now)
+            .replace("{skip_locked}", skip_locked)
+            .replace("{rows}", rows);
+        AssertSqlSafe(within::spell(spelled).into())
     }
 }
 

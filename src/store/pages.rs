@@ -92,7 +92,7 @@ impl Store {
         let upsert = "INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)
                       SELECT $1, $2, $3, {now} + $4, $5, $6, $7, $8 WHERE NOT EXISTS (
                           SELECT 1 FROM blocks WHERE site IN ($9, '')
-                          AND substr('.' || $3, length($3) + 1 - length(domain)) = '.' || domain)
+                          AND {within($3, domain)})
                       ON CONFLICT (key, failure) DO UPDATE
                       SET stale_at = excluded.stale_at, drop_at = excluded.drop_at, expires_at = excluded.expires_at,
                           facts = excluded.facts, sealed = excluded.sealed";
@@ -131,7 +131,7 @@ impl Store {
 
     /// Deletes what the cache holds from a domain and its subdomains, and counts the entries.
     pub async fn purge_cache(&self, domain: &Host) -> Result<u64> {
-        let delete = "DELETE FROM pages WHERE substr('.' || host, length(host) + 1 - length($1)) = '.' || $1";
+        let delete = "DELETE FROM pages WHERE {within(host, $1)}";
         Ok(self
             .sql(delete)
             .bind(domain.as_str())

@@ -36,7 +36,7 @@ macro_rules! requests {
                  COALESCE((SELECT name FROM customers WHERE id = customer), customer), key_id, site
              FROM requests WHERE ",
             $narrowing,
-            " AND substr('.' || host, length(host) + 1 - length($2)) = '.' || $2
+            " AND {within(host, $2)}
                AND started_at >= $3 AND (started_at > $3 OR site > $4) AND started_at < $5
              ORDER BY started_at, site LIMIT $6"
         )

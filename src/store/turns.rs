@@ -223,7 +223,7 @@ impl Store {
                              value->>5, value->>6, value->>7
                       FROM {rows} WHERE NOT EXISTS (
                           SELECT 1 FROM blocks WHERE site IN (value->>0, '')
-                          AND substr('.' || (value->>1), length(value->>1) + 1 - length(domain)) = '.' || domain)
+                          AND {within(value->>1, domain)})
                       AND NOT EXISTS (
                           SELECT 1 FROM leases
                           WHERE key IN (value->>8, value->>9) AND free_at > CAST(value->>2 AS BIGINT))

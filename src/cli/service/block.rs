@@ -62,7 +62,7 @@ impl Block {
             Action::Remove { domain } => {
                 let domain = blocked_domain(&domain)?;
                 complaints::unblock(store, &domain).await?;
-                output::notice(match store.blocking(&domain).await? {
+                output::notice(match store.block_covering(&domain).await? {
                     Some(wider) => {
                         format!("Removed, but the block on {wider} still covers {domain}.")
                     }

@@ -72,7 +72,7 @@ impl Leases {
                 Err(head) => head,
             };
             // The domain may have been blocked while the request waited.
-            if let Some(domain) = self.0.store.blocking(&Host::of(&visit.url)).await? {
+            if let Some(domain) = self.0.store.block_covering(&Host::of(&visit.url)).await? {
                 return Err(Cause::Blocked { domain }.into());
             }
             let wait = self.0.store.wait_for(&visit).await?;

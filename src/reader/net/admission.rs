@@ -22,7 +22,7 @@ impl Net {
     pub async fn screen(&self, url: &Url) -> Result<Screened, Stop> {
         let host = Host::of(url);
         self.check_form(url, &host)?;
-        match self.store.blocking(&host).await? {
+        match self.store.block_covering(&host).await? {
             Some(domain) => Err(Cause::Blocked { domain }.into()),
             None => Ok(Screened(url.clone())),
         }

@@ -62,7 +62,7 @@ impl Store {
         let upsert = "INSERT INTO analysis_texts (analysis, kind, rank, host, expires_at, text)
                       SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (
                           SELECT 1 FROM blocks WHERE site IN ($7, '')
-                          AND substr('.' || $4, length($4) + 1 - length(domain)) = '.' || domain)
+                          AND {within($4, domain)})
                       ON CONFLICT (analysis, kind, rank) DO UPDATE
                       SET host = excluded.host, expires_at = excluded.expires_at, text = excluded.text";
         let site = label
@@ -149,7 +149,7 @@ impl Store {
     pub async fn purge_analyses(&self, domain: &Host) -> Result<u64> {
         // The scan is a read, so that other writers do not wait for it.
         let select = "SELECT DISTINCT analysis FROM analysis_texts
-                      WHERE substr('.' || host, length(host) + 1 - length($1)) = '.' || $1";
+                      WHERE {within(host, $1)}";
         let ids: Vec<String> = self
             .scalar(select)
             .bind(domain.as_str())
@@ -158,7 +158,7 @@ impl Store {
         // By rank, since a page that was reached by a redirect has its title under the ranked address's host.
         let delete = "DELETE FROM analysis_texts WHERE analysis = $2 AND (kind = 'report' OR host <> '' AND rank IN (
                           SELECT rank FROM analysis_texts WHERE analysis = $2
-                          AND substr('.' || host, length(host) + 1 - length($1)) = '.' || $1))";
+                          AND {within(host, $1)}))";
         for id in &ids {
             let mut tx = self.begin().await?;
             self.lock_analysis(&mut tx, id).await?;

@@ -214,7 +214,7 @@ impl Store {
     /// Deletes every assistant's pages from a domain and its subdomains, and counts them.
     pub async fn take_down_domain(&self, domain: &str) -> Result<u64> {
         let delete = "DELETE FROM knowledge_pages WHERE id IN (SELECT id FROM knowledge_pages
-                      WHERE host = $1 OR substr(host, length(host) - length($1)) = '.' || $1)";
+                      WHERE {within(host, $1)})";
         Ok(self
             .sql(delete)
             .bind(domain)
