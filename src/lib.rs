@@ -34,6 +34,8 @@ mod language;
 mod library;
 mod outcome;
 mod profile;
+#[cfg(test)]
+mod properties;
 mod protocols;
 mod providers;
 mod reader;
@@ -45,6 +47,7 @@ mod store;
 mod text;
 mod time;
 mod web_tools;
+mod word_lists;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -8,7 +8,7 @@ use regex::Regex;
 
 /// A module of `src/` imports only from the rows before its own.
 const ROWS: &[&[&str]] = &[
-    &["error", "text", "time"],
+    &["error", "text", "time", "word_lists"],
     &["ids", "outcome", "profile", "site"],
     &["settings"],
     &["extract", "imports", "language", "protocols"],
