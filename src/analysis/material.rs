@@ -6,11 +6,10 @@ use super::{Own, Plan};
 use crate::error::{Error, Result};
 use crate::imports::{Hit, Ranking};
 use crate::outcome::Cause;
-use crate::profile::{ANALYSIS, Profile};
+use crate::profile::ANALYSIS;
 use crate::providers::search::Query;
 use crate::reader::{Engine, Page};
 use crate::report::{self, Choices, Draft, Feature, Input, Ranked, Report, Search};
-use crate::site::parse_address;
 use crate::text::{one_line, shorten};
 use crate::time::Time;
 
@@ -202,29 +201,14 @@ pub async fn drop_withheld_titles(engine: &Engine, results: &mut [Ranked]) -> Re
     for Ranked { title, page, .. } in results.iter_mut().filter(|result| result.title.is_some()) {
         let Some(cause) = &page.cause else { continue };
         if matches!(cause, Cause::Blocked { .. })
-            || is_known_withheld(engine, &ANALYSIS, page.url(), page.final_url()).await?
+            || engine
+                .is_known_withheld(&ANALYSIS, page.url(), page.final_url())
+                .await?
         {
             *title = None;
         }
     }
     Ok(())
-}
-
-/// Whether a page is known to be kept from models, at the address that was asked for or at the one that it led to.
-pub async fn is_known_withheld(
-    engine: &Engine,
-    profile: &Profile,
-    asked: &str,
-    reached: &str,
-) -> Result<bool> {
-    let mut urls = vec![parse_address(asked).ok(), parse_address(reached).ok()];
-    urls.dedup();
-    for url in urls.into_iter().flatten() {
-        if engine.withholds(&url, profile).await? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// Work that would hold up the threads that serve requests.

@@ -16,7 +16,6 @@ pub use self::history::{
     Analysis, Filter, Listing, Progress, compare, delete, find, get, list, report,
 };
 pub use self::inline::{Event, Finished, run};
-pub(crate) use self::material::is_known_withheld;
 pub use self::request::{MAX_URLS, Own, Plan, Request};
 pub use self::revising::{draft, recompute, save_draft, score};
 pub use self::steps::{JOB_KIND, run_step, start};

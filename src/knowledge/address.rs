@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::crawl::words::{TRACKING_PARAMETERS, has};
+use super::words::{TRACKING_PARAMETERS, has};
 use crate::ids::digest;
 use crate::site::Host;
 

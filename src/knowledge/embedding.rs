@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use super::embed::Embedder;
 use super::index::chunks::chunks;
 use super::index::keywords;
 use super::index::vectors::{Mark, mark, record};
 use super::{EMBED_JOB, Knowledge, blocking};
 use crate::error::{Error, Result};
+use crate::providers::embeddings::Embedder;
 use crate::store::Tx;
 use crate::store::jobs::{Job, MAX_ATTEMPTS};
 use crate::store::knowledge::Assistant;

@@ -3,25 +3,24 @@
 mod address;
 mod answer;
 pub mod crawl;
-mod embed;
 mod embedding;
 pub mod index;
 mod pages;
 mod search;
+mod words;
 
 use std::sync::Arc;
 
 use tokio::sync::OnceCell;
 
 pub use self::answer::Answer;
-use self::embed::Embedder;
 pub use self::index::rank::By;
 pub use self::pages::{AssistantSummary, KnownPage, take_down};
 pub use self::search::{Found, Hit, Query};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
+use crate::providers::embeddings::Embedder;
 use crate::reader::Engine;
-use crate::settings::embeddings::Embeddings;
 use crate::store::Store;
 use crate::store::jobs::Job;
 pub use crate::store::knowledge::Assistant;
@@ -87,28 +86,6 @@ impl Knowledge {
         }
         self.store.add_assistant(customer, &name).await?;
         self.assistant(customer, &name).await
-    }
-
-    /// Tries the embedding model, unless it has yet to be downloaded, and says how it stands.
-    pub async fn check_embeddings(&self) -> Result<String> {
-        let name = match &self.engine.settings().embeddings {
-            Embeddings::Hub(name) if embed::awaits_download(name) => {
-                return Ok(format!("{name} will be downloaded on first use"));
-            }
-            Embeddings::Hub(name) => name.clone(),
-            Embeddings::Endpoint(endpoint) => endpoint.name.clone(),
-            Embeddings::Folder(folder) => format!("the model in {}", folder.display()),
-        };
-        let vector = self
-            .embedder()
-            .await?
-            .embed(vec!["test".into()])
-            .await?
-            .concat();
-        Ok(format!(
-            "{name} gives vectors of {} dimensions",
-            vector.len()
-        ))
     }
 
     /// Loads the embedding model now, downloading it if need be.

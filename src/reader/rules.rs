@@ -60,6 +60,24 @@ impl Engine {
         Sealed::load(stored, robots.signals(url).and(tdm), profile.tdm).map(Some)
     }
 
+    /// Whether a page is known to be kept from models, at the address that was asked for or at the
+    /// one that it led to.
+    pub(crate) async fn is_known_withheld(
+        &self,
+        profile: &Profile,
+        asked: &str,
+        reached: &str,
+    ) -> Result<bool> {
+        let mut urls = Vec::from([asked, reached].map(|url| crate::site::parse_address(url).ok()));
+        urls.dedup();
+        for url in urls.into_iter().flatten() {
+            if self.withholds(&url, profile).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
     /// Whether what is already known of a site keeps an address from models. No request is made.
     pub(crate) async fn withholds(&self, url: &Url, profile: &Profile) -> Result<bool> {
         if !url.has_host() {

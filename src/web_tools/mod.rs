@@ -14,7 +14,6 @@ use tokio::time::Instant;
 pub use wording::untrusted;
 
 use self::excerpt::MAX_LENGTH;
-use crate::analysis::is_known_withheld;
 use crate::error::{Error, Result};
 use crate::profile::GATEWAY;
 use crate::providers::search::Searcher;
@@ -40,7 +39,11 @@ impl Gateway {
     pub async fn screen(&self, report: &mut Report) -> Result<()> {
         let mut ranks = Vec::new();
         for page in report.pages.iter().filter(|page| !page.withheld) {
-            if is_known_withheld(&self.engine, &GATEWAY, &page.url, &page.final_url).await? {
+            if self
+                .engine
+                .is_known_withheld(&GATEWAY, &page.url, &page.final_url)
+                .await?
+            {
                 ranks.push(page.rank);
             }
         }

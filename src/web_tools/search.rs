@@ -8,7 +8,6 @@ use utoipa::ToSchema;
 
 use super::excerpt::{MAX_LENGTH, length, share, short_title};
 use super::{Excerpt, FetchedPage, Gateway, checked_length, within};
-use crate::analysis::is_known_withheld;
 use crate::consent::ModelText;
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
@@ -166,7 +165,9 @@ impl Gateway {
             Some(Outcome::Reserved) => Ok(true),
             _ => {
                 let final_url = page.map_or(hit.url.as_str(), Page::final_url);
-                is_known_withheld(&self.engine, &GATEWAY, &hit.url, final_url).await
+                self.engine
+                    .is_known_withheld(&GATEWAY, &hit.url, final_url)
+                    .await
             }
         }
     }

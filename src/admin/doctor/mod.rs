@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::retention::ALARM_AFTER;
 use crate::error::{Error, Result};
-use crate::knowledge::Knowledge;
 use crate::profile::PROFILES;
+use crate::providers::embeddings;
 use crate::providers::model::{Chat, Prompt};
 use crate::providers::search::{Query, Searcher};
 use crate::reader::Engine;
@@ -104,13 +104,12 @@ pub async fn examine(engine: Result<&Engine>, online: bool) -> Vec<Finding> {
         });
         findings.extend([finding("keys", key), finding("directory", published)]);
     }
-    let knowledge = Knowledge::new(engine.clone());
     let (browser, search, model, embeddings) = tokio::join!(
         browser::check(settings),
         if_online(online, search(settings)),
         if_online(online, model(settings)),
         if_online(online, async {
-            Ok((Verdict::Ok, knowledge.check_embeddings().await?))
+            Ok((Verdict::Ok, embeddings::check(&settings.embeddings).await?))
         }),
     );
     findings.extend([

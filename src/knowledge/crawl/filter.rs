@@ -6,7 +6,7 @@ use unicode_normalization::char::is_combining_mark;
 use url::Url;
 
 use super::skip::Skip;
-use super::words::{self, has};
+use crate::knowledge::words::{self, has};
 use crate::site::Host;
 
 #[derive(Clone)]

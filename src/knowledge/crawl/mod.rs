@@ -6,7 +6,6 @@ mod keep;
 mod report;
 pub mod skip;
 mod step;
-pub(super) mod words;
 
 use url::Url;
 

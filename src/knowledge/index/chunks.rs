@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::providers::embeddings::Window;
 use crate::store::knowledge::text::PageText;
 
 /// A text is cut at the first of these that makes its parts fit.
@@ -13,27 +14,6 @@ const BREAKS: [&[&str]; 4] = [
 ];
 /// No token is this long, so a longer text need not be counted to know that it does not fit.
 const MAX_TOKEN_BYTES: usize = 32;
-
-/// How much text a model takes in at once.
-pub trait Window: Sync {
-    /// In tokens.
-    fn size(&self) -> usize;
-    fn count(&self, text: &str) -> usize;
-}
-
-/// A window whose tokenizer is not at hand. Common tokenizers spend fewer than one token on three bytes of prose.
-#[derive(Clone, Copy)]
-pub struct Estimate(pub usize);
-
-impl Window for Estimate {
-    fn size(&self) -> usize {
-        self.0
-    }
-
-    fn count(&self, text: &str) -> usize {
-        text.len().div_ceil(3)
-    }
-}
 
 pub struct Chunk {
     /// Where it stands in the page's text.

@@ -3,7 +3,6 @@
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
-use super::pages::PageRow;
 use crate::error::Result;
 use crate::store::row::row;
 use crate::store::{Store, Tx};
@@ -141,35 +140,6 @@ impl Store {
             .fetch_optional(&self.readers)
             .await?
             .unwrap_or_default())
-    }
-
-    /// Stores a page's chunks and vectors, unless it has changed or gone since they were made.
-    pub async fn put_vectors(
-        &self,
-        tx: &mut Tx,
-        assistant: &str,
-        page: &PageRow,
-        (keywords, vectors): &(Keywords, Vectors),
-    ) -> Result<()> {
-        let revision = self.lock_assistant(tx, assistant).await?;
-        let update = "UPDATE knowledge_pages SET embedded = 1, revision = $4, language = $5, chunks = $6, terms = $7,
-                          model = $8, dimensions = $9, vectors = $10
-                      WHERE id = $1 AND digest = $2 AND title = $3";
-        let query = self
-            .sql(update)
-            .bind(&page.id)
-            .bind(&page.digest)
-            .bind(&page.title)
-            .bind(revision);
-        let query = query
-            .bind(&keywords.language)
-            .bind(&keywords.chunks)
-            .bind(&keywords.terms);
-        let query = query
-            .bind(&vectors.model)
-            .bind(vectors.dimensions)
-            .bind(&vectors.vectors);
-        Ok(query.execute(tx.conn()).await.map(drop)?)
     }
 
     /// Marks vectors of another length as another model's: a server can change its model and keep the name.

@@ -3,11 +3,14 @@
 #[cfg(feature = "local-embeddings")]
 mod bert;
 #[cfg(feature = "local-embeddings")]
+mod hugging_face;
+#[cfg(feature = "local-embeddings")]
 mod local;
 mod remote;
+mod window;
 
+pub use self::window::{Estimate, Window};
 use crate::error::Result;
-use crate::knowledge::index::chunks::Window;
 use crate::settings::embeddings::Embeddings;
 
 #[derive(Clone)]
@@ -64,11 +67,27 @@ impl Embedder {
     }
 }
 
+/// Tries the embedding model, unless it has yet to be downloaded, and says how it stands.
+pub async fn check(settings: &Embeddings) -> Result<String> {
+    let name = match settings {
+        Embeddings::Hub(name) if awaits_download(name) => {
+            return Ok(format!("{name} will be downloaded on first use"));
+        }
+        Embeddings::Hub(name) => name.clone(),
+        Embeddings::Endpoint(endpoint) => endpoint.name.clone(),
+        Embeddings::Folder(folder) => format!("the model in {}", folder.display()),
+    };
+    let embedder = Embedder::open(settings).await?;
+    let vectors = embedder.embed(vec!["test".into()]).await?;
+    let dimensions = vectors.concat().len();
+    Ok(format!("{name} gives vectors of {dimensions} dimensions"))
+}
+
 #[cfg(feature = "local-embeddings")]
-pub use self::local::awaits_download;
+use self::local::awaits_download;
 
 #[cfg(not(feature = "local-embeddings"))]
-pub fn awaits_download(_model: &str) -> bool {
+fn awaits_download(_model: &str) -> bool {
     false
 }
 

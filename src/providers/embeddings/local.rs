@@ -10,11 +10,9 @@ use serde_json::Value;
 use tokenizers::{Tokenizer, TruncationParams};
 
 use super::bert::{Bert, Config};
+use super::{Window, hugging_face};
 use crate::error::{Error, Result};
 use crate::ids::digest;
-use crate::knowledge::blocking;
-use crate::knowledge::index::chunks::Window;
-use crate::providers::hugging_face;
 
 const CONFIG: &str = "config.json";
 const SENTENCE_CONFIG: &str = "sentence_bert_config.json";
@@ -142,4 +140,11 @@ fn fingerprint(weights: &[u8]) -> String {
         .copied()
         .collect();
     format!("local {}", digest(&sample))
+}
+
+/// Runs work that would hold up other tasks.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work)
+        .await
+        .map_err(|error| Error::Internal(error.to_string()))
 }

@@ -1,5 +1,4 @@
 //! Downloads a model from the Hugging Face Hub, once, into the user's cache folder.
-#![cfg(feature = "local-embeddings")]
 #![expect(
     clippy::disallowed_types,
     reason = "the hub is the operator's provider, and its files lie behind redirects"

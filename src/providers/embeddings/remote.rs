@@ -6,8 +6,8 @@ use http::{Method, StatusCode};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Estimate;
 use crate::error::{Error, Result};
-use crate::knowledge::index::chunks::Estimate;
 use crate::providers::client::{Reply, Service};
 use crate::settings::embeddings::Endpoint;
 use crate::text::{one_line, shorten};
