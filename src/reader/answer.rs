@@ -3,7 +3,8 @@
 use http::HeaderMap;
 use url::Url;
 
-use super::gate::redirect;
+use super::net::Response;
+use super::redirects::location;
 use crate::consent::{Content, Sealed};
 use crate::extract::{self, Block, Document, Extraction, Stub};
 use crate::outcome::Cause;
@@ -12,23 +13,56 @@ use crate::protocols::challenge;
 use crate::protocols::encoding;
 use crate::protocols::headers;
 use crate::protocols::signals::Signals;
-use crate::reader::net::Response;
 use crate::site::is_robots_txt;
 use crate::store::pages::{Facts, Validators};
 use crate::text::{one_line, shorten};
 
 /// How much of a refusal's text goes to the caller, in characters.
 const REFUSAL_LENGTH: usize = 2000;
+/// The longest title or price that is quoted from a refusal, in characters.
+const BRIEF_LENGTH: usize = 120;
+/// A longer ETag or Last-Modified is neither stored nor sent back, in bytes.
+const MAX_VALIDATOR: usize = 1024;
 
 /// All that is known of one address.
 #[derive(Clone, Default)]
-pub struct Answer {
+pub struct SiteAnswer {
     pub facts: Facts,
     pub sealed: Option<Sealed>,
     pub links: Vec<Url>,
 }
 
-impl From<Cause> for Answer {
+impl SiteAnswer {
+    /// Adds the restrictions among `signals` to those of the text. None is ever lifted.
+    pub fn restrict(&mut self, signals: Signals, context: &HopContext) {
+        if let Some(sealed) = self.sealed.take() {
+            self.sealed = Some(sealed.confirmed(signals, context.site, context.profile.tdm));
+        }
+    }
+
+    /// Drops text that the site withholds from this profile, before it can be rendered, stored or delivered.
+    pub fn withhold(&mut self, context: &HopContext) {
+        let Some(sealed) = &self.sealed else {
+            return;
+        };
+        let Some(preference) = sealed.withheld_from(context.profile.needs) else {
+            return;
+        };
+        self.sealed = None;
+        let facts = &mut self.facts;
+        facts.awaits_browser = false;
+        facts.rendered = false;
+        // A refusal stays a refusal, without its body.
+        if facts.is_success() && !facts.is_refusal() {
+            facts.cause = Some(preference.into());
+        }
+        // With no text to confirm, the next read is a download, which shows whether the reservation still stands.
+        facts.validators = Validators::default();
+        facts.shell = None;
+    }
+}
+
+impl From<Cause> for SiteAnswer {
     fn from(cause: Cause) -> Self {
         Self {
             facts: Facts {
@@ -42,14 +76,17 @@ impl From<Cause> for Answer {
 
 /// Who reads a response, and under which statements of the site's files.
 #[derive(Clone)]
-pub struct Context {
+pub struct HopContext {
     pub url: Url,
     pub profile: &'static Profile,
+    /// The names by which a header or a tag can address this bot.
     pub tokens: Vec<String>,
+    /// What robots.txt and tdmrep.json say about the use of this address.
     pub site: Signals,
 }
 
-impl Context {
+impl HopContext {
+    /// What a response's headers say about the use of its text.
     pub fn header_signals(&self, headers: &HeaderMap) -> Signals {
         let signals = Signals::from_headers(headers, &self.tokens);
         if is_robots_txt(&self.url) {
@@ -59,7 +96,8 @@ impl Context {
         }
     }
 
-    pub fn interpret(&self, mut response: Response) -> Answer {
+    /// Decompresses, parses and seals a page's response.
+    pub fn interpret(&self, mut response: Response) -> SiteAnswer {
         let facts = Facts {
             status: Some(response.status),
             media_type: headers::media_type(&response.headers),
@@ -67,24 +105,25 @@ impl Context {
             validators: validators(&response.headers),
             ..Facts::default()
         };
-        let mut answer = Answer {
+        let mut answer = SiteAnswer {
             facts,
-            ..Answer::default()
+            ..SiteAnswer::default()
         };
         answer.facts.cause = self.fill(&mut answer, &mut response).err();
         answer
     }
 
-    fn fill(&self, answer: &mut Answer, response: &mut Response) -> Result<(), Cause> {
-        let announced = challenge::by_header(&response.headers);
-        if announced.is_none()
-            && let Some(target) = redirect(response, &self.url)?
+    /// Puts a redirect or the text into `answer`. An error is why there is no page.
+    fn fill(&self, answer: &mut SiteAnswer, response: &mut Response) -> Result<(), Cause> {
+        let challenger_in_header = challenge::by_header(&response.headers);
+        if challenger_in_header.is_none()
+            && let Some(target) = location(response.status, &response.headers, &self.url)?
         {
             answer.facts.redirect = Some(target);
             return Ok(());
         }
         let parsed = self.parse(response, answer.facts.media_type.as_deref());
-        let marked = parsed
+        let challenger_in_body = parsed
             .as_ref()
             .ok()
             .and_then(|(page, html)| challenge::by_body(html.as_ref()?, page.visible_chars));
@@ -96,9 +135,12 @@ impl Context {
         answer.facts.withheld = stated
             .iter()
             .any(|preference| preference.bars(Needs::Model));
-        let challenge = announced.or(marked).map(|vendor| Cause::Challenge {
-            vendor: vendor.into(),
-        });
+        let challenge =
+            challenger_in_header
+                .or(challenger_in_body)
+                .map(|vendor| Cause::Challenge {
+                    vendor: vendor.into(),
+                });
         if let Some(cause) = challenge.or_else(|| self.refusal(response)) {
             if self.profile.returns_refusals && (cause.is_refusal() || response.status == 503) {
                 answer.sealed = parsed
@@ -148,34 +190,27 @@ impl Context {
                 media_type: "binary data".into(),
             });
         }
+        let starts_with_tag = text.trim_start().starts_with('<');
         let is_html = match media_type {
             Some(media_type) => matches!(media_type, "text/html" | "application/xhtml+xml"),
-            None => text.trim_start().starts_with('<'),
+            None => starts_with_tag,
         };
-        if !is_html || is_robots_txt(&self.url) && !text.trim_start().starts_with('<') {
-            let blocks = if text.trim().is_empty() {
-                Vec::new()
-            } else {
-                vec![Block::Verbatim(text.into_owned())]
-            };
-            return Ok((
-                Extraction {
-                    document: Document {
-                        blocks,
-                        ..Document::default()
-                    },
-                    ..Default::default()
-                },
-                None,
-            ));
+        let is_plain_robots_txt = is_robots_txt(&self.url) && !starts_with_tag;
+        if !is_html || is_plain_robots_txt {
+            let mut page = Extraction::default();
+            if !text.trim().is_empty() {
+                page.document
+                    .blocks
+                    .push(Block::Verbatim(text.into_owned()));
+            }
+            return Ok((page, None));
         }
-        let page = extract::extract(&text, Some(&self.url), self.profile.follows_links);
-        Ok((
-            page.map_err(|problem| Cause::Unreadable {
+        let page = extract::extract(&text, Some(&self.url), self.profile.follows_links).map_err(
+            |problem| Cause::Unreadable {
                 problem: problem.to_string(),
-            })?,
-            Some(text.into_owned()),
-        ))
+            },
+        )?;
+        Ok((page, Some(text.into_owned())))
     }
 
     /// Why a status brings no page.
@@ -194,6 +229,7 @@ impl Context {
         })
     }
 
+    /// Seals text under its `own` signals and its site's.
     pub fn seal(&self, document: Document, source: Option<String>, own: Signals) -> Sealed {
         Sealed::new(
             Content { document, source },
@@ -226,17 +262,21 @@ pub fn plain_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Cause
     let body = decompressed(&mut response, limit)?;
     if body.trim_ascii_start().starts_with(b"<") {
         let html = String::from_utf8_lossy(&body);
-        let is_short = |_: &&str| {
+        // Markers are looked for first, so that only a suspect body is parsed to see if it is short.
+        let is_short = || {
             extract::extract(&html, None, false)
                 .is_ok_and(|page| challenge::by_body(&html, page.visible_chars).is_some())
         };
-        if let Some(vendor) = challenge::by_body(&html, 0).filter(is_short) {
+        if let Some(vendor) = challenge::by_body(&html, 0)
+            && is_short()
+        {
             return challenge(vendor);
         }
     }
     Ok(body)
 }
 
+/// Takes the body out of a response, and undoes its Content-Encoding.
 fn decompressed(response: &mut Response, limit: usize) -> Result<Vec<u8>, Cause> {
     let body = std::mem::replace(&mut response.body, Ok(Vec::new()))?;
     let codings: Vec<_> = response
@@ -249,16 +289,11 @@ fn decompressed(response: &mut Response, limit: usize) -> Result<Vec<u8>, Cause>
         .map_err(|problem| Cause::Unreadable { problem })
 }
 
+/// What a later request can send to ask whether this response has changed.
 pub fn validators(headers: &HeaderMap) -> Validators {
     let value = |name: &str| {
-        Some(
-            headers
-                .get(name)?
-                .to_str()
-                .ok()
-                .filter(|value| value.len() <= 1024)?
-                .to_owned(),
-        )
+        let value = headers.get(name)?.to_str().ok()?;
+        (value.len() <= MAX_VALIDATOR).then(|| value.to_owned())
     };
     Validators {
         etag: value("etag"),
@@ -266,6 +301,7 @@ pub fn validators(headers: &HeaderMap) -> Validators {
     }
 }
 
+/// The part of a refusal that its caller is shown.
 fn shortened(document: Document) -> Document {
     let text = shorten(&document.text(), REFUSAL_LENGTH).into_owned();
     let blocks = if text.is_empty() {
@@ -281,5 +317,5 @@ fn shortened(document: Document) -> Document {
 }
 
 fn brief(text: &str) -> String {
-    shorten(&one_line(text), 120).into_owned()
+    shorten(&one_line(text), BRIEF_LENGTH).into_owned()
 }

@@ -4,7 +4,11 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::answer::{Answer, Context};
+use super::answer::{HopContext, SiteAnswer};
+use super::lease::Claim;
+use super::net::Resource;
+use super::redirects::is_busy;
+use super::stop::Stop;
 use super::{Engine, ReadRequest};
 use crate::consent::Sealed;
 use crate::error::Result;
@@ -12,10 +16,8 @@ use crate::ids::digest;
 use crate::outcome::Cause;
 use crate::profile::{Caching, Profile};
 use crate::protocols::signals::Signals;
-use crate::reader::lease::{Claim, Stop};
-use crate::reader::net::Resource;
 use crate::site::Host;
-use crate::store::pages::{Entry, Life};
+use crate::store::pages::{CacheLife, CacheRow, Facts};
 use crate::time::Time;
 
 /// Long enough for the readers who waited for a download to learn that it failed.
@@ -24,61 +26,76 @@ const FAILURE_KEPT_FOR: Duration = Duration::from_secs(5);
 const REFUSAL_KEPT_FOR: Duration = Duration::from_mins(10);
 
 /// An answer with the moment at which its text must be gone.
-pub struct Dated {
-    pub answer: Answer,
+pub struct CachedAnswer {
+    pub answer: SiteAnswer,
     pub expires_at: Time,
 }
 
+/// What the cache has for an address.
 pub enum Lookup {
-    Fresh(Box<Dated>),
+    Fresh(Box<CachedAnswer>),
     /// This reader is the one to ask the site, or to open the page in the browser.
-    Claimed(Box<Slot>),
+    Claimed(Box<Slot>, Option<Earlier>),
+    /// The profile keeps no cache.
+    NoCache,
 }
 
+/// A cached answer that cannot be delivered as it is.
+pub enum Earlier {
+    /// The site must be asked whether it has changed.
+    Stale(Box<CachedAnswer>),
+    /// It is fresh, and lacks only its attempt in the browser.
+    AwaitsBrowser(Box<CachedAnswer>),
+}
+
+impl Earlier {
+    pub fn into_answer(self) -> CachedAnswer {
+        match self {
+            Self::Stale(cached) | Self::AwaitsBrowser(cached) => *cached,
+        }
+    }
+}
+
+/// The right to write an address's cache row. Other readers of the address wait until it is dropped.
 pub struct Slot {
     key: String,
     host: Host,
     caching: Caching,
-    /// The last answer, with whether it is still fresh and only lacks its turn in the browser.
-    pub last: Option<(Dated, bool)>,
     _claim: Claim,
 }
 
 impl Engine {
-    /// `None` if the profile keeps no cache.
+    /// Finds an answer that can be delivered, or else claims the work of getting one.
     pub(super) async fn look_up(
         &self,
-        context: &Context,
+        context: &HopContext,
         resource: Resource,
-        ask: &ReadRequest,
-    ) -> Result<Option<Lookup>, Stop> {
-        let Some(caching) = ask.profile.caching else {
-            return Ok(None);
+        request: &ReadRequest,
+    ) -> Result<Lookup, Stop> {
+        let Some(caching) = request.profile.caching else {
+            return Ok(Lookup::NoCache);
         };
-        let key = key(ask.profile.name, resource, &context.url);
-        let is_final = |entry: &Entry| entry.is_fresh && !entry.facts.awaits_browser;
-        if let Some(entry) = self.store().cached(&key).await?.filter(is_final) {
-            return Ok(Some(Lookup::Fresh(load(entry, context)?.into())));
+        let key = key(request.profile.name, resource, &context.url);
+        let is_final = |row: &CacheRow| row.is_fresh && !row.facts.awaits_browser;
+        if let Some(row) = self.store().cached(&key).await?.filter(is_final) {
+            return Ok(Lookup::Fresh(load(row, context)?));
         }
-        let claim = self.0.leases.claim(&key, &ask.patience).await?;
-        let last = match self.store().cached(&key).await? {
-            Some(entry) if is_final(&entry) => {
-                return Ok(Some(Lookup::Fresh(load(entry, context)?.into())));
-            }
-            Some(entry) if !entry.is_failure => {
-                let is_fresh = entry.is_fresh;
-                Some((load(entry, context)?, is_fresh))
-            }
-            _ => None,
+        let claim = self.0.leases.claim(&key, &request.patience).await?;
+        // The reader who held the claim before may have left the answer.
+        let earlier = match self.store().cached(&key).await? {
+            Some(row) if is_final(&row) => return Ok(Lookup::Fresh(load(row, context)?)),
+            Some(row) if row.is_failure => None,
+            Some(row) if row.is_fresh => Some(Earlier::AwaitsBrowser(load(row, context)?)),
+            Some(row) => Some(Earlier::Stale(load(row, context)?)),
+            None => None,
         };
         let slot = Slot {
             key,
             host: Host::of(&context.url),
             caching,
-            last,
             _claim: claim,
         };
-        Ok(Some(Lookup::Claimed(slot.into())))
+        Ok(Lookup::Claimed(slot.into(), earlier))
     }
 
     /// Whether the page that one profile has cached is, by `reader`'s rule, withheld from models.
@@ -88,19 +105,16 @@ impl Engine {
         cached_by: &Profile,
         reader: &Profile,
     ) -> Result<bool> {
-        let Some(entry) = self
-            .store()
-            .cached(&key(cached_by.name, Resource::Page, url))
-            .await?
-        else {
+        let key = key(cached_by.name, Resource::Page, url);
+        let Some(row) = self.store().cached(&key).await? else {
             return Ok(false);
         };
-        let sealed = entry
+        let sealed = row
             .sealed
             .map(|stored| Sealed::load(&stored, Signals::default(), reader.tdm))
             .transpose()?;
-        Ok(entry.facts.withheld
-            || matches!(entry.facts.cause, Some(Cause::Reserved { .. }))
+        Ok(row.facts.withheld
+            || matches!(row.facts.cause, Some(Cause::Reserved { .. }))
             || sealed.is_some_and(|sealed| !sealed.may().model))
     }
 
@@ -108,63 +122,36 @@ impl Engine {
     pub(super) async fn keep(
         &self,
         slot: &Slot,
-        answer: &Answer,
+        answer: &SiteAnswer,
         now: Time,
         expires_at: Time,
     ) -> Result<()> {
-        let for_a_while = |length: Duration| Life {
-            is_failure: true,
-            fresh_for: length,
-            drop_at: now + length,
-            expires_at: now + length,
-        };
-        let life = match &answer.facts.cause {
-            // These follow from the caller's patience or from the site's hold, which has its own row.
-            Some(cause)
-                if cause.retry_at().is_some()
-                    || matches!(cause, Cause::OutOfTime | Cause::Blocked { .. }) =>
-            {
-                return Ok(());
-            }
-            Some(Cause::Status { status: 429 | 503 }) => return Ok(()),
-            Some(cause) if cause.is_refusal() => for_a_while(REFUSAL_KEPT_FOR),
-            Some(_)
-                if !answer
-                    .facts
-                    .status
-                    .is_some_and(|status| (200..300).contains(&status)) =>
-            {
-                for_a_while(FAILURE_KEPT_FOR)
-            }
-            Some(Cause::Connection { .. } | Cause::TooSlow { .. }) => for_a_while(FAILURE_KEPT_FOR),
-            _ => {
-                let Caching {
-                    fresh_for,
-                    entry_life,
-                    text_life,
-                    ..
-                } = slot.caching;
-                Life {
+        let life = match keeping(&answer.facts) {
+            Keeping::Never => return Ok(()),
+            Keeping::AsFailure(length) => CacheLife {
+                is_failure: true,
+                fresh_for: length,
+                drop_at: now + length,
+                expires_at: now + length,
+            },
+            Keeping::AsAnswer => {
+                let downloaded_at = expires_at - slot.caching.text_life;
+                CacheLife {
                     is_failure: false,
-                    fresh_for,
-                    drop_at: expires_at - (text_life - entry_life),
+                    fresh_for: slot.caching.fresh_for,
+                    drop_at: downloaded_at + slot.caching.entry_life,
                     expires_at,
                 }
             }
         };
+        let text = answer.sealed.as_ref().map(Sealed::store);
         self.store()
-            .cache(
-                &slot.key,
-                &slot.host,
-                &answer.facts,
-                answer.sealed.as_ref().map(Sealed::store),
-                life,
-            )
+            .cache(&slot.key, &slot.host, &answer.facts, text, life)
             .await
     }
 
     /// Keeps what the browser has made of an answer that was already in the cache.
-    pub(super) async fn amend(&self, slot: &Slot, answer: &Answer) -> Result<()> {
+    pub(super) async fn amend(&self, slot: &Slot, answer: &SiteAnswer) -> Result<()> {
         self.store()
             .amend_cached(
                 &slot.key,
@@ -182,6 +169,32 @@ impl Slot {
     }
 }
 
+/// How the cache keeps an answer.
+#[derive(Debug, PartialEq)]
+enum Keeping {
+    Never,
+    /// For this long, beside the address's last real answer.
+    AsFailure(Duration),
+    /// For the profile's usual time.
+    AsAnswer,
+}
+
+fn keeping(facts: &Facts) -> Keeping {
+    let Some(cause) = &facts.cause else {
+        return Keeping::AsAnswer;
+    };
+    match cause {
+        // These follow from the caller's patience, or from a hold or block that has its own row.
+        Cause::OutOfTime | Cause::Blocked { .. } => Keeping::Never,
+        _ if cause.retry_at().is_some() || is_busy(cause) => Keeping::Never,
+        _ if cause.is_refusal() => Keeping::AsFailure(REFUSAL_KEPT_FOR),
+        Cause::Connection { .. } | Cause::TooSlow { .. } => Keeping::AsFailure(FAILURE_KEPT_FOR),
+        // The page arrived and cannot be used. Another download would bring the same.
+        _ if matches!(facts.status, Some(200..300)) => Keeping::AsAnswer,
+        _ => Keeping::AsFailure(FAILURE_KEPT_FOR),
+    }
+}
+
 fn key(profile: &str, resource: Resource, url: &Url) -> String {
     let kind = if resource == Resource::Page {
         "page"
@@ -191,17 +204,46 @@ fn key(profile: &str, resource: Resource, url: &Url) -> String {
     digest(format!("{profile} {kind} {url}").as_bytes())
 }
 
-fn load(entry: Entry, context: &Context) -> Result<Dated> {
-    let sealed = entry
+/// Opens a row under what the site's files say now.
+fn load(row: CacheRow, context: &HopContext) -> Result<Box<CachedAnswer>> {
+    let sealed = row
         .sealed
         .map(|stored| Sealed::load(&stored, context.site, context.profile.tdm))
         .transpose()?;
-    Ok(Dated {
-        answer: Answer {
-            facts: entry.facts,
+    Ok(Box::new(CachedAnswer {
+        answer: SiteAnswer {
+            facts: row.facts,
             sealed,
             links: Vec::new(),
         },
-        expires_at: entry.expires_at,
-    })
+        expires_at: row.expires_at,
+    }))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failure_is_kept_by_what_another_request_could_change() {
+        let briefly = || Keeping::AsFailure(FAILURE_KEPT_FOR);
+        for (status, cause, expected) in [
+            (200, Cause::TooLarge { limit: 1 }, Keeping::AsAnswer),
+            (200, Cause::TooSlow { seconds: 1 }, briefly()),
+            (500, Cause::Status { status: 500 }, briefly()),
+            (503, Cause::Status { status: 503 }, Keeping::Never),
+            (
+                403,
+                Cause::Refusal { status: 403 },
+                Keeping::AsFailure(REFUSAL_KEPT_FOR),
+            ),
+        ] {
+            let facts = Facts {
+                status: Some(status),
+                cause: Some(cause),
+                ..Facts::default()
+            };
+            assert_eq!(keeping(&facts), expected, "{facts:?}");
+        }
+    }
 }

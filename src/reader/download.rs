@@ -7,19 +7,19 @@
 use http::{HeaderMap, HeaderValue, header};
 use url::Url;
 
-use super::answer::{Answer, Context, plain_body, validators};
-use super::cache::{Dated, Lookup, Slot};
-use super::gate::{Cleared, Extras, redirect};
-use super::hop::confirm;
-use super::{Engine, ReadRequest, settle};
+use super::answer::{HopContext, SiteAnswer, plain_body, validators};
+use super::cache::{CachedAnswer, Earlier, Lookup};
+use super::gate::{Cleared, Extras};
+use super::net::{Resource, Response};
+use super::redirects::{Chain, Fetcher, Lead, is_busy, location};
+use super::revalidation::{NOT_MODIFIED, conditions, confirm};
+use super::stop::{Stop, split_faults};
+use super::{Engine, ReadRequest};
 use crate::error::Result;
 use crate::extract::Document;
 use crate::outcome::Cause;
 use crate::protocols::headers;
 use crate::protocols::signals::Signals;
-use crate::reader::lease::Stop;
-use crate::reader::net::Resource;
-use crate::reader::net::Response;
 
 /// A file that its site delivered with a 2xx status.
 pub struct Download {
@@ -36,9 +36,51 @@ pub struct Download {
     pub cached: bool,
 }
 
-enum Step {
-    Done(Download),
+/// What one address of a file answered.
+enum FileAnswer {
+    File(Download),
     Redirect(Url),
+}
+
+/// Fetches the hops of a sitemap, a script or a page's data.
+struct FileFetcher<'a> {
+    engine: &'a Engine,
+    request: &'a ReadRequest,
+    resource: Resource,
+}
+
+impl Fetcher for FileFetcher<'_> {
+    type End = Result<Download, Cause>;
+
+    async fn fetch(&mut self, url: &Url, _: usize) -> Result<Lead<Self::End>, Stop> {
+        let Self {
+            engine,
+            request,
+            resource,
+        } = *self;
+        let screened = engine.0.net.screen(url).await?;
+        let cleared = engine.clear(screened, request).await?;
+        let site_signals = match resource {
+            // A sitemap's text goes nowhere, so no preference about AI use bars it.
+            Resource::Sitemap => Signals::default(),
+            _ => cleared.signals(request.profile)?,
+        };
+        let context = engine.hop_context(url, request.profile, site_signals);
+        let answer = match resource {
+            Resource::Script => engine.script(&cleared, &context, request).await,
+            _ => {
+                engine
+                    .uncached_file(&cleared, &context, request, resource)
+                    .await
+            }
+        };
+        Ok(match split_faults(answer)? {
+            Ok(FileAnswer::Redirect(target)) => Lead::Redirect(target),
+            Ok(FileAnswer::File(file)) => Lead::End(Ok(file)),
+            Err(cause) if is_busy(&cause) => Lead::Busy(Err(cause)),
+            Err(cause) => Lead::End(Err(cause)),
+        })
+    }
 }
 
 impl Engine {
@@ -46,82 +88,108 @@ impl Engine {
     pub(crate) async fn download(
         &self,
         url: &Url,
-        ask: &ReadRequest,
+        request: &ReadRequest,
         resource: Resource,
     ) -> Result<Result<Download, Cause>> {
-        settle(Box::pin(self.follow_file(url, ask, resource)).await)
-    }
-
-    async fn follow_file(
-        &self,
-        url: &Url,
-        ask: &ReadRequest,
-        resource: Resource,
-    ) -> Result<Download, Stop> {
-        let (mut url, profile) = (url.clone(), ask.profile);
+        let mut url = url.clone();
         url.set_fragment(None);
-        let (mut redirects, mut retries) = (0, ask.retries);
-        loop {
-            let cleared = self.clear(self.0.net.screen(&url).await?, ask).await?;
-            // A sitemap's text goes nowhere, so no preference about AI use bars it.
-            let site = if resource == Resource::Sitemap {
-                Signals::default()
-            } else {
-                cleared.signals(profile)?
-            };
-            let context = Context {
-                url: url.clone(),
-                profile,
-                tokens: self.bot(profile).tokens.clone(),
-                site,
-            };
-            let step = match resource {
-                Resource::Script => self.script(&cleared, &context, ask).await,
-                _ => {
-                    self.step(
-                        self.request(&cleared, ask, resource, &Extras::default())
-                            .await?,
-                        &context,
-                    )
-                    .await
-                }
-            };
-            match step {
-                Ok(Step::Done(download)) => return Ok(download),
-                Ok(Step::Redirect(_)) if redirects == profile.max_redirects => {
-                    return Err(Cause::TooManyRedirects { limit: redirects }.into());
-                }
-                Ok(Step::Redirect(target)) => (url, redirects) = (target, redirects + 1),
-                Err(Stop::Page(Cause::Status { status: 429 | 503 })) if retries > 0 => retries -= 1,
-                Err(stop) => return Err(stop),
-            }
-        }
+        let mut chain = Chain {
+            max_redirects: request.profile.max_redirects,
+            retries_left: request.retries,
+        };
+        let mut fetcher = FileFetcher {
+            engine: self,
+            request,
+            resource,
+        };
+        let end = Box::pin(chain.follow(url, &mut fetcher)).await;
+        Ok(split_faults(end)?.flatten())
     }
 
-    async fn step(&self, response: Response, context: &Context) -> Result<Step, Stop> {
-        if let Some(target) = redirect(&response, &context.url)? {
-            return Ok(Step::Redirect(target));
-        }
-        let (status, headers, limit) = (
-            response.status,
-            response.headers.clone(),
-            context.profile.max_bytes,
-        );
-        let refusal = context.refusal(&response);
-        let body = match (
-            self.0
-                .parsers
-                .run(move || plain_body(response, limit))
-                .await?,
-            refusal,
-        ) {
-            (Err(challenge @ Cause::Challenge { .. }), _) => return Err(challenge.into()),
-            (_, Some(cause)) | (Err(cause), None) => return Err(cause.into()),
-            (Ok(body), None) if body.len() > limit => return Err(Cause::TooLarge { limit }.into()),
-            (Ok(body), None) => body,
+    async fn uncached_file(
+        &self,
+        cleared: &Cleared,
+        context: &HopContext,
+        request: &ReadRequest,
+        resource: Resource,
+    ) -> Result<FileAnswer, Stop> {
+        let response = self
+            .send_cleared(cleared, request, resource, &Extras::default())
+            .await?;
+        Ok(self.interpret_file(response, context).await?)
+    }
+
+    /// A script from the cache, revalidated or downloaded. Many pages of a site share their scripts.
+    async fn script(
+        &self,
+        cleared: &Cleared,
+        context: &HopContext,
+        request: &ReadRequest,
+    ) -> Result<FileAnswer, Stop> {
+        let resource = Resource::Script;
+        let (slot, earlier) = match self.look_up(context, resource, request).await? {
+            Lookup::Fresh(cached) => return Ok(stored_script(cached.answer, context, true)?),
+            Lookup::Claimed(slot, earlier) => (slot, earlier),
+            Lookup::NoCache => {
+                return self
+                    .uncached_file(cleared, context, request, resource)
+                    .await;
+            }
         };
+        // Only a script that was had can be confirmed.
+        let stale = earlier
+            .map(Earlier::into_answer)
+            .filter(|stale| stale.answer.sealed.is_some());
+        let extras = Extras {
+            validators: conditions(stale.as_ref()),
+            charge: None,
+        };
+        let response = self
+            .send_cleared(cleared, request, resource, &extras)
+            .await?;
+        let asked_at = response.at;
+        let current = match stale {
+            Some(stale) if response.status == NOT_MODIFIED => {
+                confirm(stale, &response.headers, context)
+            }
+            _ => CachedAnswer {
+                answer: self.script_to_keep(response, context).await,
+                expires_at: slot.expiry(asked_at),
+            },
+        };
+        self.keep(&slot, &current.answer, asked_at, current.expires_at)
+            .await?;
+        Ok(stored_script(current.answer, context, false)?)
+    }
+
+    async fn interpret_file(
+        &self,
+        response: Response,
+        context: &HopContext,
+    ) -> Result<FileAnswer, Cause> {
+        let status = response.status;
+        if let Some(target) = location(status, &response.headers, &context.url)? {
+            return Ok(FileAnswer::Redirect(target));
+        }
+        let headers = response.headers.clone();
+        let limit = context.profile.max_bytes;
+        let refusal = context.refusal(&response);
+        let body = self
+            .0
+            .parsers
+            .run(move || plain_body(response, limit))
+            .await?;
+        // A challenge says more than its status, and a status more than a broken body.
+        let is_challenge = matches!(body, Err(Cause::Challenge { .. }));
+        if !is_challenge && let Some(cause) = refusal {
+            return Err(cause);
+        }
+        let body = body?;
+        if body.len() > limit {
+            return Err(Cause::TooLarge { limit });
+        }
         let signals = context.header_signals(&headers).and(context.site);
-        Ok(Step::Done(Download {
+        Ok(FileAnswer::File(Download {
             url: context.url.clone(),
             status,
             headers,
@@ -131,61 +199,13 @@ impl Engine {
         }))
     }
 
-    async fn script(
-        &self,
-        cleared: &Cleared,
-        context: &Context,
-        ask: &ReadRequest,
-    ) -> Result<Step, Stop> {
-        let mut slot = match self.look_up(context, Resource::Script, ask).await? {
-            Some(Lookup::Fresh(dated)) => return Ok(stored_script(*dated, context, true)?),
-            Some(Lookup::Claimed(slot)) => Some(slot),
-            None => None,
-        };
-        let last = slot
-            .as_mut()
-            .and_then(|slot| slot.last.take())
-            .map(|(last, _)| last);
-        let last = last.filter(|last| last.answer.sealed.is_some());
-        let validators = last
-            .as_ref()
-            .map(|last| last.answer.facts.validators.clone())
-            .unwrap_or_default();
-        let response = self
-            .request(
-                cleared,
-                ask,
-                Resource::Script,
-                &Extras {
-                    validators,
-                    charge: None,
-                },
-            )
-            .await?;
-        let now = response.at;
-        let Some(slot) = slot else {
-            return self.step(response, context).await;
-        };
-        let dated = match last {
-            Some(last) if response.status == 304 => confirm(last, &response, context),
-            _ => self.script_to_keep(response, context, &slot).await?,
-        };
-        self.keep(&slot, &dated.answer, now, dated.expires_at)
-            .await?;
-        Ok(stored_script(dated, context, false)?)
-    }
-
-    async fn script_to_keep(
-        &self,
-        response: Response,
-        context: &Context,
-        slot: &Slot,
-    ) -> Result<Dated> {
-        let (mut answer, expires_at) = (Answer::default(), slot.expiry(response.at));
+    /// A script's response in the form that the cache keeps: sealed, and in UTF-8.
+    async fn script_to_keep(&self, response: Response, context: &HopContext) -> SiteAnswer {
+        let mut answer = SiteAnswer::default();
         answer.facts.status = Some(response.status);
-        match settle(self.step(response, context).await)? {
-            Ok(Step::Redirect(target)) => answer.facts.redirect = Some(target),
-            Ok(Step::Done(file)) => {
+        match self.interpret_file(response, context).await {
+            Ok(FileAnswer::Redirect(target)) => answer.facts.redirect = Some(target),
+            Ok(FileAnswer::File(file)) => {
                 let charset = headers::charset(&file.headers).unwrap_or_default();
                 let encoding = encoding_rs::Encoding::for_label(charset.as_bytes())
                     .unwrap_or(encoding_rs::UTF_8);
@@ -197,25 +217,30 @@ impl Engine {
             }
             Err(cause) => answer.facts.cause = Some(cause),
         }
-        Ok(Dated { answer, expires_at })
+        answer
     }
 }
 
-fn stored_script(dated: Dated, context: &Context, cached: bool) -> Result<Step, Cause> {
-    let Answer { facts, sealed, .. } = dated.answer;
+/// Turns the cache's form of a script back into a file. `cached` says that it cost no request.
+fn stored_script(
+    answer: SiteAnswer,
+    context: &HopContext,
+    cached: bool,
+) -> Result<FileAnswer, Cause> {
+    let SiteAnswer { facts, sealed, .. } = answer;
     if let Some(target) = facts.redirect {
-        return Ok(Step::Redirect(target));
+        return Ok(FileAnswer::Redirect(target));
     }
     let sealed = sealed.ok_or(facts.cause.unwrap_or(Cause::NoText))?;
-    let media_type = facts.media_type.unwrap_or_else(|| "text/javascript".into());
-    let content_type = HeaderValue::try_from(format!("{media_type}; charset=utf-8"));
-    Ok(Step::Done(Download {
+    let media_type = facts.media_type.as_deref().unwrap_or("text/javascript");
+    let mut headers = HeaderMap::new();
+    if let Ok(content_type) = HeaderValue::try_from(format!("{media_type}; charset=utf-8")) {
+        headers.insert(header::CONTENT_TYPE, content_type);
+    }
+    Ok(FileAnswer::File(Download {
         url: context.url.clone(),
         status: 200,
-        headers: content_type
-            .map(|value| (header::CONTENT_TYPE, value))
-            .into_iter()
-            .collect(),
+        headers,
         body: sealed.for_browser().unwrap_or_default().into(),
         signals: sealed.own_signals().and(context.site),
         cached,

@@ -4,17 +4,15 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::{Engine, ReadRequest};
+use super::{Engine, Parts, ReadRequest};
 use crate::outcome::Cause;
 use crate::profile::Profile;
-use crate::protocols::headers;
+
+use super::answer::HopContext;
+use super::net::{Admitted, Resource, Response, Screened};
+use super::stop::Stop;
 use crate::protocols::robots::Robots;
 use crate::protocols::signals::Signals;
-use crate::reader::lease::Stop;
-use crate::reader::net::Admitted;
-use crate::reader::net::Resource;
-use crate::reader::net::Response;
-use crate::reader::net::Screened;
 use crate::store::pages::Validators;
 use crate::store::turns::Visit;
 
@@ -32,11 +30,8 @@ impl Cleared {
     /// What robots.txt says about the address's use, unless that bars the profile from fetching it at all.
     pub fn signals(&self, profile: &Profile) -> Result<Signals, Cause> {
         let signals = self.robots.signals(self.url());
-        match signals
-            .preferences(profile.tdm)
-            .into_iter()
-            .find(|preference| preference.bars(profile.needs))
-        {
+        let mut stated = signals.preferences(profile.tdm).into_iter();
+        match stated.find(|preference| preference.bars(profile.needs)) {
             Some(preference) => Err(preference.into()),
             None => Ok(signals),
         }
@@ -45,99 +40,93 @@ impl Cleared {
 
 /// The parts of a request that most callers leave out.
 #[derive(Default)]
-pub struct Extras {
+pub struct Extras<'a> {
     pub validators: Validators,
     /// The read whose quota unit the request spends.
-    pub charge: Option<String>,
+    pub charge: Option<&'a str>,
 }
 
 impl Engine {
+    /// How a profile reads the response from `url`, whose site's files have stated `site`.
+    pub(super) fn hop_context(
+        &self,
+        url: &Url,
+        profile: &'static Profile,
+        site: Signals,
+    ) -> HopContext {
+        HopContext {
+            url: url.clone(),
+            profile,
+            tokens: self.bot(profile).tokens.clone(),
+            site,
+        }
+    }
+
+    /// Checks an address against its site's robots.txt, which is fetched if it is due.
     pub(super) async fn clear(
         &self,
         screened: Screened,
-        ask: &ReadRequest,
+        request: &ReadRequest,
     ) -> Result<Cleared, Stop> {
-        let robots = self.rules_for(screened.url(), ask).await?;
+        let robots = self.rules_for(screened.url(), request).await?;
         screened.admit(&robots)?;
         Ok(Cleared { screened, robots })
     }
 
-    pub(super) async fn request(
+    /// Sends one request to an address that robots.txt allows.
+    pub(super) async fn send_cleared(
         &self,
         cleared: &Cleared,
-        ask: &ReadRequest,
+        request: &ReadRequest,
         resource: Resource,
-        extras: &Extras,
+        extras: &Extras<'_>,
     ) -> Result<Response, Stop> {
         let admitted = cleared.screened.admit(&cleared.robots)?;
-        self.send(admitted, cleared.robots.crawl_delay, ask, resource, extras)
-            .await
+        self.send(
+            admitted,
+            cleared.robots.crawl_delay,
+            request,
+            resource,
+            extras,
+        )
+        .await
     }
 
+    /// Waits for the site's turn, and sends one request under it.
     pub(super) async fn send(
         &self,
         admitted: Admitted,
         crawl_delay: Option<Duration>,
-        ask: &ReadRequest,
+        request: &ReadRequest,
         resource: Resource,
-        extras: &Extras,
+        extras: &Extras<'_>,
     ) -> Result<Response, Stop> {
-        let (net, profile) = (&self.0.net, ask.profile);
-        in_time(ask, net.prepare(&admitted)).await?;
-        let (url, customer, charge) = (
-            admitted.url().clone(),
-            ask.customer.clone(),
-            extras.charge.clone(),
-        );
+        let Parts { net, leases, .. } = &*self.0;
+        let profile = request.profile;
+        in_time(request, net.prepare(&admitted)).await?;
         let visit = Visit {
-            url,
+            url: admitted.url().clone(),
             profile,
-            customer,
+            customer: request.customer.clone(),
             crawl_delay,
-            charge,
+            charge: extras.charge.map(String::from),
         };
-        let turn = Box::pin(
-            self.0
-                .leases
-                .turn(visit, self.keyring(profile), &ask.patience),
-        )
-        .await?;
-        in_time(
-            ask,
-            Box::pin(net.exchange(
-                admitted,
-                turn,
-                self.bot(profile),
-                resource,
-                &extras.validators,
-            )),
-        )
-        .await
+        let turn = Box::pin(leases.turn(visit, self.keyring(profile), &request.patience)).await?;
+        let bot = self.bot(profile);
+        let exchange = Box::pin(net.exchange(admitted, turn, bot, resource, &extras.validators));
+        in_time(request, exchange).await
     }
 }
 
+/// Gives up on `work` at the caller's deadline.
 async fn in_time<T>(
-    ask: &ReadRequest,
+    request: &ReadRequest,
     work: impl Future<Output = Result<T, Stop>>,
 ) -> Result<T, Stop> {
-    match ask.patience.deadline {
+    match request.patience.deadline {
         Some(deadline) => tokio::time::timeout_at(deadline, work)
             .await
             .map_err(|_| Cause::OutOfTime)?,
         None => work.await,
     }
-}
-
-/// Where a response sends its reader, if it is a redirect.
-pub fn redirect(response: &Response, from: &Url) -> Result<Option<Url>, Cause> {
-    let location = headers::text(&response.headers, "location");
-    let Some(location) = location.filter(|_| matches!(response.status, 301..=303 | 307 | 308))
-    else {
-        return Ok(None);
-    };
-    let mut target = from.join(&location).map_err(|error| Cause::Unreadable {
-        problem: format!("it redirects to something that is no address ({error})"),
-    })?;
-    target.set_fragment(None);
-    Ok(Some(target))
 }

@@ -1,231 +1,225 @@
-//! One address of a read: from the cache, revalidated, or downloaded and perhaps rendered.
+//! One address of a page's read: from the cache, revalidated, or downloaded and perhaps rendered.
+//!
+//! A *shell* is a page that has no text until its scripts have run. The browser has one attempt at
+//! each shell, and the cache remembers whether that attempt is still to come.
 #![expect(
     clippy::disallowed_methods,
     reason = "the browser is handed sealed source here"
 )]
 
-use super::answer::{Answer, Context, lack_of_text, validators};
-use super::cache::{Dated, Lookup, Slot};
+use super::answer::{HopContext, SiteAnswer, lack_of_text};
+use super::cache::{CachedAnswer, Earlier, Lookup, Slot};
 use super::gate::{Cleared, Extras};
-use super::scripts::Scripted;
-use super::{Engine, ReadRequest, settle};
+use super::net::Resource;
+use super::rendering::{Rendering, ScriptedPage};
+use super::revalidation::{NOT_MODIFIED, conditions, confirm};
+use super::stop::{Stop, split_faults};
+use super::{Engine, ReadRequest};
+use crate::consent::Sealed;
 use crate::error::Result;
 use crate::ids::digest;
 use crate::outcome::{CacheUse, Cause};
 use crate::protocols::signals::Signals;
-use crate::reader::lease::Stop;
-use crate::reader::net::Resource;
-use crate::reader::net::Response;
 use crate::store::pages::Validators;
 use crate::time::Time;
 
+/// What one address answered, and where that answer came from.
 pub struct Hop {
-    pub answer: Answer,
+    pub answer: SiteAnswer,
     pub cache: CacheUse,
+    /// When the text must be gone. `None` for a download that has not been put in the cache.
     pub expires_at: Option<Time>,
+    /// When the site was asked, by the database's clock. `None` if the cache alone answered.
+    asked_at: Option<Time>,
 }
 
 impl Hop {
-    fn cached(dated: Dated, cache: CacheUse) -> Self {
+    fn fresh(cached: CachedAnswer) -> Self {
         Self {
-            answer: dated.answer,
+            answer: cached.answer,
+            cache: CacheUse::Fresh,
+            expires_at: Some(cached.expires_at),
+            asked_at: None,
+        }
+    }
+
+    /// A cached answer that the site has just shown to be still true.
+    fn unchanged(cached: CachedAnswer, cache: CacheUse, asked_at: Time) -> Self {
+        Self {
             cache,
-            expires_at: Some(dated.expires_at),
+            asked_at: Some(asked_at),
+            ..Self::fresh(cached)
+        }
+    }
+
+    fn downloaded(answer: SiteAnswer, asked_at: Time) -> Self {
+        Self {
+            answer,
+            cache: CacheUse::Miss,
+            expires_at: None,
+            asked_at: Some(asked_at),
         }
     }
 }
 
 impl Engine {
+    /// Gets one address's answer. `charge` names the read whose quota unit a request would spend.
     pub(super) async fn hop(
         &self,
         cleared: &Cleared,
-        context: &Context,
-        ask: &ReadRequest,
-        charge: Option<String>,
+        context: &HopContext,
+        request: &ReadRequest,
+        charge: Option<&str>,
     ) -> Result<Hop, Stop> {
-        let mut slot = match self.look_up(context, Resource::Page, ask).await? {
-            Some(Lookup::Fresh(dated)) => return Ok(Hop::cached(*dated, CacheUse::Fresh)),
-            Some(Lookup::Claimed(slot)) => Some(slot),
-            None => None,
+        let (slot, earlier) = match self.look_up(context, Resource::Page, request).await? {
+            Lookup::Fresh(cached) => return Ok(Hop::fresh(*cached)),
+            Lookup::Claimed(slot, earlier) => (Some(slot), earlier),
+            Lookup::NoCache => (None, None),
         };
-        let (mut hop, now) = match slot.as_mut().and_then(|slot| slot.last.take()) {
-            Some((last, true)) => (Hop::cached(last, CacheUse::Fresh), None),
-            last => {
-                let last = last.map(|(last, _)| last);
-                let (hop, now) =
-                    Box::pin(self.ask_site(cleared, context, ask, charge, last)).await?;
-                (hop, Some(now))
+        // The large futures are boxed, so that a read that waits in a queue stays small.
+        let mut hop = match earlier {
+            Some(Earlier::AwaitsBrowser(shell)) => Hop::fresh(*shell),
+            earlier => {
+                let stale = earlier.map(Earlier::into_answer);
+                Box::pin(self.ask_site(cleared, context, request, charge, stale)).await?
             }
         };
-        withhold(&mut hop.answer, context);
-        let mut untried = None;
+        hop.answer.withhold(context);
+
+        let mut why_not_rendered = None;
         if hop.answer.facts.awaits_browser {
-            untried = Box::pin(self.open_in_browser(&mut hop.answer, context, ask)).await?;
-            withhold(&mut hop.answer, context);
+            why_not_rendered = Box::pin(self.render(&mut hop.answer, context, request)).await?;
+            // The scripts may have added a restriction.
+            hop.answer.withhold(context);
         }
-        if let Some(slot) = slot.filter(|_| now.is_some() || untried.is_none()) {
-            self.keep_hop(&slot, &mut hop, now).await?;
+        if let Some(slot) = slot {
+            self.keep_hop(&slot, &mut hop, why_not_rendered.is_none())
+                .await?;
         }
-        hop.answer.facts.cause = untried.or(hop.answer.facts.cause);
+        // Set after the answer is kept, because a later read may find the browser ready.
+        if why_not_rendered.is_some() {
+            hop.answer.facts.cause = why_not_rendered;
+        }
         Ok(hop)
     }
 
-    async fn keep_hop(&self, slot: &Slot, hop: &mut Hop, confirmed_at: Option<Time>) -> Result<()> {
-        let Some(now) = confirmed_at else {
-            return self.amend(slot, &hop.answer).await;
-        };
-        let expires_at = *hop.expires_at.get_or_insert(slot.expiry(now));
-        self.keep(slot, &hop.answer, now, expires_at).await
+    /// Writes to the cache whatever the site or the browser has added.
+    async fn keep_hop(&self, slot: &Slot, hop: &mut Hop, browser_is_done: bool) -> Result<()> {
+        match hop.asked_at {
+            Some(asked_at) => {
+                let expires_at = *hop.expires_at.get_or_insert(slot.expiry(asked_at));
+                self.keep(slot, &hop.answer, asked_at, expires_at).await
+            }
+            None if browser_is_done => self.amend(slot, &hop.answer).await,
+            None => Ok(()),
+        }
     }
 
-    /// The site's answer, and when it was given.
+    /// Requests the page, on condition that it has changed if there is a `stale` answer.
     async fn ask_site(
         &self,
         cleared: &Cleared,
-        context: &Context,
-        ask: &ReadRequest,
-        charge: Option<String>,
-        last: Option<Dated>,
-    ) -> Result<(Hop, Time), Stop> {
-        let downloaded = |answer| Hop {
-            answer,
-            cache: CacheUse::Miss,
-            expires_at: None,
+        context: &HopContext,
+        request: &ReadRequest,
+        charge: Option<&str>,
+        stale: Option<CachedAnswer>,
+    ) -> Result<Hop, Stop> {
+        // A redirect is asked for in full each time.
+        let mut stale = stale.filter(|stale| stale.answer.facts.redirect.is_none());
+        let extras = Extras {
+            validators: conditions(stale.as_ref()),
+            charge,
         };
-        let last = last.filter(|last| last.answer.facts.redirect.is_none());
-        let validators = last
-            .as_ref()
-            .map(|last| last.answer.facts.validators.clone())
-            .unwrap_or_default();
-        let extras = Extras { validators, charge };
-        let response = match settle(self.request(cleared, ask, Resource::Page, &extras).await)? {
+        let sent = self
+            .send_cleared(cleared, request, Resource::Page, &extras)
+            .await;
+        let response = match split_faults(sent)? {
             Ok(response) => response,
-            Err(cause) => return Ok((downloaded(cause.into()), self.store().now().await?)),
+            // A failure is an answer too: the readers who wait for this one find it in the cache.
+            Err(cause) => return Ok(Hop::downloaded(cause.into(), self.store().now().await?)),
         };
-        let now = response.at;
-        let last = match last {
-            Some(last) if response.status == 304 && extras.validators != Validators::default() => {
-                return Ok((
-                    Hop::cached(confirm(last, &response, context), CacheUse::Revalidated),
-                    now,
-                ));
-            }
-            last => last,
-        };
-        let reader = context.clone();
-        let mut answer = self
-            .0
-            .parsers
-            .run(move || reader.interpret(response))
-            .await?;
+        let asked_at = response.at;
 
-        let shell = answer
-            .sealed
-            .as_ref()
-            .filter(|_| answer.facts.awaits_browser);
-        answer.facts.shell = shell
-            .and_then(|sealed| sealed.for_browser())
-            .map(|html| digest(html.as_bytes()));
-        // The browser has had its one attempt at this very body. That text keeps the expiry of its own download.
-        let is_same = |last: &Dated| {
-            answer.facts.shell.is_some() && last.answer.facts.shell == answer.facts.shell
-        };
-        if let Some(mut last) = last.filter(is_same) {
-            let own = shell.map(|sealed| sealed.own_signals()).unwrap_or_default();
-            last.answer.facts.validators = answer.facts.validators;
-            restrict(&mut last.answer, own, context);
-            return Ok((Hop::cached(last, CacheUse::Miss), now));
+        let was_conditional = extras.validators != Validators::default();
+        let is_confirmed = was_conditional && response.status == NOT_MODIFIED;
+        if let Some(stale) = stale.take_if(|_| is_confirmed) {
+            let confirmed = confirm(stale, &response.headers, context);
+            return Ok(Hop::unchanged(confirmed, CacheUse::Revalidated, asked_at));
         }
-        Ok((downloaded(answer), now))
+
+        let own_context = context.clone();
+        let interpret = move || own_context.interpret(response);
+        let mut answer = self.0.parsers.run(interpret).await?;
+        answer.facts.shell = shell_digest(&answer);
+
+        match stale {
+            // The browser has had its attempt at this very body. The text that it made stays, with
+            // the expiry of its own download.
+            Some(mut stale) if is_same_shell(&stale.answer, &answer) => {
+                let signals = answer.sealed.as_ref().map(Sealed::own_signals);
+                stale.answer.restrict(signals.unwrap_or_default(), context);
+                stale.answer.facts.validators = answer.facts.validators;
+                Ok(Hop::unchanged(stale, CacheUse::Miss, asked_at))
+            }
+            _ => Ok(Hop::downloaded(answer, asked_at)),
+        }
     }
 
-    /// Puts the rendered page in its shell's place. Gives a cause if the browser could make no attempt.
-    async fn open_in_browser(
+    /// Puts the rendered page in its shell's place. If the browser could make no attempt, the shell
+    /// stays and the result says why.
+    async fn render(
         &self,
-        answer: &mut Answer,
-        context: &Context,
-        ask: &ReadRequest,
+        answer: &mut SiteAnswer,
+        context: &HopContext,
+        request: &ReadRequest,
     ) -> Result<Option<Cause>> {
-        let Some(shell) = answer.sealed.clone() else {
+        let Some(shell) = &answer.sealed else {
             return Ok(None);
         };
-        match self
-            .run_scripts(&context.url, shell.for_browser().unwrap_or_default(), ask)
-            .await?
-        {
-            Scripted::Untried(cause) => return Ok(Some(cause)),
-            Scripted::Failed(cause) => (answer.facts.cause, answer.sealed) = (Some(cause), None),
-            Scripted::Done {
-                page,
-                html,
-                signals,
-                partial,
-            } => {
-                let added = Signals::from_metas(&page.metas, &context.tokens).and(signals);
-                let own = shell
-                    .own_signals()
-                    .and(added.only_restrictions(context.profile.tdm));
-                answer.facts.cause = lack_of_text(&page.document);
-                (answer.facts.rendered, answer.facts.partial) =
-                    (answer.facts.cause.is_none(), partial);
-                answer.sealed = Some(context.seal(
-                    page.document,
-                    context.profile.keeps_source.then_some(html),
-                    own,
-                ));
+        let shell_signals = shell.own_signals();
+        let html = shell.for_browser().unwrap_or_default();
+        match self.run_scripts(&context.url, html, request).await? {
+            Rendering::Untried(cause) => return Ok(Some(cause)),
+            Rendering::Failed(cause) => {
+                answer.facts.cause = Some(cause);
+                answer.sealed = None;
             }
+            Rendering::Done(page) => replace_shell(answer, shell_signals, *page, context),
         }
         answer.facts.awaits_browser = false;
         Ok(None)
     }
 }
 
-/// A 304 renews freshness and validators and can add restrictions. It never renews the expiry.
-pub fn confirm(mut last: Dated, response: &Response, context: &Context) -> Dated {
-    let (known, sent) = (
-        &mut last.answer.facts.validators,
-        validators(&response.headers),
-    );
-    *known = Validators {
-        etag: sent.etag.or(known.etag.take()),
-        last_modified: sent.last_modified.or(known.last_modified.take()),
-    };
-    restrict(
-        &mut last.answer,
-        context.header_signals(&response.headers),
-        context,
-    );
-    last
-}
-
-fn restrict(answer: &mut Answer, more: Signals, context: &Context) {
-    let rule = context.profile.tdm;
-    answer.sealed = answer
-        .sealed
-        .take()
-        .map(|sealed| sealed.confirmed(more, context.site, rule));
-}
-
-/// Drops text that the site withholds from this profile, before it can be rendered, stored or delivered.
-pub fn withhold(answer: &mut Answer, context: &Context) {
-    let Some(preference) = answer
-        .sealed
-        .as_ref()
-        .and_then(|sealed| sealed.withheld_from(context.profile.needs))
-    else {
-        return;
-    };
-    (
-        answer.sealed,
-        answer.facts.awaits_browser,
-        answer.facts.rendered,
-    ) = (None, false, false);
-    // A refusal stays one, without its body.
-    if answer.facts.status.is_some_and(|status| status < 300)
-        && !answer.facts.cause.as_ref().is_some_and(Cause::is_refusal)
-    {
-        answer.facts.cause = Some(preference.into());
+/// The digest of an answer's source, if the answer is a shell.
+fn shell_digest(answer: &SiteAnswer) -> Option<String> {
+    if !answer.facts.awaits_browser {
+        return None;
     }
-    // With no text to confirm, the next read is a download, which shows whether the reservation still stands.
-    (answer.facts.validators, answer.facts.shell) = (Validators::default(), None);
+    let html = answer.sealed.as_ref()?.for_browser()?;
+    Some(digest(html.as_bytes()))
+}
+
+fn is_same_shell(earlier: &SiteAnswer, later: &SiteAnswer) -> bool {
+    later.facts.shell.is_some() && earlier.facts.shell == later.facts.shell
+}
+
+/// Seals what the scripts have made. They can add to the shell's restrictions, and lift none.
+fn replace_shell(
+    answer: &mut SiteAnswer,
+    shell_signals: Signals,
+    page: ScriptedPage,
+    context: &HopContext,
+) {
+    let tags = Signals::from_metas(&page.extraction.metas, &context.tokens);
+    let added = tags
+        .and(page.file_signals)
+        .only_restrictions(context.profile.tdm);
+    let document = page.extraction.document;
+    let source = context.profile.keeps_source.then_some(page.html);
+
+    answer.facts.cause = lack_of_text(&document);
+    answer.facts.rendered = answer.facts.cause.is_none();
+    answer.facts.partial = page.partial;
+    answer.sealed = Some(context.seal(document, source, shell_signals.and(added)));
 }

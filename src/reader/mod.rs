@@ -1,7 +1,20 @@
 //! Reads one address, keeping every promise on the way.
 //!
-//! `read` follows redirects hop by hop. Each hop passes the `gate` under its site's `rules`, is looked up in the
-//! `cache`, and is otherwise requested and handed to `answer`, which makes sealed text of it.
+//! - A **read** turns an address into a [`Page`], and costs one unit of quota (`read`, `batch`). A
+//!   **download** fetches a file that is no page, such as a sitemap or a script (`download`).
+//! - Either is a **chain** of **hops**, one for each redirect or retry (`redirects`).
+//! - A hop's address is first **screened** (scheme, port, network, block list), and then
+//!   **cleared** by its site's robots.txt (`gate`, `site_files`).
+//! - The hop then looks in the `cache`. On a miss it takes a **claim**, so that one reader asks the
+//!   site for all who want the address at that moment (`hop`, `revalidation`).
+//! - A request needs the site's **turn**: one request at a time, with a pause after each. A
+//!   **hold** is a longer wait that the site has asked for (`lease`). Under its turn the request is
+//!   signed and sent (`keys`, `net`).
+//! - The response becomes an **answer**: a redirect, a cause, or sealed text (`answer`). A page
+//!   with no text until its scripts have run is opened in the `browser` (`rendering`).
+//!
+//! A read that ends early gives a [`stop::Stop`]: a `Cause` if the page is at fault, and an `Error`
+//! if the installation is.
 
 mod answer;
 mod batch;
@@ -15,9 +28,13 @@ pub mod lease;
 pub mod net;
 mod parsers;
 mod read;
+mod redirects;
+mod rendering;
 mod request;
-mod rules;
-mod scripts;
+mod revalidation;
+mod site_file_fetch;
+mod site_files;
+mod stop;
 
 use std::sync::Arc;
 
@@ -26,13 +43,13 @@ use self::parsers::Parsers;
 pub use self::request::ReadRequest;
 pub use crate::consent::Page;
 use crate::error::Result;
-use crate::outcome::Cause;
+
+use self::browser::Browser;
+use self::keys::Keyring;
+use self::lease::Leases;
+use self::net::Net;
+pub use self::net::Resource;
 use crate::profile::{PROFILES, Profile};
-use crate::reader::browser::Browser;
-use crate::reader::keys::Keyring;
-use crate::reader::lease::{Leases, Stop};
-use crate::reader::net::Net;
-pub use crate::reader::net::Resource;
 use crate::settings::Settings;
 use crate::settings::identity::Bot;
 use crate::store::Store;
@@ -89,10 +106,12 @@ impl Engine {
         &self.0.store
     }
 
+    /// The name under which a profile reads.
     pub(crate) fn bot(&self, profile: &Profile) -> &Bot {
         &self.bot_and_keys(profile).0
     }
 
+    /// The keys with which a profile signs.
     pub(crate) fn keyring(&self, profile: &Profile) -> &Keyring {
         &self.bot_and_keys(profile).1
     }
@@ -103,14 +122,5 @@ impl Engine {
             .iter()
             .find(|(bot, _)| bot.profile.name == profile.name)
             .expect("every profile has a bot")
-    }
-}
-
-/// Parts what is wrong with the installation from what is wrong with the page.
-fn settle<T>(result: Result<T, Stop>) -> Result<Result<T, Cause>> {
-    match result {
-        Ok(value) => Ok(Ok(value)),
-        Err(Stop::Page(cause)) => Ok(Err(cause)),
-        Err(Stop::Fault(error)) => Err(error),
     }
 }

@@ -25,8 +25,11 @@ impl Parsers {
         let queue = Arc::new(Mutex::new(queue));
         for queue in std::iter::repeat_n(queue, cores()) {
             let next = move || queue.lock().ok()?.recv().ok();
-            std::thread::spawn(|| {
-                std::iter::from_fn(next).for_each(|work| drop(catch_unwind(AssertUnwindSafe(work))))
+            std::thread::spawn(move || {
+                while let Some(work) = next() {
+                    // After a panic the work's caller finds its channel closed.
+                    let _ = catch_unwind(AssertUnwindSafe(work));
+                }
             });
         }
         Self(sender)

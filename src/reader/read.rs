@@ -1,112 +1,140 @@
-//! A whole read: quota, redirects and retries around its hops.
+//! A whole read of a page: its quota, its chain of hops, and the [`Page`] that results.
 
 use url::Url;
 
-use super::answer::Context;
-use super::hop::{Hop, withhold};
-use super::{Engine, Page, ReadRequest, settle};
+use super::hop::Hop;
+use super::net::Screened;
+use super::redirects::{Chain, Fetcher, Lead, is_busy};
+use super::stop::{Stop, split_faults};
+use super::{Engine, Page, ReadRequest};
 use crate::error::Result;
 use crate::outcome::Cause;
-use crate::reader::lease::Stop;
-use crate::reader::net::Screened;
 use crate::site::parse_address;
 
 impl Engine {
-    /// Reads one page. What is wrong with a page is in the [`Page`]; an error is a fault of the installation.
-    pub async fn read(&self, address: &str, ask: &ReadRequest) -> Result<Page> {
+    /// Reads one page. What is wrong with a page is in the [`Page`]; an error is a fault of the
+    /// installation.
+    pub async fn read(&self, address: &str, request: &ReadRequest) -> Result<Page> {
         let mut page = Page {
             url: address.into(),
-            retries_left: ask.retries,
+            retries_left: request.retries,
             ..Page::default()
         };
-        page.cause = settle(Box::pin(self.read_charged(&mut page, ask)).await)?.err();
+        let result = Box::pin(self.read_charged(&mut page, request)).await;
+        page.cause = split_faults(result)?.err();
         Ok(page)
     }
 
-    async fn read_charged(&self, page: &mut Page, ask: &ReadRequest) -> Result<(), Stop> {
+    /// Reserves a unit of the customer's quota around the read, where one is due.
+    async fn read_charged(&self, page: &mut Page, request: &ReadRequest) -> Result<(), Stop> {
         let url = parse_address(&page.url).map_err(|problem| Cause::BadAddress { problem })?;
+        // An address that is never requested is refused before it can meet the quota.
         let screened = self.0.net.screen(page.final_url.insert(url)).await?;
-        if !ask.profile.daily_quota || ask.customer.is_operator() {
-            return self.follow(screened, page, ask, None).await;
+        if !request.profile.daily_quota || request.customer.is_operator() {
+            return self.read_screened(screened, page, request, None).await;
         }
-        let (store, read_id) = (self.store(), ask.read_id());
-        if let Some(cause) = store.reserve_page(&ask.customer, &read_id).await? {
+        let store = self.store();
+        let read_id = request.read_id();
+        if let Some(cause) = store.reserve_page(&request.customer, &read_id).await? {
             return Err(cause.into());
         }
-        let mut reserved = Reserved {
+        let mut reservation = Reservation {
             engine: self,
             read_id: Some(read_id.clone()),
         };
-        let result = self.follow(screened, page, ask, Some(&read_id)).await;
-        // A request has spent the unit already, and the refund then does nothing.
+        let result = self
+            .read_screened(screened, page, request, Some(&read_id))
+            .await;
         match result {
             Ok(()) => store.spend_page(&read_id).await?,
+            // If a request was sent it has spent the unit, and the refund does nothing.
             Err(_) => store.refund_page(&read_id).await?,
         }
-        reserved.read_id = None;
+        reservation.read_id = None;
         result
     }
 
-    async fn follow(
+    async fn read_screened(
         &self,
-        mut screened: Screened,
+        start: Screened,
         page: &mut Page,
-        ask: &ReadRequest,
+        request: &ReadRequest,
         charge: Option<&str>,
     ) -> Result<(), Stop> {
-        let mut redirects = 0;
-        loop {
-            let cleared = self.clear(screened, ask).await?;
-            let (url, profile) = (cleared.url().clone(), ask.profile);
-            page.licence = cleared.robots.licence.clone();
-            let site = cleared
-                .signals(profile)?
-                .and(self.tdm_file_signals(&url, ask).await?);
-            let context = Context {
-                url: url.clone(),
-                profile,
-                tokens: self.bot(profile).tokens.clone(),
-                site,
-            };
-            let mut hop = self
-                .hop(&cleared, &context, ask, charge.map(Into::into))
-                .await?;
-            // What comes from the cache is judged by the site's files as they are now.
-            withhold(&mut hop.answer, &context);
-            page.status = hop.answer.facts.status.or(page.status);
-
-            let is_busy = matches!(
-                hop.answer.facts.cause,
-                Some(Cause::Status { status: 429 | 503 })
-            );
-            let next: Url = match hop.answer.facts.redirect.take() {
-                Some(_) if redirects == profile.max_redirects => {
-                    return Err(Cause::TooManyRedirects { limit: redirects }.into());
-                }
-                Some(target) => {
-                    redirects += 1;
-                    target
-                }
-                // The next turn waits out the hold that this answer has left, or defers.
-                None if is_busy && page.retries_left > 0 => {
-                    page.retries_left -= 1;
-                    url
-                }
-                None => return Ok(deliver(hop, page)?),
-            };
-            screened = self.0.net.screen(page.final_url.insert(next)).await?;
-        }
+        let url = start.url().clone();
+        let mut chain = Chain {
+            max_redirects: request.profile.max_redirects,
+            retries_left: request.retries,
+        };
+        let mut fetcher = PageFetcher {
+            engine: self,
+            request,
+            charge,
+            start: Some(start),
+            page,
+        };
+        let last_hop = chain.follow(url, &mut fetcher).await;
+        page.retries_left = chain.retries_left;
+        Ok(deliver(last_hop?, page)?)
     }
 }
 
-/// Refunds a read that is dropped before its request: its caller has left, or its job was cancelled.
-struct Reserved<'a> {
+/// Fetches a page's hops, and notes in the page how far the read has come.
+struct PageFetcher<'a> {
     engine: &'a Engine,
-    /// `None` once the unit is settled.
+    request: &'a ReadRequest,
+    /// The read whose quota unit a request spends.
+    charge: Option<&'a str>,
+    /// The first address, which has been screened already.
+    start: Option<Screened>,
+    page: &'a mut Page,
+}
+
+impl Fetcher for PageFetcher<'_> {
+    type End = Hop;
+
+    async fn fetch(&mut self, url: &Url, _: usize) -> Result<Lead<Hop>, Stop> {
+        let Self {
+            engine,
+            request,
+            charge,
+            ..
+        } = *self;
+        let screened = match self.start.take() {
+            Some(screened) => screened,
+            None => {
+                self.page.final_url = Some(url.clone());
+                engine.0.net.screen(url).await?
+            }
+        };
+        let cleared = engine.clear(screened, request).await?;
+        self.page.licence = cleared.robots.licence.clone();
+        let robots_signals = cleared.signals(request.profile)?;
+        let tdm_signals = engine.tdm_file_signals(url, request).await?;
+        let context = engine.hop_context(url, request.profile, robots_signals.and(tdm_signals));
+
+        let mut hop = engine.hop(&cleared, &context, request, charge).await?;
+        // What comes from the cache is judged by the site's files as they are now.
+        hop.answer.withhold(&context);
+        let facts = &mut hop.answer.facts;
+        self.page.status = facts.status.or(self.page.status);
+        Ok(match facts.redirect.take() {
+            Some(target) => Lead::Redirect(target),
+            None if facts.cause.as_ref().is_some_and(is_busy) => Lead::Busy(hop),
+            None => Lead::End(hop),
+        })
+    }
+}
+
+/// Refunds a read that is dropped before its request: its caller has left, or its job was
+/// cancelled.
+struct Reservation<'a> {
+    engine: &'a Engine,
+    /// `None` once the unit is spent or refunded.
     read_id: Option<String>,
 }
 
-impl Drop for Reserved<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
         let Some(read_id) = self.read_id.take() else {
             return;
@@ -120,14 +148,17 @@ impl Drop for Reserved<'_> {
     }
 }
 
+/// Fills the page from the last hop, and gives that hop's cause if it has one.
 fn deliver(hop: Hop, page: &mut Page) -> Result<(), Cause> {
-    let (facts, is_success) = (hop.answer.facts, |status: u16| status < 300);
-    let is_text_or_refusal =
-        |cause: &Cause| cause.is_refusal() || !facts.status.is_some_and(is_success);
-    page.content = hop
-        .answer
-        .sealed
-        .filter(|_| facts.cause.as_ref().is_none_or(is_text_or_refusal));
+    let facts = hop.answer.facts;
+    // The text of a refusal or an error tells the caller why. That of a 2xx that failed, such as a
+    // consent wall, would pass for the page.
+    let is_false_page = facts.is_success() && facts.cause.is_some() && !facts.is_refusal();
+    page.content = if is_false_page {
+        None
+    } else {
+        hop.answer.sealed
+    };
     page.links = hop.answer.links;
     page.cache = hop.cache;
     page.expires_at = hop.expires_at;

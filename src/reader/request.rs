@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
+use super::lease::Patience;
 use crate::ids::{CustomerId, new_id};
 use crate::profile::Profile;
-use crate::reader::lease::Patience;
 
+/// The terms of a read, which hold for all of its hops.
 #[derive(Clone, Debug)]
 pub struct ReadRequest {
     pub profile: &'static Profile,
@@ -37,9 +38,9 @@ impl ReadRequest {
 
     /// For a caller who is waiting: it goes ahead of batches, and is answered by `deadline`.
     pub fn until(profile: &'static Profile, customer: CustomerId, deadline: Instant) -> Self {
-        let mut ask = Self::waiting(profile, customer, profile.longest_wait);
-        ask.patience.deadline = Some(deadline);
-        ask
+        let mut request = Self::waiting(profile, customer, profile.longest_wait);
+        request.patience.deadline = Some(deadline);
+        request
     }
 
     pub(super) fn read_id(&self) -> String {

@@ -33,6 +33,18 @@ pub struct Facts {
     pub canonical: Option<Url>,
 }
 
+impl Facts {
+    /// Whether the site answered, and with neither a redirect nor an error status.
+    pub fn is_success(&self) -> bool {
+        self.status.is_some_and(|status| status < 300)
+    }
+
+    pub fn is_refusal(&self) -> bool {
+        self.cause.as_ref().is_some_and(Cause::is_refusal)
+    }
+}
+
+/// What a request sends to ask whether an answer has changed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Validators {
@@ -40,7 +52,8 @@ pub struct Validators {
     pub last_modified: Option<String>,
 }
 
-pub struct Entry {
+/// One answer as the cache holds it.
+pub struct CacheRow {
     pub facts: Facts,
     pub sealed: Option<Stored>,
     pub is_failure: bool,
@@ -49,17 +62,19 @@ pub struct Entry {
 }
 
 /// How long an entry is used and kept.
-pub struct Life {
+pub struct CacheLife {
     /// A failure stands beside the address's last answer instead of replacing it.
     pub is_failure: bool,
     pub fresh_for: Duration,
+    /// When the row goes, so that the next read is a full download.
     pub drop_at: Time,
+    /// When the text, and all that is made of it, must be gone.
     pub expires_at: Time,
 }
 
 impl Store {
     /// A failure that is still remembered, or else the last answer.
-    pub async fn cached(&self, key: &str) -> Result<Option<Entry>> {
+    pub async fn cached(&self, key: &str) -> Result<Option<CacheRow>> {
         let select = "SELECT failure, stale_at - {now}, expires_at, facts, sealed FROM pages
                       WHERE key = $1 AND drop_at > {now} ORDER BY failure DESC LIMIT 1";
         let row: Option<(i64, i64, i64, String, Option<Stored>)> = self
@@ -70,23 +85,23 @@ impl Store {
         let Some((failure, fresh_for, expires_at, facts, sealed)) = row else {
             return Ok(None);
         };
-        let (facts, expires_at) = (from_json(&facts)?, moment(expires_at));
-        Ok(Some(Entry {
-            facts,
+        Ok(Some(CacheRow {
+            facts: from_json(&facts)?,
             sealed,
             is_failure: failure == 1,
             is_fresh: fresh_for > 0,
-            expires_at,
+            expires_at: moment(expires_at),
         }))
     }
 
+    /// Writes an answer or a failure in the place of the last one.
     pub async fn cache(
         &self,
         key: &str,
         host: &Host,
         facts: &Facts,
         sealed: Option<Stored>,
-        life: Life,
+        life: CacheLife,
     ) -> Result<()> {
         // A domain that was blocked and purged while its page was on the way must leave no text behind.
         let upsert = "INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)

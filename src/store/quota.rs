@@ -1,6 +1,6 @@
 //! Customers' daily page limits.
 
-use super::Store;
+use super::{Store, Tx, to_json};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
 use crate::outcome::Cause;
@@ -101,6 +101,24 @@ impl Store {
             .sql("UPDATE charges SET spent = 1 WHERE read_id = $1 AND spent = 0")
             .bind(read_id);
         Ok(update.execute(&self.writers).await.map(drop)?)
+    }
+
+    /// Marks reserved pages as requested, in the transaction that records their requests.
+    pub(super) async fn spend_pages(&self, tx: &mut Tx, read_ids: &[&str]) -> Result<()> {
+        if read_ids.is_empty() {
+            return Ok(());
+        }
+        let update = "
+            UPDATE charges SET spent = 1 WHERE read_id IN (SELECT value->>'read_id' FROM {rows})";
+        let rows: Vec<_> = read_ids
+            .iter()
+            .map(|id| serde_json::json!({"read_id": id}))
+            .collect();
+        self.sql(update)
+            .bind(to_json(&rows))
+            .execute(tx.conn())
+            .await?;
+        Ok(())
     }
 
     /// Returns a reserved page to the day that it came from, unless it was requested.

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use super::batcher::Batcher;
 use super::queues::Head;
-use super::{Leases, Patience, Shared, Stop, insist, poll_interval};
+use super::{Leases, Patience, Shared, insist, poll_interval};
 use crate::ids::new_id;
+use crate::reader::stop::Stop;
 use crate::store::Store;
 use crate::store::claims::ClaimChange;
 
@@ -23,20 +24,15 @@ pub struct Claim {
 impl Leases {
     /// Waits until no other reader, here or elsewhere, holds `key`.
     pub async fn claim(&self, key: &str, patience: &Patience) -> Result<Claim, Stop> {
-        let head = patience
-            .queue(self.0.claims.join(key, patience.deadline.is_some()))
-            .await?;
+        let is_urgent = patience.deadline.is_some();
+        let head = patience.queue(self.0.claims.join(key, is_urgent)).await?;
         // Made first, so that a caller who leaves in mid-statement still gives the claim back.
         let claim = Claim {
             leases: self.clone(),
             held: Some((key.into(), head)),
         };
-        while !self
-            .0
-            .claim_changes
-            .write(ClaimChange::Take(key.into()))
-            .await?
-        {
+        let changes = &self.0.claim_changes;
+        while !changes.write(ClaimChange::Take(key.into())).await? {
             patience.queue(tokio::time::sleep(poll_interval())).await?;
         }
         Ok(claim)
@@ -45,15 +41,13 @@ impl Leases {
 
 impl Drop for Claim {
     fn drop(&mut self) {
-        let (Some((key, head)), leases) = (self.held.take(), self.leases.clone()) else {
+        let Some((key, head)) = self.held.take() else {
             return;
         };
+        let leases = self.leases.clone();
         self.leases.see_through(async move {
-            if let Err(error) = insist(leases.restart_time(), || {
-                leases.0.claim_changes.write(ClaimChange::Drop(key.clone()))
-            })
-            .await
-            {
+            let give_back = || leases.0.claim_changes.write(ClaimChange::Drop(key.clone()));
+            if let Err(error) = insist(leases.restart_time(), give_back).await {
                 tracing::warn!(%error, "a claim was not given back");
             }
             drop(head);

@@ -1,5 +1,15 @@
 //! Turns at a site and claims on shared work, across processes and machines.
 //!
+//! - A **turn** is the right to send one request to a site. A reader makes a **bid** for it, and its
+//!   **release** starts the **pause** before the next (`turn`).
+//! - A **hold** is a wait that a host has asked for, by Retry-After or Crawl-delay. No bid wins
+//!   under one, and the caller's [`Patience`] decides between waiting and being deferred.
+//! - A **claim** lets one reader do a download that several want at once (`claim`).
+//!
+//! Turns and claims are **leases**: rows that run out by themselves if their process dies. Within a
+//! process only the **head** of each key's queue asks the database (`queues`), and writes that
+//! arrive together share a statement (`batcher`).
+//!
 //! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a turn but its own
 //! exchange, so none of them can deadlock.
 
@@ -19,32 +29,20 @@ use self::batcher::Batcher;
 pub use self::claim::Claim;
 use self::queues::Queues;
 pub use self::turn::Turn;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::outcome::Cause;
 use crate::store::claims::ClaimChange;
-use crate::store::turns::{Bid, Release, Won};
+use crate::store::turns::{Bid, ROUNDING_MARGIN, Release, Won};
 use crate::store::{Dialect, Store};
 
-/// Why a read goes no further.
-#[derive(Debug)]
-pub enum Stop {
-    /// Something about this page.
-    Page(Cause),
-    /// Something about the installation.
-    Fault(Error),
-}
-
-impl From<Cause> for Stop {
-    fn from(cause: Cause) -> Self {
-        Self::Page(cause)
-    }
-}
-
-impl From<Error> for Stop {
-    fn from(error: Error) -> Self {
-        Self::Fault(error)
-    }
-}
+/// When a caller whose time ran out in a queue is told to try again.
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(5);
+/// How long a PostgreSQL server may take to restart.
+const POSTGRES_RESTART: Duration = Duration::from_secs(45);
+/// The pause between tries of a write that has failed.
+const WRITE_RETRY_PAUSE: Duration = Duration::from_millis(250);
+/// The range of pauses between looks at what another process holds.
+const POLL_MILLIS: std::ops::Range<u64> = 40..160;
 
 /// How long a caller can wait.
 #[derive(Clone, Copy, Debug)]
@@ -56,14 +54,13 @@ pub struct Patience {
 }
 
 impl Patience {
+    /// Whether the caller can wait out a hold of this length.
     fn allows(&self, hold: Duration) -> bool {
-        // The margin that was added to the site's own figure is not held against it.
-        hold <= self
-            .longest_hold
-            .saturating_add(crate::store::turns::ROUNDING_MARGIN)
-            && self
-                .deadline
-                .is_none_or(|deadline| hold < deadline.saturating_duration_since(Instant::now()))
+        // The margin that was added to the site's own figure is not held against the site.
+        let longest = self.longest_hold.saturating_add(ROUNDING_MARGIN);
+        let ends_before =
+            |deadline: Instant| hold < deadline.saturating_duration_since(Instant::now());
+        hold <= longest && self.deadline.is_none_or(ends_before)
     }
 
     /// Waits behind other readers, until the deadline if there is one.
@@ -72,7 +69,7 @@ impl Patience {
             return Ok(waiting.await);
         };
         let gave_up = |_| Cause::Queued {
-            until: chrono::Utc::now() + Duration::from_secs(5),
+            until: chrono::Utc::now() + ASK_AGAIN_AFTER,
         };
         tokio::time::timeout_at(deadline, waiting)
             .await
@@ -131,11 +128,10 @@ impl Leases {
 
     /// How long a database that fails may take to come back.
     fn restart_time(&self) -> Duration {
-        Duration::from_secs(if self.0.store.dialect == Dialect::Postgres {
-            45
-        } else {
-            0
-        })
+        match self.0.store.dialect {
+            Dialect::Postgres => POSTGRES_RESTART,
+            Dialect::Sqlite => Duration::ZERO,
+        }
     }
 
     /// Waits for the requests under way and for their releases.
@@ -145,7 +141,7 @@ impl Leases {
     }
 }
 
-/// Repeats a write that others depend on.
+/// Repeats a write that others depend on, until it succeeds or `patience` is over.
 async fn insist<T, W: Future<Output = Result<T>>>(
     patience: Duration,
     write: impl Fn() -> W,
@@ -153,9 +149,7 @@ async fn insist<T, W: Future<Output = Result<T>>>(
     let give_up = Instant::now() + patience;
     loop {
         match write().await {
-            Err(_) if Instant::now() < give_up => {
-                tokio::time::sleep(Duration::from_millis(250)).await
-            }
+            Err(_) if Instant::now() < give_up => tokio::time::sleep(WRITE_RETRY_PAUSE).await,
             result => return result,
         }
     }
@@ -163,5 +157,5 @@ async fn insist<T, W: Future<Output = Result<T>>>(
 
 /// How often to ask again while another process holds something. The spread keeps processes out of step.
 fn poll_interval() -> Duration {
-    Duration::from_millis(fastrand::u64(40..160))
+    Duration::from_millis(fastrand::u64(POLL_MILLIS))
 }

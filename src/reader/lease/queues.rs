@@ -11,6 +11,7 @@ type Lock = Arc<tokio::sync::Mutex<()>>;
 struct Queue {
     /// Batch work passes this first, so a waiting caller is never behind more than one of it.
     outer: Lock,
+    /// Held by the head.
     inner: Lock,
     members: usize,
 }
@@ -28,6 +29,7 @@ pub struct Head {
 }
 
 impl Queues {
+    /// Waits to become the head of `key`'s queue. An urgent caller goes ahead of batch work.
     pub async fn join(&self, key: &str, is_urgent: bool) -> Head {
         let queue = {
             let mut queues = self.0.lock().unwrap_or_else(PoisonError::into_inner);

@@ -6,30 +6,46 @@ use tokio::sync::{OwnedSemaphorePermit, oneshot};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::queues::Head;
-use super::{Leases, Patience, Stop, insist, poll_interval};
+use super::{Leases, Patience, insist, poll_interval};
 use crate::error::{Error, Result};
 use crate::ids::new_id;
 use crate::outcome::Cause;
 use crate::protocols::signing::Key;
 use crate::reader::keys::Keyring;
+use crate::reader::stop::Stop;
 use crate::site::{Host, Site};
-use crate::store::turns::{Backoff, Bid, Ending, ROUNDING_MARGIN, Release, Visit, Won};
-use crate::time::{MINUTE, Time};
+use crate::store::turns::{Backoff, Bid, Ending, Hold, ROUNDING_MARGIN, Release, Visit, Won};
+use crate::time::Time;
 
 /// What a lease allows beyond the request's own timeout, for the writes on either side of it.
 const GRACE: Duration = Duration::from_secs(5);
 /// The part of [`GRACE`] in which a request may still start.
 const LATEST_START: Duration = Duration::from_secs(3);
+/// How long a release is tried again if it carries a site's request for a wait.
+const BACKOFF_WRITE_PATIENCE: Duration = Duration::from_mins(3);
+const JITTER_MILLIS: std::ops::Range<u64> = 2..8;
 
 /// The right to send one request, which is already on record. Only [`Leases::turn`] makes one.
 pub struct Turn {
     leases: Leases,
     bid: Bid,
     key: Key,
+    /// The lease's start by the database's clock.
     started: Time,
+    /// The same moment, or an earlier one, by this process's clock.
     since: Instant,
     head: Head,
     socket: OwnedSemaphorePermit,
+}
+
+#[expect(
+    clippy::large_enum_variant,
+    reason = "most bids win, and each is moved once"
+)]
+enum BidResult {
+    Won(Turn),
+    /// The bidder keeps its place at the head of the site's queue.
+    Lost(Head),
 }
 
 impl Leases {
@@ -41,13 +57,8 @@ impl Leases {
         patience: &Patience,
     ) -> Result<Turn, Stop> {
         let site = Site::of(&visit.url);
-        let join = || {
-            patience.queue(
-                self.0
-                    .sites
-                    .join(site.as_str(), patience.deadline.is_some()),
-            )
-        };
+        let is_urgent = patience.deadline.is_some();
+        let join = || patience.queue(self.0.sites.join(site.as_str(), is_urgent));
         let mut head = join().await?;
         loop {
             let socket = patience
@@ -63,13 +74,13 @@ impl Leases {
                 worst_case,
             };
             head = match self.bid(bid, key, head, socket).await? {
-                Ok(turn) if turn.deadline().is_some() => return Ok(turn),
-                Ok(late) => {
+                BidResult::Won(turn) if turn.deadline().is_some() => return Ok(turn),
+                BidResult::Won(late) => {
                     late.forgo().await?;
                     head = join().await?;
                     continue;
                 }
-                Err(head) => head,
+                BidResult::Lost(head) => head,
             };
             // The domain may have been blocked while the request waited.
             if let Some(domain) = self.0.store.block_covering(&Host::of(&visit.url)).await? {
@@ -77,13 +88,13 @@ impl Leases {
             }
             let wait = self.0.store.wait_for(&visit).await?;
             match wait.hold {
-                Some((length, until)) if !patience.allows(length) => {
+                Some(Hold { left, until }) if !patience.allows(left) => {
                     return Err(Cause::Held { until }.into());
                 }
-                Some((length, _)) => {
+                Some(Hold { left, .. }) => {
                     // The hold is this host's alone, so its neighbours may use the site meanwhile.
                     drop(head);
-                    sleep(length).await;
+                    sleep(left).await;
                     head = join().await?;
                 }
                 None if wait.busy => patience.queue(sleep(poll_interval())).await?,
@@ -99,11 +110,12 @@ impl Leases {
         key: Key,
         head: Head,
         socket: OwnedSemaphorePermit,
-    ) -> Result<Result<Turn, Head>> {
-        let (leases, (caller, outcome)) = (self.clone(), oneshot::channel());
+    ) -> Result<BidResult> {
+        let leases = self.clone();
+        let (caller, outcome) = oneshot::channel();
         self.see_through(async move {
             let won = leases.0.bids.write(bid.clone()).await.map(|won| match won {
-                Some(Won { at: started, since }) => Ok(Turn {
+                Some(Won { at: started, since }) => BidResult::Won(Turn {
                     leases: leases.clone(),
                     bid,
                     key,
@@ -112,9 +124,9 @@ impl Leases {
                     head,
                     socket,
                 }),
-                None => Err(head),
+                None => BidResult::Lost(head),
             });
-            if let Err(Ok(Ok(unwanted))) = caller.send(won) {
+            if let Err(Ok(BidResult::Won(unwanted))) = caller.send(won) {
                 drop(unwanted.forgo().await);
             }
         });
@@ -147,15 +159,14 @@ impl Turn {
 
     /// Gives back a turn that came too late to be used.
     pub async fn forgo(self) -> Result<()> {
-        let at = std::time::Instant::now();
-        self.end(Ending {
-            at,
+        let ending = Ending {
+            at: std::time::Instant::now(),
             status: None,
             result: "not_sent".into(),
             backoff: Backoff::None,
-        })
-        .await
-        .map(drop)
+        };
+        let _socket = self.end(ending).await?;
+        Ok(())
     }
 
     /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
@@ -180,7 +191,7 @@ impl Turn {
         let patience = if release.ending.backoff == Backoff::None {
             leases.restart_time()
         } else {
-            3 * MINUTE
+            BACKOFF_WRITE_PATIENCE
         };
         insist(patience, || leases.0.ends.write(release.clone())).await?;
         tokio::spawn(async move {
@@ -193,5 +204,5 @@ impl Turn {
 
 /// Gives each process that waits for the same moment an even chance.
 fn jitter() -> Duration {
-    Duration::from_millis(fastrand::u64(2..8))
+    Duration::from_millis(fastrand::u64(JITTER_MILLIS))
 }

@@ -4,20 +4,28 @@ use std::net::IpAddr;
 
 use url::Url;
 
-use super::Net;
+use super::resolver::Resolver;
 use crate::outcome::Cause;
 use crate::protocols::robots::Robots;
-use crate::reader::lease::Stop;
+use crate::reader::stop::Stop;
 use crate::site::{Host, MAX_ADDRESS, is_social_network};
+use crate::store::Store;
 
 /// An address that has passed every check but its site's robots.txt.
 #[derive(Clone)]
 pub struct Screened(Url);
 
 /// An address that may be requested once.
-pub struct Admitted(pub(super) Url);
+pub struct Admitted(Url);
 
-impl Net {
+/// The checks that need no word from the site.
+pub(super) struct Screener {
+    pub ports: Vec<u16>,
+    pub resolver: Resolver,
+    pub store: Store,
+}
+
+impl Screener {
     /// Checks scheme, credentials, network, port and block list. Nothing is sent, not even to DNS.
     pub async fn screen(&self, url: &Url) -> Result<Screened, Stop> {
         let host = Host::of(url);
@@ -48,7 +56,7 @@ impl Net {
             Err(Cause::SocialNetwork)
         } else if literal.is_some_and(|ip| !self.resolver.permits(ip)) {
             Err(Cause::NotPublic)
-        } else if !self.network.ports.contains(&port) {
+        } else if !self.ports.contains(&port) {
             Err(Cause::Port { port })
         } else {
             Ok(())
@@ -78,6 +86,10 @@ impl Screened {
 }
 
 impl Admitted {
+    pub(super) fn into_url(self) -> Url {
+        self.0
+    }
+
     pub fn url(&self) -> &Url {
         &self.0
     }

@@ -4,6 +4,7 @@
     reason = "one of the two places that may hold an HTTP client"
 )]
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use http::{HeaderMap, header};
@@ -11,15 +12,17 @@ use tokio::sync::{OnceCell, OwnedSemaphorePermit};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use super::Admitted;
+use super::admission::{Admitted, Screened, Screener};
 use super::resolver::Resolver;
 use crate::error::root_cause;
 use crate::error::{Error, Result};
 use crate::outcome::Cause;
+use crate::profile::Profile;
 use crate::protocols::challenge;
 use crate::protocols::encoding;
 use crate::protocols::headers;
-use crate::reader::lease::{Leases, Stop, Turn};
+use crate::reader::lease::{Leases, Turn};
+use crate::reader::stop::Stop;
 use crate::settings::identity::Bot;
 use crate::settings::network::Network;
 use crate::store::Store;
@@ -55,6 +58,7 @@ impl Resource {
         }
     }
 
+    /// Whether a body of this type is worth receiving.
     fn takes(self, media_type: &str) -> bool {
         let may_be_gzip = media_type.ends_with("gzip") || media_type.ends_with("/octet-stream");
         headers::is_text(media_type)
@@ -63,6 +67,7 @@ impl Resource {
     }
 }
 
+/// What a site sent.
 pub struct Response {
     /// By the database's clock.
     pub at: Time,
@@ -74,10 +79,12 @@ pub struct Response {
     _socket: OwnedSemaphorePermit,
 }
 
+/// Screens addresses and sends requests.
 pub struct Net {
-    pub(super) network: Network,
-    pub(super) store: Store,
-    pub(super) resolver: Resolver,
+    screener: Screener,
+    /// The local address from which requests are sent, if the operator names one.
+    bind: Option<IpAddr>,
+    resolver: Resolver,
     leases: Leases,
     /// Made on first use, since loading the system's roots takes longer than a read from the cache.
     client: OnceCell<reqwest::Client>,
@@ -85,21 +92,32 @@ pub struct Net {
 
 impl Net {
     pub fn new(network: &Network, store: Store, leases: Leases) -> Self {
+        let resolver = Resolver::new(network);
         Self {
-            network: network.clone(),
-            store,
-            resolver: Resolver::new(network),
+            screener: Screener {
+                ports: network.ports.clone(),
+                resolver: resolver.clone(),
+                store,
+            },
+            bind: network.bind,
+            resolver,
             leases,
             client: OnceCell::new(),
         }
     }
 
+    /// Checks all but robots.txt. Nothing is sent.
+    pub async fn screen(&self, url: &Url) -> Result<Screened, Stop> {
+        self.screener.screen(url).await
+    }
+
     /// Does what can be done before the turn, so that a host that cannot be dialled takes none.
     pub async fn prepare(&self, admitted: &Admitted) -> Result<(), Stop> {
-        if let Some(name) = admitted.0.domain() {
+        if let Some(name) = admitted.url().domain() {
             self.resolver.sockets(name).await?;
         }
-        Ok(self.client().await.map(drop)?)
+        self.client().await?;
+        Ok(())
     }
 
     /// Sends one GET and ends the turn. It runs to its end even if the caller leaves, so no Retry-After is lost.
@@ -112,12 +130,12 @@ impl Net {
         validators: &Validators,
     ) -> Result<Response, Stop> {
         assert_eq!(
-            admitted.0,
+            *admitted.url(),
             turn.visit().url,
             "a turn is for the address that was admitted"
         );
         let request = self
-            .request(admitted.0, &turn, bot, resource, validators)
+            .signed_request(admitted.into_url(), &turn, bot, resource, validators)
             .await?;
         let exchange = self.leases.see_through(run(request, turn, resource));
         exchange
@@ -125,7 +143,7 @@ impl Net {
             .map_err(|error| Error::Internal(error.to_string()))?
     }
 
-    async fn request(
+    async fn signed_request(
         &self,
         url: Url,
         turn: &Turn,
@@ -134,32 +152,29 @@ impl Net {
         validators: &Validators,
     ) -> Result<reqwest::RequestBuilder> {
         let signature = turn.key().sign_request(&url, &bot.identity, turn.now())?;
-        let conditions = [
-            ("if-none-match", &validators.etag),
-            ("if-modified-since", &validators.last_modified),
-        ];
-        let conditions = conditions
-            .into_iter()
-            .filter_map(|(name, value)| Some((name, value.clone()?)));
-        let request = self
-            .client()
-            .await?
+        let client = self.client().await?;
+        let mut request = client
             .get(url)
-            .header(header::USER_AGENT, &bot.user_agent);
-        let request = request.header(header::ACCEPT, resource.accept());
-        let request = request.header(header::ACCEPT_ENCODING, encoding::ACCEPTED);
-        Ok(conditions
-            .chain(signature)
-            .fold(request, |request, (name, value)| {
-                request.header(name, value)
-            }))
+            .header(header::USER_AGENT, &bot.user_agent)
+            .header(header::ACCEPT, resource.accept())
+            .header(header::ACCEPT_ENCODING, encoding::ACCEPTED);
+        if let Some(etag) = &validators.etag {
+            request = request.header(header::IF_NONE_MATCH, etag);
+        }
+        if let Some(last_modified) = &validators.last_modified {
+            request = request.header(header::IF_MODIFIED_SINCE, last_modified);
+        }
+        for (name, value) in signature {
+            request = request.header(name, value);
+        }
+        Ok(request)
     }
 
     async fn client(&self) -> Result<&reqwest::Client> {
         let build = async || {
             reqwest::Client::builder()
                 .dns_resolver(self.resolver.clone())
-                .local_address(self.network.bind)
+                .local_address(self.bind)
                 .no_proxy()
                 .referer(false)
                 .redirect(reqwest::redirect::Policy::none())
@@ -179,15 +194,14 @@ impl Net {
     }
 }
 
+/// Sends the request, receives its body and ends the turn with what the site has asked for.
 async fn run(
     request: reqwest::RequestBuilder,
     turn: Turn,
     resource: Resource,
 ) -> Result<Response, Stop> {
-    let (at, profile) = (turn.now(), turn.visit().profile);
-    let too_slow = Cause::TooSlow {
-        seconds: profile.timeout.as_secs(),
-    };
+    let at = turn.now();
+    let profile = turn.visit().profile;
     let Some(deadline) = turn.deadline() else {
         turn.forgo().await?;
         return Err(Cause::Queued {
@@ -197,7 +211,7 @@ async fn run(
     };
     let sent = timeout_at(deadline, request.send())
         .await
-        .map_err(|_| too_slow.clone());
+        .map_err(|_| too_slow(profile));
     let mut response = match sent.and_then(|sent| sent.map_err(broken)) {
         Ok(response) => response,
         Err(cause) => {
@@ -205,38 +219,9 @@ async fn run(
             return Err(cause.into());
         }
     };
-    let (status, headers) = (
-        response.status().as_u16(),
-        std::mem::take(response.headers_mut()),
-    );
-    let media_type = headers::media_type(&headers).filter(|media_type| !resource.takes(media_type));
-    let is_content = response.status().is_success();
-    let limit = if is_content {
-        profile.max_bytes
-    } else {
-        MAX_ERROR_BODY
-    };
-    let may_cut = !is_content || resource == Resource::SiteFile;
-    let body = match media_type {
-        Some(media_type) => Err(Cause::NotText { media_type }),
-        None if !may_cut && response.content_length() > Some(limit as u64) => {
-            Err(Cause::TooLarge { limit })
-        }
-        None => receive(&mut response, limit, deadline)
-            .await
-            .unwrap_or(Err(too_slow)),
-    };
-    drop(response);
-    if body.as_ref().ok().is_none_or(|body| body.len() > limit) {
-        tokio::time::sleep(CUT_OFF_GRACE).await;
-    }
-    let body = body.and_then(|body| {
-        if may_cut || body.len() <= limit {
-            Ok(body)
-        } else {
-            Err(Cause::TooLarge { limit })
-        }
-    });
+    let status = response.status().as_u16();
+    let headers = std::mem::take(response.headers_mut());
+    let body = receive_body(response, &headers, resource, profile, deadline).await;
 
     let is_challenge = challenge::by_header(&headers).is_some();
     let result = match (&body, status) {
@@ -257,6 +242,47 @@ async fn run(
         body,
         _socket: socket,
     })
+}
+
+/// The body, if it is of a type and size that `resource` takes. The connection is closed after it.
+async fn receive_body(
+    mut response: reqwest::Response,
+    headers: &HeaderMap,
+    resource: Resource,
+    profile: &Profile,
+    deadline: Instant,
+) -> Result<Vec<u8>, Cause> {
+    let is_content = response.status().is_success();
+    let limit = if is_content {
+        profile.max_bytes
+    } else {
+        MAX_ERROR_BODY
+    };
+    let start_is_enough = !is_content || resource == Resource::SiteFile;
+    let is_announced_too_large = response.content_length() > Some(limit as u64);
+    let body = match headers::media_type(headers) {
+        Some(media_type) if !resource.takes(&media_type) => Err(Cause::NotText { media_type }),
+        _ if is_announced_too_large && !start_is_enough => Err(Cause::TooLarge { limit }),
+        _ => receive(&mut response, limit, deadline)
+            .await
+            .unwrap_or(Err(too_slow(profile))),
+    };
+    drop(response);
+
+    let is_whole = body.as_ref().is_ok_and(|body| body.len() <= limit);
+    if !is_whole {
+        tokio::time::sleep(CUT_OFF_GRACE).await;
+    }
+    match body {
+        Ok(_) if !is_whole && !start_is_enough => Err(Cause::TooLarge { limit }),
+        body => body,
+    }
+}
+
+fn too_slow(profile: &Profile) -> Cause {
+    Cause::TooSlow {
+        seconds: profile.timeout.as_secs(),
+    }
 }
 
 /// The body, or its start once that is longer than `limit`. `None` at the deadline.

@@ -6,47 +6,52 @@ use http::HeaderMap;
 use tokio::time::Instant;
 use url::Url;
 
+use super::browser::{Failure, Job, Kind, Limit, Loaded, Rendered, Source, has_real_text};
 use super::{Download, Engine, ReadRequest, Resource};
 use crate::error::{Error, Result};
 use crate::extract::{Extraction, Stub};
 use crate::outcome::Cause;
 use crate::protocols::challenge;
 use crate::protocols::signals::Signals;
-use crate::reader::browser::{Failure, Job, Kind, Limit, Loaded, Rendered, Source, has_real_text};
 use crate::site::{Host, Site};
 
 /// What became of a page that has no text without its scripts.
-pub enum Scripted {
-    /// The page as its scripts left it. `signals` are those of the files that it loaded; its tags are the caller's.
-    Done {
-        page: Box<Extraction>,
-        html: String,
-        signals: Signals,
-        partial: Option<String>,
-    },
+pub enum Rendering {
+    Done(Box<ScriptedPage>),
     /// The page's one attempt is spent.
     Failed(Cause),
     /// Through no fault of the page. Its shell stays in the cache, and a later read may try with no new download.
     Untried(Cause),
 }
 
+/// A page as its scripts left it.
+pub struct ScriptedPage {
+    pub extraction: Extraction,
+    pub html: String,
+    /// The restrictions on the scripts and data that the page loaded.
+    pub file_signals: Signals,
+    /// Why the text may be incomplete.
+    pub partial: Option<String>,
+}
+
 impl Engine {
+    /// Opens a downloaded page in the browser, and judges what comes of it.
     pub(super) async fn run_scripts(
         &self,
         url: &Url,
         html: &str,
-        ask: &ReadRequest,
-    ) -> Result<Scripted> {
+        request: &ReadRequest,
+    ) -> Result<Rendering> {
         let job = Job {
             url,
             html,
-            user_agent: &self.bot(ask.profile).user_agent,
-            deadline: ask.patience.deadline,
+            user_agent: &self.bot(request.profile).user_agent,
+            deadline: request.patience.deadline,
         };
-        let files = Files {
+        let files = PageFiles {
             engine: self,
             page: url,
-            ask,
+            request,
             notes: Mutex::default(),
         };
         let result = self.0.browser.render(job, &files).await;
@@ -57,13 +62,13 @@ impl Engine {
         Ok(match result {
             Ok(rendered) => notes.judge(rendered),
             Err(Failure::Unavailable(problem)) => {
-                Scripted::Untried(Cause::NeedsScripts { problem })
+                Rendering::Untried(Cause::NeedsScripts { problem })
             }
             Err(Failure::OutOfTime) if notes.may_try_again() => {
-                Scripted::Untried(cut_short(Limit::Deadline))
+                Rendering::Untried(cut_short(Limit::Deadline))
             }
-            Err(Failure::OutOfTime) => Scripted::Failed(cut_short(Limit::Deadline)),
-            Err(Failure::Page(problem)) => Scripted::Failed(Cause::RenderFailed { problem }),
+            Err(Failure::OutOfTime) => Rendering::Failed(cut_short(Limit::Deadline)),
+            Err(Failure::Page(problem)) => Rendering::Failed(Cause::RenderFailed { problem }),
         })
     }
 }
@@ -75,38 +80,32 @@ fn cut_short(limit: Limit) -> Cause {
 }
 
 /// One page's way to the reader.
-struct Files<'a> {
+struct PageFiles<'a> {
     engine: &'a Engine,
     page: &'a Url,
-    ask: &'a ReadRequest,
-    notes: Mutex<Notes>,
+    request: &'a ReadRequest,
+    notes: Mutex<DownloadNotes>,
 }
 
-impl Files<'_> {
-    fn notes(&self) -> MutexGuard<'_, Notes> {
+impl PageFiles<'_> {
+    fn notes(&self) -> MutexGuard<'_, DownloadNotes> {
         self.notes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Source for Files<'_> {
+impl Source for PageFiles<'_> {
     async fn get(&self, url: &Url, kind: Kind, by: Instant) -> Option<Loaded> {
         // A deadline also puts the file ahead of the site's other pages, behind which the render would run out of time.
-        let mut ask = self.ask.clone();
-        ask.patience.deadline = Some(by);
+        let mut request = self.request.clone();
+        request.patience.deadline = Some(by);
         let is_data = kind == Kind::Data;
         self.notes().data_requests += usize::from(is_data);
-        let result = self
-            .engine
-            .download(
-                url,
-                &ask,
-                if is_data {
-                    Resource::Data
-                } else {
-                    Resource::Script
-                },
-            )
-            .await;
+        let resource = if is_data {
+            Resource::Data
+        } else {
+            Resource::Script
+        };
+        let result = self.engine.download(url, &request, resource).await;
 
         // A library from another site holds none of this page's words, so its host has no say in their use.
         let may_hold_text = is_data || Site::of(url) == Site::of(self.page);
@@ -123,7 +122,7 @@ impl Source for Files<'_> {
                 if may_hold_text {
                     notes.signals = notes
                         .signals
-                        .and(signals.only_restrictions(ask.profile.tdm));
+                        .and(signals.only_restrictions(request.profile.tdm));
                 }
                 Some(Loaded {
                     url,
@@ -148,12 +147,12 @@ impl Source for Files<'_> {
 
 /// An error status without its body. Many apps carry on after a 401 or a 404, but not after a failed connection.
 fn bare_status(url: &Url, cause: &Cause) -> Option<Loaded> {
-    let (Cause::Status {
-        status: status @ 400..600,
-    }
-    | Cause::Refusal { status }) = *cause
-    else {
-        return None;
+    let status = match *cause {
+        Cause::Status {
+            status: status @ 400..600,
+        }
+        | Cause::Refusal { status } => status,
+        _ => return None,
     };
     Some(Loaded {
         url: url.clone(),
@@ -166,7 +165,7 @@ fn bare_status(url: &Url, cause: &Cause) -> Option<Loaded> {
 
 /// What a page's downloads have shown.
 #[derive(Default)]
-struct Notes {
+struct DownloadNotes {
     signals: Signals,
     data_requests: usize,
     /// Why a file's turn did not come in time.
@@ -178,17 +177,16 @@ struct Notes {
     fault: Option<Error>,
 }
 
-impl Notes {
+impl DownloadNotes {
+    /// Notes a file that could not be had.
     fn miss(&mut self, url: &Url, kind: Kind, cause: Cause, may_hold_text: bool) {
         // The rest of the address is the page's own writing, which a reason must not carry.
-        let (what, host) = (
-            if kind == Kind::Data {
-                "data"
-            } else {
-                "a script"
-            },
-            Host::of(url),
-        );
+        let what = if kind == Kind::Data {
+            "data"
+        } else {
+            "a script"
+        };
+        let host = Host::of(url);
         let why = cause.to_string();
         self.missed.get_or_insert(format!(
             "{what} from {} was not loaded: {}",
@@ -210,7 +208,8 @@ impl Notes {
         self.data_requests == 0
     }
 
-    fn judge(self, rendered: Rendered) -> Scripted {
+    /// Decides whether a rendered page has text and, if not, whether its one attempt is spent.
+    fn judge(self, rendered: Rendered) -> Rendering {
         let Rendered {
             html,
             extraction,
@@ -218,7 +217,7 @@ impl Notes {
             tried_to_leave,
         } = rendered;
         if let Some(vendor) = challenge::by_body(&html, extraction.visible_chars) {
-            return Scripted::Failed(Cause::Challenge {
+            return Rendering::Failed(Cause::Challenge {
                 vendor: vendor.into(),
             });
         }
@@ -233,28 +232,28 @@ impl Notes {
                 .wait
                 .map(|_| "its site's pauses left no time for all of its scripts and data".into());
             let partial = limit.map(|limit| limit.to_string()).or(waited);
-            return Scripted::Done {
-                page: extraction.into(),
+            return Rendering::Done(Box::new(ScriptedPage {
+                extraction,
                 html,
-                signals: self.signals,
+                file_signals: self.signals,
                 partial,
-            };
+            }));
         }
         let may_try_again = self.may_try_again();
         let problem = match (self.reserved, self.wait, limit) {
-            (Some(reserved), ..) => return Scripted::Failed(reserved),
+            (Some(reserved), ..) => return Rendering::Failed(reserved),
             (_, _, Some(Limit::Deadline)) if may_try_again => {
-                return Scripted::Untried(cut_short(Limit::Deadline));
+                return Rendering::Untried(cut_short(Limit::Deadline));
             }
             (_, Some(wait), None | Some(Limit::Time(_))) if may_try_again => {
-                return Scripted::Untried(wait);
+                return Rendering::Untried(wait);
             }
-            (_, _, Some(limit)) => return Scripted::Failed(cut_short(limit)),
+            (_, _, Some(limit)) => return Rendering::Failed(cut_short(limit)),
             _ if tried_to_leave => {
                 "they only lead to another address, which is not followed".into()
             }
             _ => self.missed.unwrap_or_else(|| "they gave none".into()),
         };
-        Scripted::Failed(Cause::NeedsScripts { problem })
+        Rendering::Failed(Cause::NeedsScripts { problem })
     }
 }
