@@ -1,5 +1,6 @@
 //! Customers, their keys, and signing in.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -8,10 +9,12 @@ use utoipa::ToSchema;
 
 use crate::error::{Error, Result};
 use crate::ids::{CustomerId, digest, new_id};
+use crate::reader::Engine;
 pub use crate::store::accounts::{ApiKey, Caller, Customer, Role};
+pub use crate::store::quota::Usage;
 use crate::store::{Store, Tx};
 use crate::text::one_line;
-use crate::time::{days, moment};
+use crate::time::{Time, days, moment};
 
 pub const SESSION_LIFE: Duration = days(14);
 pub const MAX_KEYS: i64 = 100;
@@ -20,6 +23,8 @@ pub const MAX_NAME: usize = 100;
 
 /// Lets secret scanners, and people, recognise a key.
 const KEY_PREFIX: &str = "wr_";
+/// How many of a secret's last characters are stored, so that people can tell keys apart.
+const ENDING_SHOWN: usize = 4;
 
 /// How many pages each of a customer's assistants may know.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -50,20 +55,19 @@ pub struct NewKey {
 
 /// Adds a customer with one key, an owner's.
 pub async fn add_customer(
-    store: &Store,
+    engine: &Engine,
     name: &str,
     plan: Plan,
     daily_pages: Option<i64>,
 ) -> Result<NewKey> {
-    let (id, name) = (
-        CustomerId(new_id()),
-        checked_name(name, "a customer's name")?,
-    );
+    let store = engine.store();
+    let id = CustomerId(new_id());
+    let name = checked_name(name, "a customer's name")?;
     let mut tx = store.begin().await?;
-    if !store
+    let is_new = store
         .add_customer(&mut tx, &id, &name, plan.as_str(), daily_pages)
-        .await?
-    {
+        .await?;
+    if !is_new {
         return Err(name_taken(&name));
     }
     issue(store, tx, &id, Role::Owner, "First key").await
@@ -71,12 +75,13 @@ pub async fn add_customer(
 
 /// Changes what is given. A new limit applies to today's pages too.
 pub async fn change_customer(
-    store: &Store,
+    engine: &Engine,
     name: &str,
     new_name: Option<&str>,
     plan: Option<Plan>,
     daily_pages: Option<Option<i64>>,
 ) -> Result<()> {
+    let store = engine.store();
     let id = ordinary_customer(store, name).await?;
     let new_name = new_name
         .map(|name| checked_name(name, "a customer's name"))
@@ -100,13 +105,49 @@ pub async fn change_customer(
 }
 
 /// Deletes a customer with their keys, analyses, assistants and jobs.
-pub async fn delete_customer(store: &Store, name: &str) -> Result<()> {
-    store
-        .delete_customer(&ordinary_customer(store, name).await?)
-        .await?;
+pub async fn delete_customer(engine: &Engine, name: &str) -> Result<()> {
+    let store = engine.store();
+    let id = ordinary_customer(store, name).await?;
+    store.delete_customer(&id).await?;
     super::retention::erase(store).await
 }
 
+/// Every customer but the operator, by name.
+pub async fn customers(engine: &Engine) -> Result<Vec<Customer>> {
+    engine.store().customers().await
+}
+
+/// The customer of this name, in any letter case.
+pub async fn customer_named(engine: &Engine, name: &str) -> Result<CustomerId> {
+    engine.store().customer_named(name).await
+}
+
+/// Today's pages, and the limit on them.
+pub async fn usage(engine: &Engine, customer: &CustomerId) -> Result<Usage> {
+    engine.store().usage(customer).await
+}
+
+/// The start of each of the `count` UTC days that end with `today`, and the pages used on it.
+pub async fn daily_usage(
+    engine: &Engine,
+    customer: &CustomerId,
+    today: &Usage,
+    count: u64,
+) -> Result<Vec<(Time, i64)>> {
+    let recent = engine.store().recent_usage(customer, count as i64).await?;
+    let used_on: HashMap<Time, i64> = recent.into_iter().collect();
+    let starts = (1..=count).rev().map(|ago| today.resets_at - days(ago));
+    Ok(starts
+        .map(|day| (day, used_on.get(&day).copied().unwrap_or(0)))
+        .collect())
+}
+
+/// A customer's keys, oldest first.
+pub async fn keys(engine: &Engine, customer: &CustomerId) -> Result<Vec<ApiKey>> {
+    engine.store().api_keys(customer).await
+}
+
+/// Any customer but the operator.
 async fn ordinary_customer(store: &Store, name: &str) -> Result<CustomerId> {
     let id = store.customer_named(name).await?;
     if id.is_operator() {
@@ -118,11 +159,12 @@ async fn ordinary_customer(store: &Store, name: &str) -> Result<CustomerId> {
 }
 
 pub async fn add_key(
-    store: &Store,
+    engine: &Engine,
     customer: &CustomerId,
     role: Role,
     label: &str,
 ) -> Result<NewKey> {
+    let store = engine.store();
     issue(store, store.begin().await?, customer, role, label).await
 }
 
@@ -138,69 +180,79 @@ async fn issue(
         id: new_id(),
         label: checked_name(label, "a key's label")?,
         role,
-        ending: secret[secret.len() - 4..].into(),
+        ending: secret[secret.len() - ENDING_SHOWN..].into(),
         created_at: moment(chrono::Utc::now().timestamp_millis()),
     };
-    if !store
-        .add_api_key(
-            &mut tx,
-            customer,
-            &key,
-            &digest(secret.as_bytes()),
-            MAX_KEYS,
-        )
-        .await?
-    {
+    let digest = digest(secret.as_bytes());
+    let has_room = store
+        .add_api_key(&mut tx, customer, &key, &digest, MAX_KEYS)
+        .await?;
+    if !has_room {
         return Err(Error::Input(format!(
             "a customer has at most {MAX_KEYS} keys; revoke one first"
         )));
     }
-    tx.commit().await.map(|()| NewKey { key, secret })
+    tx.commit().await?;
+    Ok(NewKey { key, secret })
 }
 
 /// The key stops working at once, in every process, and so do the sessions that were opened with it.
-pub async fn revoke_key(store: &Store, customer: &CustomerId, key_id: &str) -> Result<()> {
-    let revoked = store.delete_api_key(customer, key_id).await?;
-    revoked
-        .then_some(())
-        .ok_or_else(|| Error::NotFound("there is no key with this id".into()))
+pub async fn revoke_key(engine: &Engine, customer: &CustomerId, key_id: &str) -> Result<()> {
+    if !engine.store().delete_api_key(customer, key_id).await? {
+        return Err(Error::NotFound("there is no key with this id".into()));
+    }
+    Ok(())
 }
 
 /// Revokes a key for an owner. Nobody revokes the key in their own hand, so an owner's key always remains.
-pub async fn revoke_other_key(store: &Store, caller: &Caller, key_id: &str) -> Result<()> {
+pub async fn revoke_other_key(engine: &Engine, caller: &Caller, key_id: &str) -> Result<()> {
     if caller.key_id == key_id {
         return Err(Error::Input(
             "this is the key that you are using; revoke it with another owner's key".into(),
         ));
     }
-    revoke_key(store, &caller.customer, key_id).await
+    revoke_key(engine, &caller.customer, key_id).await
 }
 
-/// A key is 256 random bits, so a plain digest is as hard to reverse as a slow one.
-pub async fn authenticate(store: &Store, secret: &str) -> Result<Option<Caller>> {
-    store
+/// The holder of a key, if it is valid. A key is 256 random bits, so a plain digest is as hard to reverse as a slow one.
+pub async fn authenticate(engine: &Engine, secret: &str) -> Result<Option<Caller>> {
+    engine
+        .store()
         .caller_with_key(&digest(secret.trim().as_bytes()))
         .await
 }
 
 /// The token of a new session, if the key is valid.
-pub async fn sign_in(store: &Store, secret: &str) -> Result<Option<String>> {
-    let Some(caller) = authenticate(store, secret).await? else {
+pub async fn sign_in(engine: &Engine, secret: &str) -> Result<Option<String>> {
+    let Some(caller) = authenticate(engine, secret).await? else {
         return Ok(None);
     };
     let token = new_id();
-    store
-        .add_session(&digest(token.as_bytes()), &caller.key_id, SESSION_LIFE)
+    engine
+        .store()
+        .add_session(
+            &caller.customer,
+            &caller.key_id,
+            &digest(token.as_bytes()),
+            SESSION_LIFE,
+        )
         .await?;
     Ok(Some(token))
 }
 
-pub async fn resume(store: &Store, token: &str) -> Result<Option<Caller>> {
-    store.caller_with_session(&digest(token.as_bytes())).await
+/// The holder of a session, if it is still open.
+pub async fn resume(engine: &Engine, token: &str) -> Result<Option<Caller>> {
+    engine
+        .store()
+        .caller_with_session(&digest(token.as_bytes()))
+        .await
 }
 
-pub async fn sign_out(store: &Store, token: &str) -> Result<()> {
-    store.delete_session(&digest(token.as_bytes())).await
+pub async fn sign_out(engine: &Engine, customer: &CustomerId, token: &str) -> Result<()> {
+    engine
+        .store()
+        .delete_session(customer, &digest(token.as_bytes()))
+        .await
 }
 
 fn checked_name(text: &str, what: &str) -> Result<String> {

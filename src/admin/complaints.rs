@@ -13,19 +13,17 @@ use serde::Serialize;
 use super::retention;
 use crate::error::{Error, Result};
 use crate::ids::new_id;
-use crate::knowledge;
 use crate::reader::Engine;
 use crate::site::Host;
-use crate::store::Store;
 pub use crate::store::records::Record;
 use crate::time::Time;
 
 /// Records are read in parts, so that a long log holds neither memory nor a snapshot of the database.
-const PART: usize = 2000;
+const RECORDS_AT_ONCE: usize = 2000;
 
 /// Every request to a domain and its subdomains from `since` and before `until`, oldest first.
 pub fn log(
-    store: &Store,
+    engine: &Engine,
     domain: &Host,
     since: Time,
     until: Time,
@@ -34,9 +32,12 @@ pub fn log(
         let Some((time, site)) = from else {
             return Ok(None);
         };
-        let records = store.requests(domain, (time, &site), until, PART).await?;
+        let records = engine
+            .store()
+            .requests(domain, (time, &site), until, RECORDS_AT_ONCE)
+            .await?;
         let next = records
-            .get(PART - 1)
+            .get(RECORDS_AT_ONCE - 1)
             .map(|last| (last.time, last.site.clone()));
         Ok(Some((records, next)))
     })
@@ -55,28 +56,40 @@ pub struct Purged {
 }
 
 /// Deletes the text held from a domain and its subdomains. Reports keep their numbers.
-pub async fn purge(store: &Store, domain: &Host) -> Result<Purged> {
+pub async fn purge(engine: &Engine, domain: &Host) -> Result<Purged> {
+    let store = engine.store();
     let purged = Purged {
         cached_pages: store.purge_cache(domain).await?,
         reports: store.purge_analyses(domain).await?,
-        knowledge_pages: knowledge::take_down(store, domain.as_str()).await?,
+        knowledge_pages: store.take_down_domain(domain.folded()).await?,
     };
-    retention::erase(store).await.map(|()| purged)
+    retention::erase(store).await?;
+    Ok(purged)
 }
 
-/// Lifts a block. It is an error if there was none, or if a wider one is what covers the domain.
-pub async fn unblock(store: &Store, domain: &Host) -> Result<()> {
-    if store.remove_block(domain).await? {
-        return Ok(());
+/// Stops all reading of a domain and its subdomains, and says whether the block is new.
+pub async fn block(engine: &Engine, domain: &Host) -> Result<bool> {
+    engine.store().add_block(domain).await
+}
+
+/// Each blocked domain, and since when.
+pub async fn blocks(engine: &Engine) -> Result<Vec<(String, Time)>> {
+    engine.store().blocks().await
+}
+
+/// Lifts a domain's own block, which must exist. Gives the wider block that still covers the domain, if any.
+pub async fn unblock(engine: &Engine, domain: &Host) -> Result<Option<String>> {
+    let was_blocked = engine.store().remove_block(domain).await?;
+    let wider = engine.store().block_covering(domain).await?;
+    if was_blocked {
+        return Ok(wider);
     }
-    Err(Error::NotFound(
-        match store.block_covering(domain).await? {
-            Some(wider) => {
-                format!("{domain} has no block of its own; it is covered by the block on {wider}")
-            }
-            None => format!("{domain} is not blocked; `wellread block list` shows what is"),
-        },
-    ))
+    Err(Error::NotFound(match wider {
+        Some(wider) => {
+            format!("{domain} has no block of its own; it is covered by the block on {wider}")
+        }
+        None => format!("{domain} is not blocked; `wellread block list` shows what is"),
+    }))
 }
 
 /// A DNS record that only a domain's owner can publish.
@@ -97,18 +110,12 @@ pub async fn verify(engine: &Engine, domain: &Host) -> Result<Proof> {
         )));
     }
     let name = format!("_wellread.{domain}");
-    let value = format!(
-        "wellread-verification={}",
-        engine.store().proof_token(domain, &new_id()).await?
-    );
-    let (verified, problem) = match texts(&name, engine.settings().service.resolver).await {
-        // Some DNS panels keep the quotes that were pasted into them.
-        Ok(texts) => (
-            texts
-                .iter()
-                .any(|text| text.trim_matches(['"', ' ']) == value),
-            None,
-        ),
+    let token = engine.store().proof_token(domain, &new_id()).await?;
+    let value = format!("wellread-verification={token}");
+    // Some DNS panels keep the quotes that were pasted into them.
+    let is_proof = |text: &String| text.trim_matches(['"', ' ']) == value;
+    let (verified, problem) = match txt_records(&name, engine.settings().service.resolver).await {
+        Ok(texts) => (texts.iter().any(is_proof), None),
         Err(error) if error.is_no_records_found() => (false, None),
         Err(error) => (false, Some(error.to_string())),
     };
@@ -120,15 +127,14 @@ pub async fn verify(engine: &Engine, domain: &Host) -> Result<Proof> {
     })
 }
 
-async fn texts(name: &str, server: Option<SocketAddr>) -> Result<Vec<String>, NetError> {
+async fn txt_records(name: &str, server: Option<SocketAddr>) -> Result<Vec<String>, NetError> {
     let builder = match server {
         None => TokioResolver::builder_tokio()?,
         Some(server) => {
             let mut config = NameServerConfig::udp_and_tcp(server.ip());
-            config
-                .connections
-                .iter_mut()
-                .for_each(|connection| connection.port = server.port());
+            for connection in &mut config.connections {
+                connection.port = server.port();
+            }
             TokioResolver::builder_with_config(
                 ResolverConfig::from_name_servers(vec![config]),
                 TokioRuntimeProvider::default(),

@@ -1,4 +1,4 @@
-//! The quick checks behind `/healthz`. They name no file or host, since anyone may ask.
+//! The quick checks behind `/healthz`, and the figures behind `/metrics`. Neither names a file or a host.
 
 use std::time::Duration;
 
@@ -7,10 +7,14 @@ use tokio::time::timeout;
 use utoipa::ToSchema;
 
 use super::retention::{self, ALARM_AFTER};
+use crate::error::Result;
 use crate::profile::PROFILES;
 use crate::reader::Engine;
+use crate::time::Time;
 
+/// A database that takes longer counts as down.
 const PATIENCE: Duration = Duration::from_secs(3);
+const RECENT: Duration = Duration::from_mins(5);
 
 /// Each field is true if its check passes.
 #[derive(Default, Serialize, ToSchema)]
@@ -30,12 +34,8 @@ impl Health {
 }
 
 pub async fn check(engine: &Engine) -> Health {
-    let Ok(Ok(retention)) = timeout(
-        PATIENCE,
-        retention::is_swept_within(engine.store(), ALARM_AFTER),
-    )
-    .await
-    else {
+    let is_swept = retention::is_swept_within(engine.store(), ALARM_AFTER);
+    let Ok(Ok(retention)) = timeout(PATIENCE, is_swept).await else {
         return Health::default();
     };
     let mut keys = true;
@@ -47,4 +47,23 @@ pub async fn check(engine: &Engine) -> Health {
         keys,
         retention,
     }
+}
+
+/// What all processes on this database are doing.
+pub struct Activity {
+    /// Queued, parked or running.
+    pub job_steps: i64,
+    pub last_sweep: Option<Time>,
+    /// Each profile and status, with its number of requests to sites in the last five minutes.
+    pub recent_requests: Vec<(String, Option<i64>, i64)>,
+}
+
+pub async fn activity(engine: &Engine) -> Result<Activity> {
+    let store = engine.store();
+    let (_, last_sweep) = store.last_sweep().await?;
+    Ok(Activity {
+        job_steps: store.count_jobs(None).await?,
+        last_sweep,
+        recent_requests: store.count_recent_requests(RECENT).await?,
+    })
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::{Global, output};
-use crate::store::Store;
+use crate::admin::database;
 
 #[derive(clap::Subcommand)]
 pub enum Database {
@@ -22,10 +22,7 @@ impl Database {
             to.starts_with("postgres"),
             "--to must be an address like postgres://USER@HOST/NAME"
         );
-        let (source, target) = (cli.engine().await?.store(), Store::open(&to).await?);
-        let copied = source.copy_into(&target).await;
-        target.close().await;
-        for (table, rows) in copied? {
+        for (table, rows) in database::copy(cli.engine().await?, &to).await? {
             output::line(format_args!("{rows:>10}  {table}"))?;
         }
         output::notice(

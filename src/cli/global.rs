@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use tokio::sync::OnceCell;
 
 use super::output;
-use crate::admin::retention;
+use crate::admin::{accounts, retention};
 use crate::error::Result;
 use crate::ids::CustomerId;
 use crate::reader::Engine;
@@ -31,7 +31,7 @@ pub struct ForCustomer {
 impl ForCustomer {
     pub async fn id(&self, engine: &Engine) -> Result<CustomerId> {
         match &self.customer {
-            Some(name) => engine.store().customer_named(name).await,
+            Some(name) => accounts::customer_named(engine, name).await,
             None => Ok(CustomerId::operator()),
         }
     }

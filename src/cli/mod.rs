@@ -1,4 +1,11 @@
-//! The command line. Results go to standard output; progress, notices and errors go to standard error.
+//! The command line. Each command parses its flags, calls one feature and formats the result; none
+//! touches the database itself.
+//!
+//! A command is a clap type with a `run` method. `Global` holds what all of them share: the settings
+//! and the *engine*, which is opened on first use and closed when the command ends. A command acts
+//! for the *operator*, who has no limits, unless `--customer` names someone else.
+//!
+//! Results go to standard output. *Notices* (progress, hints and errors) go to standard error.
 
 mod analysis;
 mod database;
@@ -20,6 +27,10 @@ use tokio::signal::unix::{SignalKind, signal};
 
 use self::global::{ForCustomer, Global};
 use crate::text::printable;
+
+/// Shells report an end by a signal as 128 plus its number.
+const STATUS_AFTER_SIGINT: u8 = 130;
+const STATUS_AFTER_SIGTERM: u8 = 143;
 
 /// A web reader that sites are glad to let in: keyword reports, web tools for AI agents, and site knowledge.
 #[derive(Parser)]
@@ -97,18 +108,17 @@ pub fn main() -> ExitCode {
     match result {
         Ok(code) => code,
         // Whoever reads the output has seen enough.
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
-        {
-            ExitCode::SUCCESS
-        }
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
             output::notice(format_args!("error: {}", printable(&format!("{error:#}"))));
             ExitCode::FAILURE
         }
     }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let io = error.downcast_ref::<std::io::Error>();
+    io.is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
 }
 
 async fn run(command: Command, global: &Global) -> anyhow::Result<ExitCode> {
@@ -131,12 +141,10 @@ async fn run(command: Command, global: &Global) -> anyhow::Result<ExitCode> {
 
 /// Waits for Ctrl-C or SIGTERM, and gives the status with which shells report it.
 async fn interrupted() -> anyhow::Result<ExitCode> {
-    let (mut interrupt, mut terminate) = (
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-    );
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     tokio::select! {
-        _ = interrupt.recv() => Ok(130.into()),
-        _ = terminate.recv() => Ok(143.into()),
+        _ = interrupt.recv() => Ok(STATUS_AFTER_SIGINT.into()),
+        _ = terminate.recv() => Ok(STATUS_AFTER_SIGTERM.into()),
     }
 }

@@ -7,4 +7,3 @@ pub mod knowledge;
 pub mod ranking;
 pub mod reader;
 pub mod report;
-pub mod service;

@@ -8,8 +8,8 @@ use utoipa::ToSchema;
 use super::{Knowledge, address, page_limit};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
+use crate::reader::Engine;
 use crate::site::{Host, parse_address};
-use crate::store::Store;
 use crate::store::knowledge::Assistant;
 use crate::store::knowledge::pages::PageRow;
 use crate::time::{Time, moment};
@@ -130,7 +130,8 @@ impl Knowledge {
 
 /// Removes pages from every assistant at their owner's request, and counts them: those of a domain and its
 /// subdomains, or, if `target` has a scheme or a path, that one page.
-pub async fn take_down(store: &Store, target: &str) -> Result<u64> {
+pub async fn take_down(engine: &Engine, target: &str) -> Result<u64> {
+    let store = engine.store();
     if !target.contains('/') {
         return store.take_down_domain(Host::parse(target)?.folded()).await;
     }

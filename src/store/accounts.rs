@@ -1,4 +1,6 @@
 //! Customers, their API keys and their dashboard sessions. Only digests of secrets are stored.
+//!
+//! Each query for a customer's rows takes the customer, but for the two that find out who is calling from a secret.
 
 use std::time::Duration;
 
@@ -9,6 +11,9 @@ use super::{Store, Tx};
 use crate::error::Result;
 use crate::ids::CustomerId;
 use crate::time::{DAY, Time, millis, moment};
+
+/// How "no daily limit" is bound in a query, where NULL means "leave as it is".
+const NO_LIMIT: i64 = -1;
 
 /// What a key may do. Each role may do all that those before it may.
 #[derive(
@@ -118,7 +123,7 @@ impl Store {
             .bind(&id.0)
             .bind(name)
             .bind(plan)
-            .bind(daily_pages.unwrap_or(-1));
+            .bind(daily_pages.unwrap_or(NO_LIMIT));
         Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
     }
 
@@ -161,18 +166,16 @@ impl Store {
             .bind(&id.0)
             .bind(name)
             .bind(plan)
-            .bind(daily_pages.map(|to| to.unwrap_or(-1)));
-        Ok(query.execute(&self.writers).await.map(drop)?)
+            .bind(daily_pages.map(|to| to.unwrap_or(NO_LIMIT)));
+        query.execute(&self.writers).await?;
+        Ok(())
     }
 
     /// Everything that the customer owns cascades. Records of requests stay, under an id that now names nobody.
     pub async fn delete_customer(&self, id: &CustomerId) -> Result<()> {
-        Ok(self
-            .sql("DELETE FROM customers WHERE id = $1")
-            .bind(&id.0)
-            .execute(&self.writers)
-            .await
-            .map(drop)?)
+        let delete = self.sql("DELETE FROM customers WHERE id = $1");
+        delete.bind(&id.0).execute(&self.writers).await?;
+        Ok(())
     }
 
     /// The pages counted on each of the last `days` UTC days that has any, with the day's start.
@@ -208,8 +211,7 @@ impl Store {
             .bind(&customer.0)
             .bind(digest)
             .bind(&key.ending)
-            .bind(&key.label);
-        let query = query
+            .bind(&key.label)
             .bind(key.role.as_str())
             .bind(key.created_at.timestamp_millis())
             .bind(most);
@@ -266,24 +268,34 @@ impl Store {
             .map(caller))
     }
 
-    pub async fn add_session(&self, digest: &str, key_id: &str, life: Duration) -> Result<()> {
-        let insert = self
-            .sql("INSERT INTO sessions (digest, api_key, expires_at) VALUES ($1, $2, {now} + $3)");
-        Ok(insert
-            .bind(digest)
+    /// Opens a session with one of the customer's keys.
+    pub async fn add_session(
+        &self,
+        customer: &CustomerId,
+        key_id: &str,
+        digest: &str,
+        life: Duration,
+    ) -> Result<()> {
+        let insert = "INSERT INTO sessions (digest, api_key, expires_at)
+                      SELECT $3, id, {now} + $4 FROM api_keys WHERE customer = $1 AND id = $2";
+        self.sql(insert)
+            .bind(&customer.0)
             .bind(key_id)
+            .bind(digest)
             .bind(millis(life))
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
-    pub async fn delete_session(&self, digest: &str) -> Result<()> {
-        Ok(self
-            .sql("DELETE FROM sessions WHERE digest = $1")
+    pub async fn delete_session(&self, customer: &CustomerId, digest: &str) -> Result<()> {
+        let delete = "DELETE FROM sessions WHERE digest = $2
+                      AND api_key IN (SELECT id FROM api_keys WHERE customer = $1)";
+        self.sql(delete)
+            .bind(&customer.0)
             .bind(digest)
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 }

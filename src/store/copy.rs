@@ -26,13 +26,14 @@ impl Store {
             ));
         }
         // A write transaction, so that a process which is still running can request nothing that the copy would lack.
-        let (mut from, mut to) = (self.begin().await?, target.begin().await?);
+        let mut from = self.begin().await?;
+        let mut to = target.begin().await?;
         target
             .sql("SET LOCAL idle_in_transaction_session_timeout = 0")
             .execute(to.conn())
             .await?;
         let tables = self.tables(&mut from).await?;
-        // These two are filled by the migrations and by a retention run, even where nothing has been read.
+        // `customers` and `duties` are filled by the migrations and by a retention run, even where nothing has been read.
         let unused_operator = "DELETE FROM customers WHERE id = 'operator'
                                AND NOT EXISTS (SELECT 1 FROM assistants) AND NOT EXISTS (SELECT 1 FROM analyses)";
         target.sql(unused_operator).execute(to.conn()).await?;
@@ -40,11 +41,8 @@ impl Store {
         let mut counts = Vec::new();
         for table in tables {
             let any = format!("SELECT 1 FROM {} LIMIT 1", table.name);
-            if sqlx::query(AssertSqlSafe(any))
-                .fetch_optional(to.conn())
-                .await?
-                .is_some()
-            {
+            let any = sqlx::query(AssertSqlSafe(any));
+            if any.fetch_optional(to.conn()).await?.is_some() {
                 return Err(Error::Input(format!(
                     "the PostgreSQL database is already in use (it has rows in {}); copy into a new, empty one",
                     table.name
@@ -53,7 +51,8 @@ impl Store {
             let count = copy_rows(&table, &mut from, &mut to).await?;
             counts.push((table.name, count));
         }
-        to.commit().await.map(|()| counts)
+        to.commit().await?;
+        Ok(counts)
     }
 
     /// Every table after those that it refers to.
@@ -87,7 +86,8 @@ async fn copy_rows(table: &Table, from: &mut Tx, to: &mut Tx) -> Result<u64> {
         .collect::<Vec<_>>()
         .join(", ");
     let select = sqlx::query(AssertSqlSafe(format!("SELECT {names} FROM {}", table.name)));
-    let (mut batches, mut count) = (select.fetch(from.conn()).try_chunks(ROWS_AT_ONCE), 0);
+    let mut batches = select.fetch(from.conn()).try_chunks(ROWS_AT_ONCE);
+    let mut count = 0;
     while let Some(rows) = batches.try_next().await.map_err(|error| error.1)? {
         count += insert(table, &names, &rows, to).await?;
     }

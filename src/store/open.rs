@@ -22,6 +22,10 @@ const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 12;
+/// How long a query waits for a connection. SQLite's one writer can be busy with a whole vacuum.
+const SQLITE_WAIT: Duration = Duration::from_mins(2);
+const POSTGRES_WAIT: Duration = Duration::from_secs(15);
+const PING_AFTER_IDLE: Duration = Duration::from_millis(250);
 
 impl Store {
     /// Opens the database, which is created and migrated if need be. Processes may do so at the same time.
@@ -73,7 +77,7 @@ impl Store {
         }
         migrate(&mut first).await?;
 
-        let pool = |size| pool(size, SQLITE_SETUP).acquire_timeout(Duration::from_mins(2));
+        let pool = |size| pool(size, SQLITE_SETUP).acquire_timeout(SQLITE_WAIT);
         let writers = pool(1).connect_with(options.clone()).await?;
         // Closed only now, since the last connection to close takes the write-ahead log down with it.
         first.close().await?;
@@ -97,12 +101,11 @@ impl Store {
             })?;
         migrate(&mut first).await?;
         first.close().await?;
-        let pool =
-            pool(POSTGRES_CONNECTIONS, POSTGRES_SETUP).acquire_timeout(Duration::from_secs(15));
+        let pool = pool(POSTGRES_CONNECTIONS, POSTGRES_SETUP).acquire_timeout(POSTGRES_WAIT);
         // A connection that has lain idle may have been cut by a restart; a busy one is not worth the round trip.
         let pool = pool.before_acquire(|connection, about| {
             Box::pin(async move {
-                Ok(about.idle_for < Duration::from_millis(250) || connection.ping().await.is_ok())
+                Ok(about.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok())
             })
         });
         let pool = pool.connect_lazy_with(options);

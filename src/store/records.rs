@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use serde::Serialize;
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 
 use super::Store;
 use crate::error::Result;
@@ -28,12 +30,30 @@ pub struct Record {
     pub site: String,
 }
 
+impl FromRow<'_, AnyRow> for Record {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        Ok(Self {
+            time: moment(row.try_get("started_at")?),
+            url: row.try_get("url")?,
+            status: row.try_get("status")?,
+            result: row.try_get("result")?,
+            took_ms: row.try_get("took_ms")?,
+            pause_ms: row.try_get("pause_ms")?,
+            profile: row.try_get("profile")?,
+            customer: row.try_get("customer")?,
+            key_id: row.try_get("key_id")?,
+            site: row.try_get("site")?,
+        })
+    }
+}
+
 /// The requests to a domain and its subdomains, after a moment and site and before another moment.
 macro_rules! requests {
     ($narrowing:literal) => {
         concat!(
-            "SELECT started_at, url, status, result, ended_at - started_at, pause_ms, profile,
-                 COALESCE((SELECT name FROM customers WHERE id = customer), customer), key_id, site
+            "SELECT started_at, url, status, result, ended_at - started_at AS took_ms,
+                 pause_ms, profile, key_id, site,
+                 COALESCE((SELECT name FROM customers WHERE id = customer), customer) AS customer
              FROM requests WHERE ",
             $narrowing,
             " AND {within(host, $2)}
@@ -44,12 +64,12 @@ macro_rules! requests {
 }
 
 impl Store {
-    /// Up to `most` requests to a domain and its subdomains, oldest first. They start at `from.0`, with the sites
-    /// whose names come after `from.1`.
+    /// Up to `most` requests to a domain and its subdomains, oldest first. They start at `since`, with the sites
+    /// whose names come after `after_site`.
     pub async fn requests(
         &self,
         domain: &Host,
-        from: (Time, &str),
+        (since, after_site): (Time, &str),
         until: Time,
         most: usize,
     ) -> Result<Vec<Record>> {
@@ -60,41 +80,15 @@ impl Store {
             requests!("site = $1")
         };
         let site = domain.site();
-        let query = self.rows(select).bind(site.as_str()).bind(domain.folded());
-        let query = query
-            .bind(from.0.timestamp_millis())
-            .bind(from.1)
+        let query = self
+            .rows(select)
+            .bind(site.as_str())
+            .bind(domain.folded())
+            .bind(since.timestamp_millis())
+            .bind(after_site)
             .bind(until.timestamp_millis())
             .bind(most as i64);
-        let record = |(
-            started_at,
-            url,
-            status,
-            result,
-            took_ms,
-            pause_ms,
-            profile,
-            customer,
-            key_id,
-            site,
-        )| Record {
-            time: moment(started_at),
-            url,
-            status,
-            result,
-            took_ms,
-            pause_ms,
-            profile,
-            customer,
-            key_id,
-            site,
-        };
-        Ok(query
-            .fetch_all(&self.readers)
-            .await?
-            .into_iter()
-            .map(record)
-            .collect())
+        Ok(query.fetch_all(&self.readers).await?)
     }
 
     /// Each profile and status, with its number of requests.
@@ -122,6 +116,7 @@ impl Store {
             .bind(fresh)
             .fetch_one(tx.conn())
             .await?;
-        tx.commit().await.map(|()| token)
+        tx.commit().await?;
+        Ok(token)
     }
 }

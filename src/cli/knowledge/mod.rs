@@ -295,7 +295,7 @@ impl Action {
                 );
                 output::line(format_args!(
                     "Pages removed: {}",
-                    take_down(engine.store(), &target).await?
+                    take_down(engine, &target).await?
                 ))?;
             }
         }

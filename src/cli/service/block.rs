@@ -8,8 +8,8 @@ use serde_json::json;
 use crate::admin::complaints::{self, Proof, Purged, blocked_domain};
 use crate::cli::Global;
 use crate::cli::output::{self, Format};
+use crate::reader::Engine;
 use crate::site::Host;
-use crate::store::Store;
 use crate::time::show;
 
 #[derive(clap::Args)]
@@ -44,7 +44,6 @@ enum Action {
 impl Block {
     pub async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
         let engine = cli.engine().await?;
-        let store = engine.store();
         match self.action {
             Action::Add {
                 domain,
@@ -57,12 +56,11 @@ impl Block {
                     "{domain} is not one site's domain: a block would cover every site under it. Name a domain like \
                      example.com, or add --all-sites"
                 );
-                add(store, &domain, purge, self.format).await?;
+                add(engine, &domain, purge, self.format).await?;
             }
             Action::Remove { domain } => {
                 let domain = blocked_domain(&domain)?;
-                complaints::unblock(store, &domain).await?;
-                output::notice(match store.block_covering(&domain).await? {
+                output::notice(match complaints::unblock(engine, &domain).await? {
                     Some(wider) => {
                         format!("Removed, but the block on {wider} still covers {domain}.")
                     }
@@ -70,7 +68,7 @@ impl Block {
                 });
             }
             Action::List => {
-                for (domain, since) in store.blocks().await? {
+                for (domain, since) in complaints::blocks(engine).await? {
                     match self.format {
                         Format::Json => {
                             output::json(&json!({"domain": domain, "created_at": since}))?
@@ -99,11 +97,11 @@ impl Block {
     }
 }
 
-async fn add(store: &Store, domain: &Host, purge: bool, format: Format) -> anyhow::Result<()> {
+async fn add(engine: &Engine, domain: &Host, purge: bool, format: Format) -> anyhow::Result<()> {
     // Blocked first, so that nothing new arrives behind the purge.
-    let is_new = store.add_block(domain).await?;
+    let is_new = complaints::block(engine, domain).await?;
     let purged = if purge {
-        Some(complaints::purge(store, domain).await?)
+        Some(complaints::purge(engine, domain).await?)
     } else {
         None
     };
@@ -129,15 +127,13 @@ async fn add(store: &Store, domain: &Host, purge: bool, format: Format) -> anyho
     Ok(())
 }
 
-fn describe(
-    domain: &Host,
-    Proof {
+fn describe(domain: &Host, proof: &Proof) -> String {
+    let Proof {
         name,
         value,
         verified,
         problem,
-    }: &Proof,
-) -> String {
+    } = proof;
     let verdict = match problem {
         _ if *verified => format!("Verified: whoever was given this record controls {domain}."),
         Some(problem) => {

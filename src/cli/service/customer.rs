@@ -3,10 +3,10 @@
 use anyhow::ensure;
 
 use super::table;
-use crate::admin::accounts::{self, NewKey, Plan, Role};
+use crate::admin::accounts::{self, ApiKey, NewKey, Plan, Role};
 use crate::cli::Global;
 use crate::cli::output::{self, Format};
-use crate::store::Store;
+use crate::reader::Engine;
 use crate::time::show;
 
 #[derive(clap::Args)]
@@ -90,19 +90,17 @@ fn limit(typed: &str) -> Result<Limit, &'static str> {
 
 impl Customer {
     pub async fn run(self, cli: &Global) -> anyhow::Result<()> {
-        let store = cli.engine().await?.store();
+        let engine = cli.engine().await?;
         match self.action {
             Action::Add {
                 name,
                 daily_pages,
                 plan,
             } => {
-                show_once(
-                    &accounts::add_customer(store, &name, plan, daily_pages.0).await?,
-                    self.format,
-                )?;
+                let key = accounts::add_customer(engine, &name, plan, daily_pages.0).await?;
+                show_once(&key, self.format)?;
             }
-            Action::List => list(store, self.format).await?,
+            Action::List => list(engine, self.format).await?,
             Action::Set {
                 name,
                 daily_pages,
@@ -110,7 +108,7 @@ impl Customer {
                 rename,
             } => {
                 accounts::change_customer(
-                    store,
+                    engine,
                     &name,
                     rename.as_deref(),
                     plan,
@@ -120,54 +118,57 @@ impl Customer {
                 output::notice("Changed.");
             }
             Action::Delete { name, yes } => {
-                store.customer_named(&name).await?;
+                accounts::customer_named(engine, &name).await?;
                 ensure!(
                     yes,
                     "this deletes {name:?} with their keys, analyses and assistants for good; add --yes"
                 );
-                accounts::delete_customer(store, &name).await?;
+                accounts::delete_customer(engine, &name).await?;
                 output::notice("Deleted.");
             }
-            Action::Key(action) => action.run(store, self.format).await?,
+            Action::Key(action) => action.run(engine, self.format).await?,
         }
         Ok(())
     }
 }
 
 impl KeyAction {
-    async fn run(self, store: &Store, format: Format) -> anyhow::Result<()> {
+    async fn run(self, engine: &Engine, format: Format) -> anyhow::Result<()> {
         let (Self::Add { customer, .. } | Self::List { customer } | Self::Revoke { customer, .. }) =
             &self;
-        let customer = store.customer_named(customer).await?;
+        let customer = accounts::customer_named(engine, customer).await?;
         match self {
-            Self::Add { role, label, .. } => show_once(
-                &accounts::add_key(store, &customer, role, &label).await?,
-                format,
-            )?,
-            Self::List { .. } if format == Format::Json => store
-                .api_keys(&customer)
-                .await?
-                .iter()
-                .try_for_each(output::json)?,
-            Self::List { .. } => table(
-                ["ID", "KEY", "ROLE", "MADE", "LABEL"],
-                store.api_keys(&customer).await?.into_iter().map(|key| {
-                    [
-                        key.id,
-                        format!("wr_…{}", key.ending),
-                        key.role.as_str().into(),
-                        show(&key.created_at),
-                        key.label,
-                    ]
-                }),
-            )?,
+            Self::Add { role, label, .. } => {
+                let key = accounts::add_key(engine, &customer, role, &label).await?;
+                show_once(&key, format)?;
+            }
+            Self::List { .. } => list_keys(accounts::keys(engine, &customer).await?, format)?,
             Self::Revoke { id, .. } => {
-                accounts::revoke_key(store, &customer, id.trim()).await?;
+                accounts::revoke_key(engine, &customer, id.trim()).await?;
                 output::notice("Revoked.");
             }
         }
         Ok(())
     }
+}
+
+fn list_keys(keys: Vec<ApiKey>, format: Format) -> std::io::Result<()> {
+    if format == Format::Json {
+        return keys.iter().try_for_each(output::json);
+    }
+    let row = |key: ApiKey| {
+        [
+            key.id,
+            format!("wr_…{}", key.ending),
+            key.role.as_str().into(),
+            show(&key.created_at),
+            key.label,
+        ]
+    };
+    table(
+        ["ID", "KEY", "ROLE", "MADE", "LABEL"],
+        keys.into_iter().map(row),
+    )
 }
 
 fn show_once(new: &NewKey, format: Format) -> std::io::Result<()> {
@@ -181,8 +182,8 @@ fn show_once(new: &NewKey, format: Format) -> std::io::Result<()> {
     }
 }
 
-async fn list(store: &Store, format: Format) -> anyhow::Result<()> {
-    let customers = store.customers().await?;
+async fn list(engine: &Engine, format: Format) -> anyhow::Result<()> {
+    let customers = accounts::customers(engine).await?;
     if format == Format::Json {
         return Ok(customers.iter().try_for_each(output::json)?);
     }

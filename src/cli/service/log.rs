@@ -41,37 +41,30 @@ pub struct Log {
 
 impl Log {
     pub async fn run(self, cli: &Global) -> anyhow::Result<()> {
-        let (domain, now) = (Host::parse(&self.site)?, Utc::now());
+        let domain = Host::parse(&self.site)?;
+        let now = Utc::now();
         let span = |typed: &Option<String>| {
             typed
                 .as_deref()
                 .map(|typed| typed_time::parse(typed, self.zone, now))
                 .transpose()
         };
-        let (since, until) = (
-            span(&self.since)?.map(|span| span.start),
-            span(&self.until)?.map(|span| span.end),
-        );
+        let since = span(&self.since)?.map(|span| span.start);
+        let until = span(&self.until)?.map(|span| span.end);
         let range = [(" from", since), (" before", until)].map(|(word, time)| {
             time.map(|time| format!("{word} {}", self.show(time, SecondsFormat::Secs)))
                 .unwrap_or_default()
         });
-        let (since, until, range) = (
-            since.unwrap_or(Time::UNIX_EPOCH),
-            until.unwrap_or(now + FOREVER),
-            range.concat(),
-        );
+        let range = range.concat();
+        let since = since.unwrap_or(Time::UNIX_EPOCH);
+        let until = until.unwrap_or(now + FOREVER);
         ensure!(
             since < until,
             "there is no time{range}; --since must come before --until"
         );
 
-        let mut parts = pin!(complaints::log(
-            cli.engine().await?.store(),
-            &domain,
-            since,
-            until
-        ));
+        let engine = cli.engine().await?;
+        let mut parts = pin!(complaints::log(engine, &domain, since, until));
         let mut count = 0;
         while let Some(records) = parts.try_next().await? {
             let mut lines = Vec::with_capacity(records.len() + 1);
@@ -82,15 +75,7 @@ impl Log {
                 }
                 let time = self.show(record.time, SecondsFormat::Millis);
                 if count == 0 && lines.is_empty() {
-                    lines.push(columns([
-                        &format!("{:1$}", "TIME", time.len()),
-                        "STATUS",
-                        "PAUSE",
-                        "PROFILE",
-                        "CUSTOMER",
-                        "KEY",
-                        "URL",
-                    ]));
+                    lines.push(header(time.len()));
                 }
                 lines.push(describe(&time, record));
             }
@@ -110,6 +95,13 @@ impl Log {
     fn show(&self, time: Time, precision: SecondsFormat) -> String {
         self.zone.local(time).to_rfc3339_opts(precision, true)
     }
+}
+
+fn header(time_width: usize) -> String {
+    let time = format!("{:time_width$}", "TIME");
+    columns([
+        &time, "STATUS", "PAUSE", "PROFILE", "CUSTOMER", "KEY", "URL",
+    ])
 }
 
 fn describe(time: &str, record: &Record) -> String {

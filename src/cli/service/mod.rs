@@ -13,6 +13,8 @@ use unicode_width::UnicodeWidthStr;
 use super::Global;
 use super::output::{self, Log};
 
+const COLUMN_GAP: usize = 2;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Run the API, the dashboard and the public pages, with a worker inside
@@ -67,11 +69,12 @@ fn table<const N: usize>(
             .max()
             .unwrap_or(0)
     });
-    rows.iter().try_for_each(|row| {
+    for row in &rows {
         let cells = row
             .iter()
             .zip(widths)
-            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + 2));
-        output::line(cells.collect::<String>().trim_end())
-    })
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width() + COLUMN_GAP));
+        output::line(cells.collect::<String>().trim_end())?;
+    }
+    Ok(())
 }

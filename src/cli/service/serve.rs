@@ -15,7 +15,7 @@ use crate::jobs::{DRAIN, Worker};
 use crate::knowledge::Knowledge;
 use crate::profile::PROFILES;
 use crate::reader::Engine;
-use crate::server::api::{self, App};
+use crate::server::{self, App};
 
 /// How long callers have to get their answers after a stop. A fetch can take as long as a job's step.
 const LAST_ANSWERS: Duration = Duration::from_secs(DRAIN.as_secs() + 5);
@@ -53,7 +53,7 @@ impl Serve {
 
         let knowledge = Knowledge::new(engine.clone());
         let worker = Worker::new(engine.clone(), knowledge.clone());
-        let router = api::router(App::new(engine.clone(), knowledge, worker.new_jobs.clone()));
+        let router = server::router(App::new(engine.clone(), knowledge, worker.new_jobs.clone()));
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server =
             axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());

@@ -65,12 +65,12 @@ impl Doctor {
     pub async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
         cli.settings()?;
         let findings = doctor::examine(cli.engine().await, !self.offline).await;
-        for finding @ Finding {
-            check,
-            verdict,
-            detail,
-        } in &findings
-        {
+        for finding in &findings {
+            let Finding {
+                check,
+                verdict,
+                detail,
+            } = finding;
             match self.format {
                 Format::Json => output::json(finding)?,
                 Format::Text => output::line(format_args!(

@@ -154,21 +154,11 @@ fn chart(chart: &Chart) -> Markup {
 
 /// A ring filled to the score, with a tick at the target.
 fn gauge(score: u32, target: Option<u32>) -> Markup {
-    let tone = match 100 * score / target.unwrap_or(100).max(1) {
-        90.. => Tone::Good,
-        60.. => Tone::Fair,
-        _ => Tone::Poor,
-    };
+    let tone = super::ring::tone(score, target);
     html! {
         svg class={ "r-gauge " (tone.class()) } viewBox="0 0 120 120" role="img"
             aria-label={ "Score " (score) " of 100" } {
-            g transform="rotate(-90 60 60)" {
-                circle.r-track cx="60" cy="60" r="50" {}
-                circle cx="60" cy="60" r="50" pathLength="100" stroke-dasharray={ (score) " 100" } {}
-                @if let Some(target) = target {
-                    line x1="102" y1="60" x2="118" y2="60" transform={ "rotate(" (target * 360 / 100) " 60 60)" } {}
-                }
-            }
+            (super::ring::shapes(score, target))
             text.r-score x="60" y="66" { (score) }
             text x="60" y="83" { "coverage" }
         }

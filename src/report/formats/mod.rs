@@ -7,6 +7,7 @@ mod findings;
 mod html;
 mod markdown;
 mod overview;
+pub mod ring;
 mod sheets;
 mod terminal;
 mod verdict;

@@ -7,8 +7,9 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, Caller, Json, Paged, Paging, Problem, Role};
+use super::paging::{Paged, Paging};
 use crate::admin::accounts::{self, ApiKey, NewKey};
+use crate::server::shared::{App, Caller, Json, Problem, Role};
 use crate::time::Time;
 
 pub fn routes() -> OpenApiRouter<App> {
@@ -35,7 +36,7 @@ struct Account {
 /// Show the account and today's usage
 #[utoipa::path(get, path = "/v1/account", tag = "account", responses((status = 200, description = "The account.", body = Account)))]
 async fn get_account(State(app): State<App>, caller: Caller) -> Result<Json<Account>, Problem> {
-    let usage = app.store().usage(&caller.customer).await?;
+    let usage = accounts::usage(&app.engine, &caller.customer).await?;
     let Caller {
         name, plan, role, ..
     } = caller;
@@ -58,10 +59,8 @@ async fn list_keys(
     paging: Paging,
 ) -> Result<Json<Paged<ApiKey>>, Problem> {
     caller.require(Role::Owner)?;
-    let mut keys = app.store().api_keys(&caller.customer).await?;
-    keys.retain(|key| Some(&key.id) > paging.cursor.as_ref());
-    keys.sort_by(|a, b| a.id.cmp(&b.id));
-    Ok(Json(Paged::new(keys, paging.limit, |key| key.id.clone())))
+    let keys = accounts::keys(&app.engine, &caller.customer).await?;
+    Ok(Json(Paged::of(keys, &paging, |key| key.id.clone())))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -82,10 +81,9 @@ async fn add_key(
     Json(request): Json<KeyRequest>,
 ) -> Result<(StatusCode, Json<NewKey>), Problem> {
     caller.require(Role::Owner)?;
-    Ok((
-        StatusCode::CREATED,
-        Json(accounts::add_key(app.store(), &caller.customer, request.role, &request.label).await?),
-    ))
+    let key =
+        accounts::add_key(&app.engine, &caller.customer, request.role, &request.label).await?;
+    Ok((StatusCode::CREATED, Json(key)))
 }
 
 /// Revoke a key other than the one in use (owner)
@@ -97,6 +95,6 @@ async fn revoke_key(
     Path(id): Path<String>,
 ) -> Result<StatusCode, Problem> {
     caller.require(Role::Owner)?;
-    accounts::revoke_other_key(app.store(), &caller, &id).await?;
+    accounts::revoke_other_key(&app.engine, &caller, &id).await?;
     Ok(StatusCode::NO_CONTENT)
 }

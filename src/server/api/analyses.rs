@@ -8,9 +8,10 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, Caller, Json, Paged, Paging, Problem, ReportFile, Role};
+use super::paging::{Paged, Paging};
 use crate::analysis::{self, Analysis, Filter, Overview, Request};
 use crate::report::{Choices, Comparison, Report};
+use crate::server::shared::{App, Caller, Json, Problem, ReportFile, Role};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()

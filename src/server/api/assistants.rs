@@ -8,9 +8,10 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, Caller, Json, Paged, Paging, Problem, Role};
+use super::paging::{Paged, Paging};
 use crate::knowledge::crawl::Crawl;
-use crate::knowledge::{Answer, Assistant, AssistantSummary, By, Found, KnownPage, Query};
+use crate::knowledge::{Answer, AssistantSummary, By, Found, KnownPage, Query};
+use crate::server::shared::{App, Caller, Json, Problem, Role};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -25,26 +26,6 @@ pub fn routes() -> OpenApiRouter<App> {
         .routes(routes!(ask_knowledge))
 }
 
-impl App {
-    /// One of the caller's assistants, if their role is at least `role`.
-    pub async fn assistant(
-        &self,
-        caller: &Caller,
-        name: &str,
-        role: Role,
-    ) -> Result<Assistant, Problem> {
-        let assistant = self.knowledge.assistant(&caller.customer, name).await?;
-        caller.require(role).map(|()| assistant)
-    }
-}
-
-/// The part of a whole list that is wanted, in the order of `key`.
-fn paged<T>(mut items: Vec<T>, paging: &Paging, key: impl Fn(&T) -> String) -> Json<Paged<T>> {
-    items.retain(|item| Some(&key(item)) > paging.cursor.as_ref());
-    items.sort_by_cached_key(&key);
-    Json(Paged::new(items, paging.limit, key))
-}
-
 /// List the assistants
 #[utoipa::path(get, path = "/v1/assistants", tag = "knowledge", params(Paging),
     responses((status = 200, description = "The assistants, by name.", body = Paged<AssistantSummary>)))]
@@ -53,11 +34,8 @@ async fn list_assistants(
     caller: Caller,
     paging: Paging,
 ) -> Result<Json<Paged<AssistantSummary>>, Problem> {
-    Ok(paged(
-        app.knowledge.assistants(&caller.customer).await?,
-        &paging,
-        |assistant| assistant.name.clone(),
-    ))
+    let assistants = app.knowledge.assistants(&caller.customer).await?;
+    Ok(Json(Paged::of(assistants, &paging, |one| one.name.clone())))
 }
 
 /// Show an assistant's number of pages and its limit
@@ -68,11 +46,8 @@ async fn get_assistant(
     caller: Caller,
     Path(name): Path<String>,
 ) -> Result<Json<AssistantSummary>, Problem> {
-    Ok(Json(
-        app.knowledge
-            .summary(&app.assistant(&caller, &name, Role::Member).await?)
-            .await?,
-    ))
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    Ok(Json(app.knowledge.summary(&assistant).await?))
 }
 
 /// Delete an assistant with its pages (administrator)
@@ -83,9 +58,8 @@ async fn delete_assistant(
     caller: Caller,
     Path(name): Path<String>,
 ) -> Result<StatusCode, Problem> {
-    app.knowledge
-        .delete_assistant(&app.assistant(&caller, &name, Role::Administrator).await?)
-        .await?;
+    let assistant = app.assistant(&caller, &name, Role::Administrator).await?;
+    app.knowledge.delete_assistant(&assistant).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -117,12 +91,10 @@ async fn start_crawl(
         .await?;
     app.wake_worker();
     let name = utf8_percent_encode(&crawl.assistant.name, NON_ALPHANUMERIC);
+    let location = format!("/v1/assistants/{name}/crawls/{}", crawl.id);
     Ok((
         StatusCode::ACCEPTED,
-        [(
-            header::LOCATION,
-            format!("/v1/assistants/{name}/crawls/{}", crawl.id),
-        )],
+        [(header::LOCATION, location)],
         Json(crawl),
     ))
 }
@@ -135,13 +107,8 @@ async fn list_crawls(
     caller: Caller,
     Path(name): Path<String>,
 ) -> Result<Json<Paged<Crawl>>, Problem> {
-    let items = app
-        .knowledge
-        .crawls(
-            &app.assistant(&caller, &name, Role::Member).await?,
-            usize::MAX,
-        )
-        .await?;
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    let items = app.knowledge.crawls(&assistant, usize::MAX).await?;
     Ok(Json(Paged {
         items,
         next_cursor: None,
@@ -157,11 +124,8 @@ async fn get_crawl(
     caller: Caller,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Json<Crawl>, Problem> {
-    Ok(Json(
-        app.knowledge
-            .crawl(&app.assistant(&caller, &name, Role::Member).await?, &id)
-            .await?,
-    ))
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    Ok(Json(app.knowledge.crawl(&assistant, &id).await?))
 }
 
 /// Cancel a crawl, keeping the pages that it has read (administrator)
@@ -173,14 +137,8 @@ async fn cancel_crawl(
     caller: Caller,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Json<Crawl>, Problem> {
-    Ok(Json(
-        app.knowledge
-            .cancel_crawl(
-                &app.assistant(&caller, &name, Role::Administrator).await?,
-                &id,
-            )
-            .await?,
-    ))
+    let assistant = app.assistant(&caller, &name, Role::Administrator).await?;
+    Ok(Json(app.knowledge.cancel_crawl(&assistant, &id).await?))
 }
 
 /// List an assistant's pages
@@ -192,11 +150,9 @@ async fn list_pages(
     Path(name): Path<String>,
     paging: Paging,
 ) -> Result<Json<Paged<KnownPage>>, Problem> {
-    let pages = app
-        .knowledge
-        .pages(&app.assistant(&caller, &name, Role::Member).await?)
-        .await?;
-    Ok(paged(pages, &paging, |page| page.url.clone()))
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    let pages = app.knowledge.pages(&assistant).await?;
+    Ok(Json(Paged::of(pages, &paging, |page| page.url.clone())))
 }
 
 /// Show a page with its text
@@ -208,11 +164,8 @@ async fn get_page(
     caller: Caller,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Json<KnownPage>, Problem> {
-    Ok(Json(
-        app.knowledge
-            .page(&app.assistant(&caller, &name, Role::Member).await?, &id)
-            .await?,
-    ))
+    let assistant = app.assistant(&caller, &name, Role::Member).await?;
+    Ok(Json(app.knowledge.page(&assistant, &id).await?))
 }
 
 /// Delete a page with its chunks and vectors (administrator)
@@ -224,12 +177,8 @@ async fn delete_page(
     caller: Caller,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<StatusCode, Problem> {
-    app.knowledge
-        .delete_page(
-            &app.assistant(&caller, &name, Role::Administrator).await?,
-            &id,
-        )
-        .await?;
+    let assistant = app.assistant(&caller, &name, Role::Administrator).await?;
+    app.knowledge.delete_page(&assistant, &id).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

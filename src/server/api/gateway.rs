@@ -1,21 +1,17 @@
-//! `/v1/fetch`, `/v1/search` and `/mcp`.
+//! `/v1/fetch` and `/v1/search`.
 
-use axum::extract::{Request, State};
-use axum::response::Response;
-use axum::routing::post;
+use axum::extract::State;
 use http::StatusCode;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, Caller, Json, Problem, read_body};
-use crate::server::mcp::Server;
+use crate::server::shared::{App, Caller, Json, Problem};
 use crate::web_tools::{Excerpt, FetchRequest, SearchRequest, SearchResults};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
         .routes(routes!(web_fetch))
         .routes(routes!(web_search))
-        .route("/mcp", post(mcp))
 }
 
 /// Read a page
@@ -50,28 +46,4 @@ async fn web_search(
             Problem::new(StatusCode::TOO_MANY_REQUESTS, over_limit.to_string())
                 .retry_after(wait.unwrap_or_default())
         })
-}
-
-async fn mcp(
-    State(app): State<App>,
-    caller: Caller,
-    request: Request,
-) -> Result<Response, Problem> {
-    // The body is read here, so that it is under the same limits of size and time as any other.
-    let (parts, body) = request.into_parts();
-    let request = Request::from_parts(parts, read_body(body).await?.into());
-    let App {
-        engine,
-        gateway,
-        knowledge,
-        ..
-    } = app;
-    Ok(Server {
-        engine,
-        gateway,
-        knowledge,
-        customer: caller.customer,
-    }
-    .over_http(request)
-    .await)
 }

@@ -1,57 +1,21 @@
 //! Prometheus metrics. No label holds a customer, a site or an address.
 
 use std::sync::atomic::AtomicI64;
-use std::time::Duration;
 
 use axum::extract::State;
 use axum::response::IntoResponse;
 use http::{HeaderMap, StatusCode, header};
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
-use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
-use super::auth::bearer;
-use super::{App, Problem};
+use crate::admin::health;
 use crate::error::{Error, Result};
 use crate::ids::digest;
-use crate::time::MINUTE;
+use crate::server::shared::{App, Labels, Problem, bearer};
 
 const MEDIA_TYPE: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-
-type Labels = Vec<(&'static str, String)>;
-
-/// What this process counts. The rest is read from the database at each scrape, and so covers the whole fleet.
-pub struct Metrics {
-    requests: Family<Labels, Counter>,
-    seconds: Family<Labels, Histogram, fn() -> Histogram>,
-}
-
-impl Default for Metrics {
-    fn default() -> Self {
-        let seconds: fn() -> Histogram = || Histogram::new(exponential_buckets(0.001, 4.0, 9));
-        Self {
-            requests: Family::default(),
-            seconds: Family::new_with_constructor(seconds),
-        }
-    }
-}
-
-impl Metrics {
-    pub fn count_request(&self, route: String, status: u16, took: Duration) {
-        self.requests
-            .get_or_create(&vec![
-                ("route", route.clone()),
-                ("status", status.to_string()),
-            ])
-            .inc();
-        self.seconds
-            .get_or_create(&vec![("route", route)])
-            .observe(took.as_secs_f64());
-    }
-}
 
 pub async fn scrape(
     State(app): State<App>,
@@ -64,25 +28,15 @@ pub async fn scrape(
         ));
     };
     // Comparing digests leaks nothing through timing.
-    if bearer(&headers)
-        .is_none_or(|given| digest(given.as_bytes()) != digest(token.expose().as_bytes()))
-    {
+    let expected = digest(token.expose().as_bytes());
+    if bearer(&headers).is_none_or(|given| digest(given.as_bytes()) != expected) {
         return Err(Problem::new(
             StatusCode::UNAUTHORIZED,
             "send service.metrics_token as the bearer token",
         ));
     }
     let mut registry = Registry::with_prefix("wellread");
-    registry.register(
-        "http_requests",
-        "Requests that this process answered",
-        app.metrics.requests.clone(),
-    );
-    registry.register(
-        "http_request_seconds",
-        "Time to answer",
-        app.metrics.seconds.clone(),
-    );
+    app.metrics.register(&mut registry);
     let is_up = register_fleet(&app, &mut registry).await.is_ok();
     registry.register(
         "database_up",
@@ -94,25 +48,22 @@ pub async fn scrape(
     Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], text))
 }
 
+/// Adds what is read from the database at each scrape, and so covers every process.
 async fn register_fleet(app: &App, registry: &mut Registry) -> Result<()> {
-    let store = app.store();
+    let activity = health::activity(&app.engine).await?;
     registry.register(
         "jobs",
         "Job steps that are queued, parked or running",
-        ConstGauge::new(store.count_jobs(None).await?),
+        ConstGauge::new(activity.job_steps),
     );
-    let swept_at = store
-        .last_sweep()
-        .await?
-        .1
-        .map_or(0, |time| time.timestamp());
+    let swept_at = activity.last_sweep.map_or(0, |time| time.timestamp());
     registry.register(
         "retention_last_success_timestamp_seconds",
         "The last full sweep",
         ConstGauge::new(swept_at),
     );
     let recent = Family::<Labels, Gauge<i64, AtomicI64>>::default();
-    for (profile, status, count) in store.count_recent_requests(5 * MINUTE).await? {
+    for (profile, status, count) in activity.recent_requests {
         let status = status.map_or_else(|| "none".into(), |status| status.to_string());
         recent
             .get_or_create(&vec![("profile", profile), ("status", status)])

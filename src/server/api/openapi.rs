@@ -9,8 +9,7 @@ use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityRequirement, Secur
 use utoipa::openapi::{Content, Info, OpenApi, Ref, ResponseBuilder};
 use utoipa::{PartialSchema, ToSchema};
 
-use super::problem::PROBLEM_TYPE;
-use super::{App, Problem};
+use crate::server::shared::{App, PROBLEM_TYPE, Problem};
 
 const SCHEME: &str = "key";
 
@@ -38,12 +37,9 @@ const WITH_BODY: [(&str, &str); 3] = [
 ];
 
 pub fn route(mut keyed: OpenApi, public: OpenApi) -> Router<App> {
-    keyed
-        .paths
-        .paths
-        .values_mut()
-        .flat_map(operations)
-        .for_each(complete);
+    for operation in keyed.paths.paths.values_mut().flat_map(operations) {
+        add_key_and_problems(operation);
+    }
     let mut document = keyed.merge_from(public);
     document.info = Info::new("wellread", env!("CARGO_PKG_VERSION"));
     document.info.description = Some(env!("CARGO_PKG_DESCRIPTION").into());
@@ -78,7 +74,7 @@ fn operations(path: &mut PathItem) -> impl Iterator<Item = &mut Operation> {
     .flatten()
 }
 
-fn complete(operation: &mut Operation) {
+fn add_key_and_problems(operation: &mut Operation) {
     operation.security = Some(vec![SecurityRequirement::new(SCHEME, [""; 0])]);
     let with_body = WITH_BODY
         .iter()

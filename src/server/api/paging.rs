@@ -6,7 +6,7 @@ use http::request::Parts;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::Problem;
+use crate::server::shared::Problem;
 
 const DEFAULT_LIMIT: usize = 50;
 const MAX_LIMIT: usize = 200;
@@ -54,12 +54,16 @@ pub struct Paged<T> {
 }
 
 impl<T> Paged<T> {
-    /// Makes a page from up to `limit + 1` items; the one too many only shows that there is a next page.
-    pub fn new(mut items: Vec<T>, limit: usize, cursor_after: impl FnOnce(&T) -> String) -> Self {
-        let has_more = items.len() > limit;
-        items.truncate(limit);
+    /// The part of a whole list that `paging` asks for, in the order of `key`.
+    pub fn of(mut items: Vec<T>, paging: &Paging, key: impl Fn(&T) -> String) -> Self {
+        if let Some(cursor) = &paging.cursor {
+            items.retain(|item| key(item) > *cursor);
+        }
+        items.sort_by_cached_key(&key);
+        let has_more = items.len() > paging.limit;
+        items.truncate(paging.limit);
         Self {
-            next_cursor: items.last().filter(|_| has_more).map(cursor_after),
+            next_cursor: items.last().filter(|_| has_more).map(key),
             items,
         }
     }

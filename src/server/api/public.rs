@@ -11,10 +11,11 @@ use utoipa::ToSchema;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::{App, Json, Problem, metrics};
+use super::metrics;
 use crate::admin::health::{self, Health};
 use crate::profile::{ANALYSIS, PROFILES};
 use crate::protocols::signing;
+use crate::server::shared::{App, Json, Problem, header_text};
 use crate::settings::identity::{Bot, DIRECTORY_PATH};
 use crate::time::show;
 
@@ -32,9 +33,7 @@ async fn directory(
     uri: Uri,
     headers: HeaderMap,
 ) -> Result<Response, Problem> {
-    let host = headers
-        .get(header::HOST)
-        .and_then(|value| value.to_str().ok());
+    let host = header_text(&headers, header::HOST);
     let host = host
         .or(uri.authority().map(|authority| authority.as_str()))
         .unwrap_or_default();
@@ -83,20 +82,14 @@ async fn get_addresses(State(app): State<App>) -> impl IntoResponse {
         IpNet::V4(range) => Prefix::V4(range.to_string()),
         IpNet::V6(range) => Prefix::V6(range.to_string()),
     };
-    let prefixes = app
-        .engine
-        .settings()
-        .identity
-        .egress
-        .iter()
-        .map(prefix)
-        .collect();
+    let egress = &app.engine.settings().identity.egress;
+    let addresses = Addresses {
+        creation_time: show(&Utc::now()),
+        prefixes: egress.iter().map(prefix).collect(),
+    };
     (
         [(header::CACHE_CONTROL, "public, max-age=3600")],
-        Json(Addresses {
-            creation_time: show(&Utc::now()),
-            prefixes,
-        }),
+        Json(addresses),
     )
 }
 
@@ -106,12 +99,10 @@ async fn get_addresses(State(app): State<App>) -> impl IntoResponse {
     (status = 503, description = "One of the checks fails.", body = Health)))]
 async fn get_health(State(app): State<App>) -> (StatusCode, Json<Health>) {
     let health = health::check(&app.engine).await;
-    (
-        if health.is_good() {
-            StatusCode::OK
-        } else {
-            StatusCode::SERVICE_UNAVAILABLE
-        },
-        Json(health),
-    )
+    let status = if health.is_good() {
+        StatusCode::OK
+    } else {
+        StatusCode::SERVICE_UNAVAILABLE
+    };
+    (status, Json(health))
 }

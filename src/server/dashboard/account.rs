@@ -1,7 +1,5 @@
 //! Usage, keys and signing out.
 
-use std::collections::HashMap;
-
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::{get, post};
@@ -13,10 +11,14 @@ use serde::Deserialize;
 use super::widgets::{number, quota_meter, time};
 use super::{Session, Tab, session};
 use crate::admin::accounts::{self, ApiKey, MAX_NAME, NewKey};
-use crate::server::api::{App, Problem, Role};
-use crate::time::{Time, days};
+use crate::server::shared::{App, Problem, Role};
+use crate::time::Time;
 
 const CHART_DAYS: u64 = 30;
+/// The width of a day in the chart, whose height is 100.
+const DAY_WIDTH: usize = 10;
+/// A day without pages still shows as a sliver.
+const LOWEST_BAR: i64 = 2;
 
 pub fn routes() -> Router<App> {
     Router::new()
@@ -42,7 +44,7 @@ async fn add_key(
 ) -> Result<Markup, Problem> {
     session.caller.require(Role::Owner)?;
     let new = accounts::add_key(
-        app.store(),
+        &app.engine,
         &session.caller.customer,
         fields.role,
         &fields.label,
@@ -57,34 +59,25 @@ async fn revoke_key(
     Path(id): Path<String>,
 ) -> Result<Redirect, Problem> {
     session.caller.require(Role::Owner)?;
-    accounts::revoke_other_key(app.store(), &session.caller, &id).await?;
+    accounts::revoke_other_key(&app.engine, &session.caller, &id).await?;
     Ok(Redirect::to("/account"))
 }
 
 async fn sign_out(
     State(app): State<App>,
+    session: Session,
     headers: HeaderMap,
 ) -> Result<impl IntoResponse, Problem> {
-    accounts::sign_out(app.store(), &session::token(&headers).unwrap_or_default()).await?;
+    let token = session::token(&headers).unwrap_or_default();
+    accounts::sign_out(&app.engine, &session.caller.customer, &token).await?;
     Ok((session::cookie(None, &headers), Redirect::to("/sign-in")))
 }
 
 async fn page(app: &App, session: &Session, new: Option<NewKey>) -> Result<Markup, Problem> {
     let Session { caller, usage, .. } = session;
-    let used_on: HashMap<Time, i64> = app
-        .store()
-        .recent_usage(&caller.customer, CHART_DAYS as i64)
-        .await?
-        .into_iter()
-        .collect();
-    let day = |ago| usage.resets_at - days(ago);
-    let history: Vec<_> = (1..=CHART_DAYS)
-        .rev()
-        .map(day)
-        .map(|day| (day, used_on.get(&day).copied().unwrap_or(0)))
-        .collect();
+    let history = accounts::daily_usage(&app.engine, &caller.customer, usage, CHART_DAYS).await?;
     let keys = if caller.role == Role::Owner {
-        Some(app.store().api_keys(&caller.customer).await?)
+        Some(accounts::keys(&app.engine, &caller.customer).await?)
     } else {
         None
     };
@@ -125,11 +118,11 @@ fn chart(history: &[(Time, i64)]) -> Markup {
     let total = number(history.iter().map(|(_, used)| used).sum());
     let date = |day: &Time| day.format("%-d %b").to_string();
     html! {
-        svg.bars viewBox={ "0 0 " (history.len() * 10) " 100" } preserveAspectRatio="none" role="img"
+        svg.bars viewBox={ "0 0 " (history.len() * DAY_WIDTH) " 100" } preserveAspectRatio="none" role="img"
             aria-label={ (total) " pages in all, and " (number(most)) " on the busiest day" } {
             @for (index, (day, used)) in history.iter().enumerate() {
-                @let height = (used * 100 / most.max(1)).max(2);
-                rect.none[*used == 0] x=(index * 10 + 1) y=(100 - height) width="8" height=(height) {
+                @let height = (used * 100 / most.max(1)).max(LOWEST_BAR);
+                rect.none[*used == 0] x=(index * DAY_WIDTH + 1) y=(100 - height) width=(DAY_WIDTH - 2) height=(height) {
                     title { (date(day)) ": " (number(*used)) }
                 }
             }

@@ -8,7 +8,7 @@ use http::header;
 
 use crate::ids::digest;
 use crate::report::formats;
-use crate::server::api::App;
+use crate::server::shared::App;
 
 const CSS: &str = "text/css; charset=utf-8";
 const SCRIPT: &str = "text/javascript; charset=utf-8";
@@ -33,10 +33,12 @@ const ASSETS: &[(&str, &str, &str)] = &[
     ("report.css", CSS, formats::CSS),
 ];
 
+const VERSION_LENGTH: usize = 10;
+
 /// Changes with any asset, so that each address can be cached for good.
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let all: String = ASSETS.iter().map(|(.., content)| *content).collect();
-    digest(all.as_bytes())[..10].into()
+    digest(all.as_bytes())[..VERSION_LENGTH].into()
 });
 
 pub fn url(name: &str) -> String {
@@ -45,16 +47,14 @@ pub fn url(name: &str) -> String {
 
 /// Any version is answered, since the machines of a fleet differ while they are being upgraded.
 pub fn routes() -> Router<App> {
-    ASSETS
-        .iter()
-        .fold(Router::new(), |router, &(name, media_type, content)| {
-            let headers = [
-                (header::CONTENT_TYPE, media_type),
-                (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
-            ];
-            router.route(
-                &format!("/assets/{{version}}/{name}"),
-                get((headers, content)),
-            )
-        })
+    let mut router = Router::new();
+    for &(name, media_type, content) in ASSETS {
+        let headers = [
+            (header::CONTENT_TYPE, media_type),
+            (header::CACHE_CONTROL, "public, max-age=31536000, immutable"),
+        ];
+        let path = format!("/assets/{{version}}/{name}");
+        router = router.route(&path, get((headers, content)));
+    }
+    router
 }

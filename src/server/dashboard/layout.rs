@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, html};
 
 use super::widgets::{number, quota_meter};
 use super::{Session, assets};
-use crate::server::api::Problem;
+use crate::server::shared::Problem;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Tab {

@@ -17,7 +17,7 @@ use axum::middleware::{from_fn, from_fn_with_state};
 use self::layout::Tab;
 pub use self::layout::problem_page;
 use self::session::Session;
-use super::api::App;
+use super::shared::App;
 
 pub fn routes(app: &App) -> Router<App> {
     Router::new()

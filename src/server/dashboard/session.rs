@@ -9,10 +9,9 @@ use http::{HeaderMap, StatusCode, header};
 use maud::{Markup, html};
 use url::form_urlencoded;
 
-use crate::admin::accounts::{self, SESSION_LIFE};
+use crate::admin::accounts::{self, SESSION_LIFE, Usage};
 use crate::ids::digest;
-use crate::server::api::{App, Caller, Door, Problem, read_body};
-use crate::store::quota::Usage;
+use crate::server::shared::{App, Caller, Problem, RateBucket, header_text, read_body};
 
 const COOKIE: &str = "wellread_session";
 const CSRF_FIELD: &str = "csrf";
@@ -53,11 +52,11 @@ pub async fn require_session(
 ) -> Result<Response, Problem> {
     let (mut parts, mut body) = request.into_parts();
     let token = token(&parts.headers).unwrap_or_default();
-    let Some(caller) = accounts::resume(app.store(), &token).await? else {
+    let Some(caller) = accounts::resume(&app.engine, &token).await? else {
         return Ok(to_sign_in(&parts).into_response());
     };
     caller.note_in_log();
-    app.admit(&caller.customer, Door::Dashboard)?;
+    app.admit(&caller.customer, RateBucket::Dashboard)?;
     let csrf = digest(format!("csrf:{token}").as_bytes());
     if !parts.method.is_safe() {
         let bytes = read_body(body).await?;
@@ -66,10 +65,11 @@ pub async fn require_session(
                 .find(|(name, _)| name == CSRF_FIELD)
                 .map(|(_, value)| value)
         };
-        let given = text(&parts.headers, CSRF_HEADER)
+        let given = header_text(&parts.headers, CSRF_HEADER)
             .map(Into::into)
             .or_else(in_form)
             .unwrap_or_default();
+        // Comparing digests leaks nothing through timing.
         if digest(given.as_bytes()) != digest(csrf.as_bytes()) {
             return Err(Problem::new(
                 StatusCode::FORBIDDEN,
@@ -78,7 +78,7 @@ pub async fn require_session(
         }
         body = bytes.into();
     }
-    let usage = app.store().usage(&caller.customer).await?;
+    let usage = accounts::usage(&app.engine, &caller.customer).await?;
     parts.extensions.insert(Session {
         caller,
         usage,
@@ -88,29 +88,26 @@ pub async fn require_session(
 }
 
 fn to_sign_in(parts: &Parts) -> Redirect {
-    match parts
-        .uri
-        .path_and_query()
-        .filter(|target| parts.method.is_safe() && *target != "/")
-    {
-        Some(target) => {
-            let next: String =
-                form_urlencoded::byte_serialize(target.as_str().as_bytes()).collect();
-            Redirect::to(&format!("/sign-in?next={next}"))
-        }
-        None => Redirect::to("/sign-in"),
-    }
+    let target = parts.uri.path_and_query();
+    let Some(target) = target.filter(|target| parts.method.is_safe() && *target != "/") else {
+        return Redirect::to("/sign-in");
+    };
+    let next: String = form_urlencoded::byte_serialize(target.as_str().as_bytes()).collect();
+    Redirect::to(&format!("/sign-in?next={next}"))
 }
 
 /// Refuses a change that another origin's page has caused. This also guards the sign-in form, which has no session.
 pub async fn refuse_other_origins(request: Request, next: Next) -> Result<Response, Problem> {
     let headers = request.headers();
     // Browsers send Sec-Fetch-Site only over HTTPS and to localhost, and Origin with every POST.
-    let is_ours = match (text(headers, "sec-fetch-site"), text(headers, "origin")) {
+    let is_ours = match (
+        header_text(headers, "sec-fetch-site"),
+        header_text(headers, "origin"),
+    ) {
         (Some(site), _) => matches!(site, "same-origin" | "none"),
         (None, Some(origin)) => origin
             .split_once("://")
-            .is_some_and(|(_, host)| Some(host) == text(headers, "host")),
+            .is_some_and(|(_, host)| Some(host) == header_text(headers, "host")),
         (None, None) => true,
     };
     if !is_ours && !request.method().is_safe() {
@@ -138,21 +135,17 @@ pub fn token(headers: &HeaderMap) -> Option<String> {
 pub fn cookie(token: Option<&str>, request: &HeaderMap) -> [(header::HeaderName, String); 1] {
     let is_https = ["origin", "x-forwarded-proto"]
         .iter()
-        .any(|name| text(request, name).is_some_and(|v| v.starts_with("https")));
-    let life = cookie::time::Duration::seconds(token.map_or(0, |_| SESSION_LIFE.as_secs() as i64));
+        .any(|name| header_text(request, *name).is_some_and(|v| v.starts_with("https")));
+    let life = if token.is_some() {
+        SESSION_LIFE.as_secs()
+    } else {
+        0
+    };
     let cookie = Cookie::build((COOKIE, token.unwrap_or_default()))
         .path("/")
-        .max_age(life);
-    [(
-        header::SET_COOKIE,
-        cookie
-            .http_only(true)
-            .same_site(SameSite::Lax)
-            .secure(is_https)
-            .to_string(),
-    )]
-}
-
-fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
-    headers.get(name)?.to_str().ok()
+        .max_age(cookie::time::Duration::seconds(life as i64))
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(is_https);
+    [(header::SET_COOKIE, cookie.to_string())]
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::{layout, session};
 use crate::admin::accounts;
-use crate::server::api::{App, Problem};
+use crate::server::shared::{App, Problem};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/sign-in", get(show).post(sign_in))
@@ -33,7 +33,7 @@ async fn sign_in(
     headers: HeaderMap,
     Form(fields): Form<Fields>,
 ) -> Result<Response, Problem> {
-    let Some(token) = accounts::sign_in(app.store(), &fields.key).await? else {
+    let Some(token) = accounts::sign_in(&app.engine, &fields.key).await? else {
         return Ok((StatusCode::FORBIDDEN, page(&fields.next, true)).into_response());
     };
     let next = if is_own_path(&fields.next) {

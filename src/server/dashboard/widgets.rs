@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use crate::store::quota::Usage;
+use crate::admin::accounts::Usage;
 use crate::time::{Time, show};
 
 /// With commas between thousands.

@@ -15,6 +15,9 @@ use super::Server;
 use crate::error::{Error, Result};
 use crate::text::shorten;
 
+/// An error about an argument can quote it, and it can be a whole draft.
+const LONGEST_ARGUMENT_ERROR: usize = 300;
+
 /// A tool, implemented on the type of its arguments.
 pub trait Tool: DeserializeOwned + JsonSchema + Send + 'static {
     const NAME: &str;
@@ -36,14 +39,14 @@ pub struct Reply<T> {
 }
 
 /// A row of the server's table of tools.
-pub struct Entry {
+pub struct Registration {
     pub name: &'static str,
     pub describe: fn() -> rmcp::model::Tool,
     pub call: fn(&Server, JsonObject) -> BoxFuture<'_, CallToolResult>,
 }
 
-pub const fn entry<T: Tool>() -> Entry {
-    Entry {
+pub const fn register<T: Tool>() -> Registration {
+    Registration {
         name: T::NAME,
         describe: describe::<T>,
         call: |server, arguments| Box::pin(call::<T>(server, arguments)),
@@ -92,7 +95,7 @@ async fn answer<T: Tool>(server: &Server, arguments: JsonObject) -> Result<CallT
     let tool: T = serde_path_to_error::deserialize(Value::Object(arguments)).map_err(|error| {
         Error::Input(format!(
             "bad arguments: {}",
-            shorten(&error.to_string(), 300)
+            shorten(&error.to_string(), LONGEST_ARGUMENT_ERROR)
         ))
     })?;
     let reply = tool.run(server).await?;
@@ -111,12 +114,8 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Arc<JsonObject> {
             settings.inline_subschemas = true;
             settings.meta_schema = None;
         });
-    let mut object = std::mem::take(
-        settings
-            .into_generator()
-            .into_root_schema_for::<T>()
-            .ensure_object(),
-    );
+    let mut root = settings.into_generator().into_root_schema_for::<T>();
+    let mut object = std::mem::take(root.ensure_object());
     object.retain(|key, _| key != "title" && key != "description");
     Arc::new(object)
 }

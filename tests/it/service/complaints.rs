@@ -7,7 +7,6 @@ use hickory_resolver::proto::op::Message;
 use hickory_resolver::proto::rr::rdata::TXT;
 use hickory_resolver::proto::rr::{RData, Record};
 use serde_json::{Value, json};
-use wellread::internals::service::time_span;
 
 use super::{Server, customer, three_sites};
 use crate::support::{Bot, Reply, Web, article, field, on_both_databases};
@@ -83,90 +82,6 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
             .contains("must come before")
         );
     });
-}
-
-#[test]
-fn times_are_read_as_people_type_them() {
-    let now = "2026-07-10T12:00:00Z".parse().unwrap();
-    for (typed, start, seconds) in [
-        ("2026-03-04T14:30:07Z", "03-04T14:30:07", 1),
-        ("2026-03-04T14:30:07.250+02:00", "03-04T12:30:07", 1),
-        ("2026-03-04 14:30", "03-04T14:30:00", 60),
-        (" 2026-03-04  14:30 utc+2 ", "03-04T12:30:00", 60),
-        ("2026-03-04 14:30 GMT-0330", "03-04T18:00:00", 60),
-        ("2026-03-04 14:30 +5:30", "03-04T09:00:00", 60),
-        ("2026-03-04 14:30 +10", "03-04T04:30:00", 60),
-        ("2026-07-04 14:30 europe/chisinau", "07-04T11:30:00", 60),
-        ("2026-03-04 14:30 America/Sao_Paulo", "03-04T17:30:00", 60),
-        ("[04/Mar/2026:14:30:07 +0200]", "03-04T12:30:07", 1),
-        ("2026/03/04 14:30:07", "03-04T14:30:07", 1),
-        ("04.03.2026 14:30 CET", "03-04T13:30:00", 60),
-        ("Wed, 4 Mar 2026 14:30:07 +0200 (EET)", "03-04T12:30:07", 1),
-        ("March 4, 2026 at 2:30 PM New York", "03-04T19:30:00", 60),
-        ("4 March 2026 12:05am PST", "03-04T08:05:00", 60),
-        ("2026-03-04", "03-04T00:00:00", 86_400),
-        ("4 March 2026 Asia/Tokyo", "03-03T15:00:00", 86_400),
-        ("2026-03-29 Europe/Lisbon", "03-29T00:00:00", 23 * 3600),
-        ("2026-10-25 01:30 Europe/Lisbon", "10-25T00:30:00", 3660),
-        ("yesterday", "07-09T00:00:00", 86_400),
-        ("Yesterday 23:10 EDT", "07-10T03:10:00", 60),
-        ("11:15:30", "07-10T11:15:30", 1),
-        ("2 hours ago", "07-10T10:00:00", 1),
-        ("90m", "07-10T10:30:00", 1),
-        ("1772625600", "03-04T12:00:00", 1),
-    ] {
-        let span = time_span(typed, now).unwrap_or_else(|error| panic!("{error}"));
-        let read = (
-            span.start.format("%m-%dT%T").to_string(),
-            (span.end - span.start).num_seconds(),
-        );
-        assert_eq!(read, (start.into(), seconds), "{typed}");
-    }
-    for (typed, reason) in [
-        ("03/04/2026", "one way only"),
-        ("04.03.26", "one way only"),
-        ("2026-02-30", "one way only"),
-        ("2026-03-04 25:00", "one way only"),
-        ("2026-03-04 14:30 IST", "several time zones"),
-        ("2026-03-04 14:30 Mars/Olympus", "not a time zone"),
-    ] {
-        assert!(
-            time_span(typed, now)
-                .unwrap_err()
-                .to_string()
-                .contains(reason),
-            "{typed}"
-        );
-    }
-    let pieces = [
-        "2026",
-        "9999-12-31",
-        "03",
-        "-",
-        ":",
-        " ",
-        "+",
-        "99",
-        "t",
-        "pm",
-        "mar",
-        "/",
-        "utc",
-        "é",
-        "٣",
-        "w",
-        ".",
-    ];
-    let mut random = fastrand::Rng::with_seed(3);
-    for _ in 0..2000 {
-        let typed: String = (0..random.usize(..10))
-            .map(|_| random.choice(pieces).unwrap())
-            .collect();
-        assert!(
-            time_span(&typed, now).map_or(true, |span| span.start <= span.end),
-            "{typed}"
-        );
-    }
 }
 
 #[test]

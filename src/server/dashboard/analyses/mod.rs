@@ -16,7 +16,7 @@ use crate::analysis::{self, Filter, Listing, MAX_URLS, Request, Status};
 use crate::error::{Error, Result};
 use crate::imports;
 use crate::providers::search::Device;
-use crate::server::api::{App, Problem};
+use crate::server::shared::{App, Problem};
 
 pub fn routes() -> Router<App> {
     Router::new()

@@ -10,9 +10,9 @@ use super::status_badge;
 use crate::analysis::{self, Analysis, Filter, Overview, Progress, Status};
 use crate::outcome::Outcome;
 use crate::report::formats;
-use crate::server::api::{App, Problem, ReportFile, Role};
 use crate::server::dashboard::widgets::time;
 use crate::server::dashboard::{Session, Tab};
+use crate::server::shared::{App, Problem, ReportFile, Role};
 use crate::text::shorten;
 
 const FILES: [(ReportFile, &str); 6] = [

@@ -16,7 +16,7 @@ use crate::profile::{
     ANALYSIS, FIRST_BACKOFF, LONGEST_BACKOFF, PROFILES, RECORD_LIFE, ROBOTS_FRESH_FOR,
     ROBOTS_LAST_GOOD, ROBOTS_RETRY_WITH_COPY, ROBOTS_RETRY_WITHOUT_COPY,
 };
-use crate::server::api::App;
+use crate::server::shared::App;
 use crate::settings::Settings;
 use crate::settings::identity::Bot;
 
@@ -25,10 +25,8 @@ pub fn routes() -> Router<App> {
 }
 
 async fn show(State(app): State<App>) -> impl IntoResponse {
-    let (settings, bots) = (
-        app.engine.settings(),
-        PROFILES.map(|profile| app.engine.bot(profile)),
-    );
+    let settings = app.engine.settings();
+    let bots = PROFILES.map(|profile| app.engine.bot(profile));
     let name = &settings.identity.name;
     let body = html! {
         main.prose {
@@ -61,10 +59,8 @@ async fn show(State(app): State<App>) -> impl IntoResponse {
 fn control(settings: &Settings, bots: &[&Bot]) -> Markup {
     // The shared token covers every profile, unless the first has been given a name of its own.
     let token = &settings.identity.name;
-    let (whole, last) = (
-        settings.bot(&ANALYSIS).identity.name,
-        &bots[bots.len() - 1].identity.name,
-    );
+    let whole = settings.bot(&ANALYSIS).identity.name;
+    let last = &bots[bots.len() - 1].identity.name;
     html! {
         section.stack #control {
             h2 { "Stop it or slow it down" }
@@ -183,7 +179,7 @@ fn mail(contact: &str) -> Markup {
     html! { @if contact.contains('@') { a href={ "mailto:" (contact) } { (contact) } } @else { (contact) } }
 }
 
-/// In the largest unit that divides it. One day is written in hours, as people say it of a deadline.
+/// A span of time, in the largest unit that divides it. One day is written in hours, as people say it of a deadline.
 fn words(span: Duration) -> String {
     const UNITS: [(u128, &str); 5] = [
         (86_400_000, "day"),

@@ -91,11 +91,9 @@ fn scripts(settings: &Settings, profile: &Profile) -> Markup {
 }
 
 fn ai_use(profile: &Profile) -> Markup {
-    let (input, train, noai) = (
-        html! { code { "ai-input=no" } },
-        html! { code { "ai-train=no" } },
-        html! { code { "noai" } },
-    );
+    let input = html! { code { "ai-input=no" } };
+    let train = html! { code { "ai-train=no" } };
+    let noai = html! { code { "noai" } };
     let reserved = html! { code { "tdm-reservation: 1" } };
     html! {
         @match profile.needs {

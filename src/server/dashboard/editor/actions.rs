@@ -11,14 +11,14 @@ use crate::analysis;
 use crate::error::Error;
 use crate::ids::digest;
 use crate::report::{Choices, Intent, Report, Scorer, TermState};
-use crate::server::api::{App, Json, Problem};
 use crate::server::dashboard::Session;
+use crate::server::shared::{App, Json, Problem};
 
 /// A longer draft is scored but not highlighted, so that typing stays quick. In UTF-16 units, as the script counts.
 pub const LONGEST_HIGHLIGHTED: usize = 300_000;
 
 #[derive(Deserialize)]
-pub struct Written {
+pub struct DraftText {
     text: String,
 }
 
@@ -30,18 +30,23 @@ pub async fn score(
     State(app): State<App>,
     session: Session,
     Path(id): Path<String>,
-    Json(Written { text }): Json<Written>,
+    Json(DraftText { text }): Json<DraftText>,
 ) -> Result<Json<Value>, Problem> {
     let report = analysis::score(&app.engine, &session.caller.customer, &id, &text).await?;
-    off_thread(move || json!({ "panel": Panel::new(&report).regions().into_string(), "marks": marks(&report, &text) }))
-        .await
+    off_thread(move || {
+        let panel = Panel::new(&report).regions().into_string();
+        json!({ "panel": panel, "marks": marks(&report, &text) })
+    })
+    .await
 }
 
 fn marks(report: &Report, text: &str) -> Vec<Mark> {
     if text.encode_utf16().nth(LONGEST_HIGHLIGHTED).is_some() {
         return Vec::new();
     }
-    let (mut bytes, mut units) = (0, 0);
+    // The uses come in order, so each place is counted on from the one before.
+    let mut bytes = 0;
+    let mut units = 0;
     let mut place = |byte: usize| {
         units += text[bytes..byte].encode_utf16().count();
         bytes = byte;
@@ -69,7 +74,7 @@ fn marks(report: &Report, text: &str) -> Vec<Mark> {
 }
 
 #[derive(Deserialize)]
-pub struct Revised {
+pub struct RevisedDraft {
     text: String,
     /// Of the draft that `text` was made from.
     revision: String,
@@ -84,7 +89,7 @@ pub async fn save(
     State(app): State<App>,
     session: Session,
     Path(id): Path<String>,
-    Json(revised): Json<Revised>,
+    Json(revised): Json<RevisedDraft>,
 ) -> Result<(StatusCode, Json<Value>), Problem> {
     let customer = &session.caller.customer;
     let stored = analysis::draft(&app.engine, customer, &id)
@@ -131,7 +136,9 @@ impl Change {
             Self::Hide(term) => choices.hide.push(term),
             Self::Show(_) => {}
             Self::Intent(intent) => {
-                (choices.include, choices.exclude, choices.intent) = (vec![], vec![], intent)
+                choices.include.clear();
+                choices.exclude.clear();
+                choices.intent = intent;
             }
             Self::Reset => Self::Intent(None).apply(choices),
         }
@@ -147,15 +154,12 @@ pub async fn choose(
     let customer = &session.caller.customer;
     let mut choices = analysis::report(&app.engine, customer, &id).await?.choices;
     change.apply(&mut choices);
-    Ok(Json(
-        analysis::recompute(&app.engine, customer, &id, choices)
-            .await?
-            .choices,
-    ))
+    let report = analysis::recompute(&app.engine, customer, &id, choices).await?;
+    Ok(Json(report.choices))
 }
 
 /// The draft as HTML for the clipboard. It is pasted into other sites' editors, so it must not be able to run.
-pub async fn as_html(Json(Written { text }): Json<Written>) -> Result<Json<Value>, Problem> {
+pub async fn as_html(Json(DraftText { text }): Json<DraftText>) -> Result<Json<Value>, Problem> {
     off_thread(move || {
         let events = Parser::new_ext(
             &text,

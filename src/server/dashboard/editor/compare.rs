@@ -8,8 +8,8 @@ use super::others;
 use crate::analysis::{self, Overview};
 use crate::error::Error;
 use crate::report::formats;
-use crate::server::api::{App, Problem};
 use crate::server::dashboard::{Session, Tab};
+use crate::server::shared::{App, Problem};
 
 #[derive(Deserialize)]
 pub struct Against {
@@ -26,20 +26,20 @@ pub async fn show(
     let customer = &session.caller.customer;
     let this = analysis::get(&app.engine, customer, &id).await?.overview;
     let others = others(&app, customer, &this.keyword, &id).await?;
-    let other =
-        match against.with {
-            Some(wanted) => Some(others.iter().find(|other| other.id == wanted).ok_or_else(
-                || {
-                    Error::NotFound(
-                        "there is no other finished analysis of this keyword with that id".into(),
-                    )
-                },
-            )?),
-            None => others
+    let other = match against.with {
+        Some(wanted) => Some(
+            others
                 .iter()
-                .find(|other| other.created_at <= this.created_at)
-                .or(others.last()),
-        };
+                .find(|other| other.id == wanted)
+                .ok_or_else(no_such_analysis)?,
+        ),
+        None => {
+            let earlier = others
+                .iter()
+                .find(|other| other.created_at <= this.created_at);
+            earlier.or(others.last())
+        }
+    };
     let content = match other {
         Some(other) => {
             let (before, after) = if other.created_at <= this.created_at {
@@ -65,6 +65,10 @@ pub async fn show(
         Tab::Analyses,
         content,
     ))
+}
+
+fn no_such_analysis() -> Error {
+    Error::NotFound("there is no other finished analysis of this keyword with that id".into())
 }
 
 fn chooser(this: &Overview, others: &[Overview], chosen: &Overview) -> Markup {

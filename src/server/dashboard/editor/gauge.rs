@@ -2,6 +2,8 @@
 
 use maud::{Markup, html};
 
+use crate::report::formats::ring;
+use crate::report::formats::view::Tone;
 use crate::report::{Assessment, Report};
 use crate::server::dashboard::widgets::number;
 
@@ -12,12 +14,12 @@ pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
         .typical
         .map(|typical| (typical.low, typical.high));
     html! {
-        div #gauge data-standing=(standing(draft.score, report.target_score).0) {
+        div #gauge data-standing=(standing(draft.score, report.target_score)) {
             div.verdict {
-                (ring(draft.score, report.target_score))
+                (score_in_ring(draft.score, report.target_score))
                 div {
                     h2 { "Coverage" }
-                    strong { (standing(draft.score, report.target_score).1) }
+                    strong { (distance(draft.score, report.target_score)) }
                     p.muted.small {
                         @match (draft.score, report.target_score) {
                             (None, _) => "A score needs three pages to compare with.",
@@ -67,36 +69,34 @@ pub fn range(low: u32, high: u32) -> String {
     }
 }
 
-/// A name for the style sheet, and words for the writer.
-fn standing(score: Option<u32>, target: Option<u32>) -> (&'static str, String) {
-    match (score, target) {
-        (None, _) => ("none", "No score".into()),
-        (Some(score), None) => ("near", format!("{score} of 100")),
-        (Some(score), Some(target)) if score >= target => ("reached", "Target reached".into()),
-        (Some(score), Some(target)) => {
-            let points = if target - score == 1 {
-                "1 point".into()
-            } else {
-                format!("{} points", target - score)
-            };
-            (
-                if score * 2 >= target { "near" } else { "far" },
-                format!("{points} to go"),
-            )
-        }
+/// The ring's colour, as the style sheet names it.
+fn standing(score: Option<u32>, target: Option<u32>) -> &'static str {
+    match score.map(|score| ring::tone(score, target)) {
+        None => "none",
+        Some(Tone::Good) => "good",
+        Some(Tone::Fair) => "fair",
+        Some(_) => "poor",
     }
 }
 
-fn ring(score: Option<u32>, target: Option<u32>) -> Markup {
-    let circle = |class: &str, dashes: String| {
-        html! { circle class=(class) cx="50" cy="50" r="43" pathLength="100" stroke-dasharray=(dashes) {} }
-    };
+/// How far the score is from its target, in words for the writer.
+fn distance(score: Option<u32>, target: Option<u32>) -> String {
+    match (score, target) {
+        (None, _) => "No score".into(),
+        (Some(score), None) => format!("{score} of 100"),
+        (Some(score), Some(target)) => match target.saturating_sub(score) {
+            0 => "Target reached".into(),
+            1 => "1 point to go".into(),
+            points => format!("{points} points to go"),
+        },
+    }
+}
+
+fn score_in_ring(score: Option<u32>, target: Option<u32>) -> Markup {
     html! {
         div.ring {
-            svg viewBox="0 0 100 100" aria-hidden="true" {
-                (circle("track", "none".into()))
-                (circle("earned", format!("{} 100", score.unwrap_or(0))))
-                @if let Some(target) = target { (circle("target", format!("0 {} 0.7 100", target.min(99)))) }
+            svg viewBox="0 0 120 120" aria-hidden="true" {
+                (ring::shapes(score.unwrap_or(0), target))
             }
             span role="status" {
                 span.unseen { "Score " }

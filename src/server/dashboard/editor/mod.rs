@@ -13,7 +13,7 @@ use axum::routing::{get, post};
 use crate::analysis::{self, Filter, Overview, Status};
 use crate::error::Result;
 use crate::ids::CustomerId;
-use crate::server::api::App;
+use crate::server::shared::App;
 
 /// How far back a keyword's history is offered.
 const MOST_ANALYSES: u32 = 100;

@@ -10,8 +10,8 @@ use crate::analysis;
 use crate::error::Result;
 use crate::ids::CustomerId;
 use crate::report::Report;
-use crate::server::api::{App, MAX_BODY, Problem};
 use crate::server::dashboard::{Session, assets, layout};
+use crate::server::shared::{App, MAX_BODY, Problem};
 
 /// How many of a keyword's other analyses are searched for a draft to go on with.
 const RECENT: usize = 5;
@@ -107,11 +107,8 @@ async fn other_draft(
     report: &Report,
     id: &str,
 ) -> Result<Option<String>> {
-    for other in others(app, customer, &report.keyword, id)
-        .await?
-        .iter()
-        .take(RECENT)
-    {
+    let others = others(app, customer, &report.keyword, id).await?;
+    for other in others.iter().take(RECENT) {
         let draft = analysis::draft(&app.engine, customer, &other.id).await?;
         if draft.as_ref().is_some_and(|text| !text.trim().is_empty()) {
             return Ok(draft);

@@ -4,8 +4,8 @@ use maud::{Markup, html};
 
 use super::gauge::{gauge, parts, range, unit};
 use crate::report::{
-    Aspect, Assessment, Coverage, Fix, PageRow, Quote, Report, Term, TermCount, TermState,
-    capitalised,
+    Aspect, Assessment, Coverage, Fix, PageRow, Question, Quote, Report, Term, TermCount,
+    TermState, capitalised,
 };
 use crate::server::dashboard::widgets::number;
 use crate::site::{Host, parse_address};
@@ -172,8 +172,7 @@ impl<'a> Panel<'a> {
             div #questions {
                 p.lead { (tally(&self.draft.questions, "What searchers and the pages ask.")) }
                 @for (index, (question, coverage)) in self.report.questions.iter().zip(&self.draft.questions).enumerate() {
-                    @let asking = question.in_headings.len() + question.in_faq.iter().filter(|rank| !question.in_headings.contains(rank)).count();
-                    @let source = if question.also_asked.is_some() { "People also ask".into() } else { self.share(asking) };
+                    @let source = self.askers(question);
                     div.item data-key=(question.label()) {
                         (self.subject(&question.label(), &source, *coverage, &question.wordings))
                         (self.add(Aspect::Questions, index, *coverage == Coverage::Covered))
@@ -181,6 +180,19 @@ impl<'a> Panel<'a> {
                 }
             }
         }
+    }
+
+    /// Who asks a question: the searchers, or so many of the pages.
+    fn askers(&self, question: &Question) -> String {
+        if question.also_asked.is_some() {
+            return "People also ask".into();
+        }
+        let in_headings = &question.in_headings;
+        let only_in_faq = question
+            .in_faq
+            .iter()
+            .filter(|rank| !in_headings.contains(rank));
+        self.share(in_headings.len() + only_in_faq.count())
     }
 
     /// A topic or a question, which opens to show each page's wording.

@@ -15,7 +15,7 @@ use super::widgets::{number, time};
 use super::{Session, Tab};
 use crate::error::Error;
 use crate::knowledge::{self, Assistant};
-use crate::server::api::{App, Problem, Role};
+use crate::server::shared::{App, Problem, Role};
 
 pub fn routes() -> Router<App> {
     Router::new()

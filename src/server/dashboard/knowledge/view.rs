@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::{SiteFields, address_of};
 use crate::knowledge::crawl::{Crawl, Status};
 use crate::knowledge::{Answer, AssistantSummary, Found, KnownPage};
-use crate::server::api::Role;
 use crate::server::dashboard::Session;
 use crate::server::dashboard::widgets::{number, time};
+use crate::server::shared::Role;
 
 const PAGES_SHOWN: usize = 50;
 

@@ -6,8 +6,9 @@ use axum::response::Response;
 use http::request::Parts;
 use http::{HeaderMap, StatusCode, header};
 
-use super::{App, Caller, Door, Problem, Role};
+use super::{App, Caller, Problem, RateBucket, Role, header_text};
 use crate::admin::accounts;
+use crate::knowledge::Assistant;
 
 /// Lets only requests with a valid key through, before any body is read.
 pub async fn require_key(
@@ -16,21 +17,17 @@ pub async fn require_key(
     next: Next,
 ) -> Result<Response, Problem> {
     let secret = bearer(request.headers()).ok_or_else(no_key)?;
-    let caller = accounts::authenticate(app.store(), secret).await?;
+    let caller = accounts::authenticate(&app.engine, secret).await?;
     let caller = caller
         .ok_or_else(|| Problem::new(StatusCode::UNAUTHORIZED, "the API key is wrong or revoked"))?;
     caller.note_in_log();
-    app.admit(&caller.customer, Door::Api)?;
+    app.admit(&caller.customer, RateBucket::Api)?;
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }
 
 pub fn bearer(headers: &HeaderMap) -> Option<&str> {
-    let (scheme, token) = headers
-        .get(header::AUTHORIZATION)?
-        .to_str()
-        .ok()?
-        .split_once(' ')?;
+    let (scheme, token) = header_text(headers, header::AUTHORIZATION)?.split_once(' ')?;
     scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
 }
 
@@ -46,6 +43,20 @@ impl FromRequestParts<App> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, _: &App) -> Result<Self, Problem> {
         parts.extensions.get().cloned().ok_or_else(no_key)
+    }
+}
+
+impl App {
+    /// One of the caller's assistants, if their role is at least `role`.
+    pub async fn assistant(
+        &self,
+        caller: &Caller,
+        name: &str,
+        role: Role,
+    ) -> Result<Assistant, Problem> {
+        let assistant = self.knowledge.assistant(&caller.customer, name).await?;
+        caller.require(role)?;
+        Ok(assistant)
     }
 }
 

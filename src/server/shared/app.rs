@@ -11,22 +11,23 @@ use super::metrics::Metrics;
 use crate::ids::CustomerId;
 use crate::knowledge::Knowledge;
 use crate::reader::Engine;
-use crate::store::Store;
 use crate::web_tools::Gateway;
 
+/// The features that handlers call. Clones share all state.
 #[derive(Clone)]
 pub struct App {
     pub engine: Engine,
     pub gateway: Gateway,
     pub knowledge: Knowledge,
-    pub(super) metrics: Arc<Metrics>,
+    pub metrics: Arc<Metrics>,
     new_jobs: Arc<Notify>,
-    rates: Arc<DefaultKeyedRateLimiter<(CustomerId, Door)>>,
+    rates: Arc<DefaultKeyedRateLimiter<(CustomerId, RateBucket)>>,
 }
 
-/// Each has a request rate of its own, so that a runaway script does not lock its owner out of the dashboard.
+/// A customer has a request rate for each of these, so that a runaway script does not lock its
+/// owner out of the dashboard.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Door {
+pub enum RateBucket {
     Api,
     Dashboard,
 }
@@ -44,19 +45,15 @@ impl App {
         }
     }
 
-    pub fn store(&self) -> &Store {
-        self.engine.store()
-    }
-
     /// Spares new jobs the wait for the worker's next look at the queue.
     pub fn wake_worker(&self) {
         self.new_jobs.notify_one();
     }
 
     /// Counts one request against the customer's rate.
-    pub fn admit(&self, customer: &CustomerId, door: Door) -> Result<(), Problem> {
+    pub fn admit(&self, customer: &CustomerId, bucket: RateBucket) -> Result<(), Problem> {
         self.rates
-            .check_key(&(customer.clone(), door))
+            .check_key(&(customer.clone(), bucket))
             .map_err(|refusal| {
                 let limit = self.engine.settings().service.requests_per_minute;
                 Problem::new(

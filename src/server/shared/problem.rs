@@ -13,6 +13,7 @@ use crate::text::shorten;
 pub const PROBLEM_TYPE: &str = "application/problem+json";
 /// A detail may quote the caller's input, which can be megabytes long.
 const MAX_DETAIL: usize = 1000;
+const RETRY_WHEN_UNAVAILABLE: Duration = Duration::from_secs(5);
 
 /// Why a request failed (RFC 9457).
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -62,7 +63,7 @@ impl From<Error> for Problem {
     /// Faults of the installation name its files and hosts, so the caller gets less than the log does.
     fn from(error: Error) -> Self {
         let unavailable = |detail| {
-            Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(Duration::from_secs(5))
+            Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(RETRY_WHEN_UNAVAILABLE)
         };
         let problem = match &error {
             Error::Input(detail) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail),
@@ -95,45 +96,18 @@ impl IntoResponse for Problem {
         )
             .into_response();
         if let Some(wait) = self.retry_after {
-            response.headers_mut().insert(
-                header::RETRY_AFTER,
-                (wait.as_secs_f64().ceil() as u64).max(1).into(),
-            );
+            let seconds = (wait.as_secs_f64().ceil() as u64).max(1);
+            response
+                .headers_mut()
+                .insert(header::RETRY_AFTER, seconds.into());
         }
         if status == StatusCode::UNAUTHORIZED {
             response
                 .headers_mut()
                 .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
         }
+        // `observe` finds the problem here when a browser wants it as a page.
         response.extensions_mut().insert(self);
         response
     }
-}
-
-pub async fn no_such_route() -> Problem {
-    Problem::new(StatusCode::NOT_FOUND, "there is nothing at this address")
-}
-
-/// Turns the plain-text refusals of axum's own extractors and router into problems.
-pub async fn from_rejection(response: Response) -> Response {
-    let is_plain = response
-        .headers()
-        .get(header::CONTENT_TYPE)
-        .is_none_or(|value| value.as_bytes().starts_with(b"text/plain"));
-    if !is_plain || !response.status().is_client_error() {
-        return response;
-    }
-    let (parts, body) = response.into_parts();
-    let text = super::read_body(body).await.unwrap_or_default();
-    let detail = match parts.status {
-        StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method".into(),
-        _ => String::from_utf8_lossy(&text),
-    };
-    let mut response = Problem::new(parts.status, detail).into_response();
-    if let Some(allowed) = parts.headers.get(header::ALLOW) {
-        response
-            .headers_mut()
-            .insert(header::ALLOW, allowed.clone());
-    }
-    response
 }

@@ -10,7 +10,7 @@ use http::{StatusCode, header};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Problem;
+use super::{Problem, header_text};
 
 /// Room for the largest draft that a report takes.
 pub const MAX_BODY: usize = 6 << 20;
@@ -23,10 +23,7 @@ impl<T: DeserializeOwned, S: Sync> FromRequest<S> for Json<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, _: &S) -> Result<Self, Problem> {
-        let media_type = request
-            .headers()
-            .get(header::CONTENT_TYPE)
-            .and_then(|value| value.to_str().ok());
+        let media_type = header_text(request.headers(), header::CONTENT_TYPE);
         let media_type = media_type.and_then(|text| text.parse::<mime::Mime>().ok());
         if media_type.is_none_or(|media_type| media_type.essence_str() != "application/json") {
             let detail = "send the body with the header `Content-Type: application/json`";
@@ -56,26 +53,25 @@ impl<T: Serialize> IntoResponse for Json<T> {
 
 /// A whole body, unless it is too large or too slow.
 pub async fn read_body(body: Body) -> Result<Bytes, Problem> {
-    let read = async {
-        let (mut chunks, mut bytes) = (body.into_data_stream(), Vec::new());
-        while let Some(chunk) = chunks.next().await {
-            bytes.extend_from_slice(
-                &chunk.map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "the body broke off"))?,
-            );
-            if bytes.len() > MAX_BODY {
-                let detail = format!("the body is larger than the limit of {} MB", MAX_BODY >> 20);
-                return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
-            }
-        }
-        Ok(bytes.into())
+    let Ok(read) = tokio::time::timeout(BODY_TIMEOUT, read_within_size(body)).await else {
+        let seconds = BODY_TIMEOUT.as_secs();
+        let detail = format!("the body did not arrive within {seconds} s");
+        return Err(Problem::new(StatusCode::REQUEST_TIMEOUT, detail));
     };
-    tokio::time::timeout(BODY_TIMEOUT, read)
-        .await
-        .unwrap_or_else(|_| {
-            let detail = format!(
-                "the body did not arrive within {} s",
-                BODY_TIMEOUT.as_secs()
-            );
-            Err(Problem::new(StatusCode::REQUEST_TIMEOUT, detail))
-        })
+    read
+}
+
+async fn read_within_size(body: Body) -> Result<Bytes, Problem> {
+    let mut chunks = body.into_data_stream();
+    let mut bytes = Vec::new();
+    while let Some(chunk) = chunks.next().await {
+        let chunk =
+            chunk.map_err(|_| Problem::new(StatusCode::BAD_REQUEST, "the body broke off"))?;
+        bytes.extend_from_slice(&chunk);
+        if bytes.len() > MAX_BODY {
+            let detail = format!("the body is larger than the limit of {} MB", MAX_BODY >> 20);
+            return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, detail));
+        }
+    }
+    Ok(bytes.into())
 }

@@ -1,5 +1,8 @@
 //! Times and zones as people type them, or paste them from a server's log or a mail.
 
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 use std::str::FromStr;
 use std::sync::LazyLock;
@@ -14,15 +17,19 @@ use crate::time::{Time, moment};
 /// Abbreviations with one common meaning, and their hours east of UTC.
 #[rustfmt::skip]
 const ABBREVIATIONS: [(&str, i32); 24] = [
-    ("z", 0), ("utc", 0), ("gmt", 0), ("wet", 0), ("west", 1), ("bst", 1), ("cet", 1), ("cest", 2), ("eet", 2),
-    ("eest", 3), ("msk", 3), ("sgt", 8), ("jst", 9), ("kst", 9), ("aest", 10), ("aedt", 11), ("brt", -3), ("edt", -4),
-    ("est", -5), ("cdt", -5), ("mdt", -6), ("mst", -7), ("pdt", -7), ("pst", -8),
+    ("z", 0), ("utc", 0), ("gmt", 0), ("wet", 0), ("west", 1), ("bst", 1), ("cet", 1), ("cest", 2),
+    ("eet", 2), ("eest", 3), ("msk", 3), ("sgt", 8), ("jst", 9), ("kst", 9), ("aest", 10),
+    ("aedt", 11), ("brt", -3), ("edt", -4), ("est", -5), ("cdt", -5), ("mdt", -6), ("mst", -7),
+    ("pdt", -7), ("pst", -8),
 ];
 const AMBIGUOUS: [&str; 3] = ["cst", "ist", "ast"];
 /// `03/04/2026` is left out: half the world reads it the other way.
 const DATE_FORMATS: [&str; 7] = [
     "%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d/%B/%Y", "%d %B %Y", "%B %d %Y", "%d-%B-%Y",
 ];
+
+const UNIX_SECONDS_DIGITS: usize = 10;
+const UNIX_MILLIS_DIGITS: usize = 13;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is valid")
@@ -35,9 +42,10 @@ static WEEKDAY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]* "));
 /// A date, a time of day and a zone. Either end may be empty.
 static WITH_CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"^(?:(.*?[0-9]{4}|.+?)(?: at | |t|:))??([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)? ?([ap]m\b)? ?([^:0-9].*)?$",
-    )
+    let date = r"(?:(.*?[0-9]{4}|.+?)(?: at | |t|:))??";
+    let clock = r"([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)? ?([ap]m\b)?";
+    let zone = r"([^:0-9].*)?";
+    pattern(&format!("^{date}{clock} ?{zone}$"))
 });
 
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +70,8 @@ impl FromStr for Zone {
                     .get(index)
                     .map_or(0, |digits| digits.as_str().parse().unwrap_or(0))
             };
-            Some((number(2) * 3600 + number(3) * 60) * if &parts[1] == "-" { -1 } else { 1 })
+            let seconds = number(2) * 3600 + number(3) * 60;
+            Some(if &parts[1] == "-" { -seconds } else { seconds })
         };
         let name = text.replace(' ', "_");
         let is_named = |zone: &&Tz| {
@@ -157,8 +166,8 @@ fn tidy(typed: &str) -> String {
 fn instant(text: &str, now: Time) -> Option<Time> {
     match (text.len(), text.parse::<i64>()) {
         _ if text == "now" => return Some(now),
-        (10, Ok(seconds)) => return Some(moment(seconds * 1000)),
-        (13, Ok(millis)) => return Some(moment(millis)),
+        (UNIX_SECONDS_DIGITS, Ok(seconds)) => return Some(moment(seconds * 1000)),
+        (UNIX_MILLIS_DIGITS, Ok(millis)) => return Some(moment(millis)),
         _ => {}
     }
     let parts = AGO.captures(text)?;

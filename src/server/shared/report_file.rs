@@ -44,14 +44,8 @@ impl ReportFile {
             Self::Pages => sheet(Sheet::Pages),
             Self::Questions => sheet(Sheet::Questions),
         };
-        let (keyword, name) = (
-            report
-                .keyword
-                .chars()
-                .take(LONGEST_NAME)
-                .collect::<String>(),
-            self.name(),
-        );
+        let name = self.name();
+        let keyword: String = report.keyword.chars().take(LONGEST_NAME).collect();
         let words = keyword
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty());
@@ -60,13 +54,10 @@ impl ReportFile {
             .collect();
         let disposition =
             format!("attachment; filename=\"{name}\"; filename*=UTF-8''{prefix}{name}");
-        (
-            [
-                (header::CONTENT_TYPE, media_type.to_owned()),
-                (header::CONTENT_DISPOSITION, disposition),
-            ],
-            body,
-        )
-            .into_response()
+        let headers = [
+            (header::CONTENT_TYPE, media_type.to_owned()),
+            (header::CONTENT_DISPOSITION, disposition),
+        ];
+        (headers, body).into_response()
     }
 }

@@ -10,11 +10,10 @@ use futures_util::FutureExt;
 use http::{HeaderValue, StatusCode, header};
 use tracing::Instrument;
 
-use super::problem::from_rejection;
-use super::{App, Problem};
+use super::dashboard;
+use super::shared::{App, Problem, header_text, read_body};
 use crate::error::Error;
 use crate::ids::new_id;
-use crate::server::dashboard;
 
 /// Set on every response that does not set its own.
 const PROTECTIONS: [(&str, &str); 5] = [
@@ -30,18 +29,16 @@ const PROTECTIONS: [(&str, &str); 5] = [
 ];
 
 pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Response {
-    let (started, id, method) = (Instant::now(), new_id(), request.method().clone());
+    let started = Instant::now();
+    let id = new_id();
+    let method = request.method().clone();
     // The route's pattern, never its address: a query can hold a customer's words, or a key sent by mistake.
     let route = request
         .extensions()
         .get::<MatchedPath>()
         .map_or("unknown", MatchedPath::as_str)
         .to_owned();
-    let accept = request
-        .headers()
-        .get(header::ACCEPT)
-        .and_then(|value| value.to_str().ok())
-        .unwrap_or_default();
+    let accept = header_text(request.headers(), header::ACCEPT).unwrap_or_default();
     let wants_page = accept.starts_with("text/html") && !request.uri().path().starts_with("/v1/");
 
     let span = tracing::info_span!("request", id, %method, route, customer = tracing::field::Empty);
@@ -61,11 +58,12 @@ pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Re
             .entry(name)
             .or_insert(HeaderValue::from_static(value));
     }
-    response.headers_mut().extend(
-        HeaderValue::try_from(id).map(|id| (header::HeaderName::from_static("x-request-id"), id)),
-    );
+    if let Ok(id) = HeaderValue::try_from(id) {
+        response.headers_mut().insert("x-request-id", id);
+    }
 
-    let (status, took) = (response.status().as_u16(), started.elapsed());
+    let status = response.status().as_u16();
+    let took = started.elapsed();
     tracing::info!(parent: &span, status, ms = took.as_millis() as u64, "answered");
     app.metrics.count_request(route, status, took);
     response
@@ -73,11 +71,8 @@ pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Re
 
 async fn answer(request: Request, next: Next) -> Response {
     // PostgreSQL refuses this character in any text, so no name or id can hold it.
-    if request
-        .uri()
-        .path_and_query()
-        .is_some_and(|target| target.as_str().contains("%00"))
-    {
+    let target = request.uri().path_and_query();
+    if target.is_some_and(|target| target.as_str().contains("%00")) {
         return Problem::new(StatusCode::BAD_REQUEST, "the address holds a NUL character")
             .into_response();
     }
@@ -85,4 +80,28 @@ async fn answer(request: Request, next: Next) -> Response {
         Ok(response) => from_rejection(response).await,
         Err(_) => Problem::from(Error::Internal("a handler panicked".into())).into_response(),
     }
+}
+
+/// Turns the plain-text refusals of axum's own extractors and router into problems.
+async fn from_rejection(response: Response) -> Response {
+    let is_plain = response
+        .headers()
+        .get(header::CONTENT_TYPE)
+        .is_none_or(|value| value.as_bytes().starts_with(b"text/plain"));
+    if !is_plain || !response.status().is_client_error() {
+        return response;
+    }
+    let (parts, body) = response.into_parts();
+    let text = read_body(body).await.unwrap_or_default();
+    let detail = match parts.status {
+        StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method".into(),
+        _ => String::from_utf8_lossy(&text),
+    };
+    let mut response = Problem::new(parts.status, detail).into_response();
+    if let Some(allowed) = parts.headers.get(header::ALLOW) {
+        response
+            .headers_mut()
+            .insert(header::ALLOW, allowed.clone());
+    }
+    response
 }

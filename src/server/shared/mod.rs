@@ -1,0 +1,24 @@
+//! What the API, the dashboard and the MCP server have in common.
+
+mod app;
+mod auth;
+mod body;
+mod metrics;
+mod problem;
+mod report_file;
+
+pub use self::app::{App, RateBucket};
+pub use self::auth::{bearer, require_key};
+pub use self::body::{Json, MAX_BODY, read_body};
+pub use self::metrics::Labels;
+pub use self::problem::{PROBLEM_TYPE, Problem};
+pub use self::report_file::ReportFile;
+pub use crate::admin::accounts::{Caller, Role};
+
+/// A header's value, if the request has it and it is ASCII.
+pub fn header_text(
+    headers: &http::HeaderMap,
+    name: impl http::header::AsHeaderName,
+) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
