@@ -196,7 +196,8 @@ async fn issue(
     Ok(NewKey { key, secret })
 }
 
-/// The key stops working at once, in every process, and so do the sessions that were opened with it.
+/// The key stops working at once, in every process, and so do the sessions that were opened with
+/// it.
 pub async fn revoke_key(engine: &Engine, customer: &CustomerId, key_id: &str) -> Result<()> {
     if !engine.store().delete_api_key(customer, key_id).await? {
         return Err(Error::NotFound("there is no key with this id".into()));
@@ -204,7 +205,8 @@ pub async fn revoke_key(engine: &Engine, customer: &CustomerId, key_id: &str) ->
     Ok(())
 }
 
-/// Revokes a key for an owner. Nobody revokes the key in their own hand, so an owner's key always remains.
+/// Revokes a key for an owner. Nobody revokes the key in their own hand, so an owner's key always
+/// remains.
 pub async fn revoke_other_key(engine: &Engine, caller: &Caller, key_id: &str) -> Result<()> {
     if caller.key_id == key_id {
         return Err(Error::Input(
@@ -214,7 +216,8 @@ pub async fn revoke_other_key(engine: &Engine, caller: &Caller, key_id: &str) ->
     revoke_key(engine, &caller.customer, key_id).await
 }
 
-/// The holder of a key, if it is valid. A key is 256 random bits, so a plain digest is as hard to reverse as a slow one.
+/// The holder of a key, if it is valid. A key is 256 random bits, so a plain digest is as hard to
+/// reverse as a slow one.
 pub async fn authenticate(engine: &Engine, secret: &str) -> Result<Option<Caller>> {
     engine
         .store()

@@ -1,4 +1,5 @@
-//! What a site's owner can ask for: the record of requests, a block, and the deletion of their text.
+//! What a site's owner can ask for: the record of requests, a block, and the deletion of their
+//! text.
 
 use std::net::SocketAddr;
 
@@ -18,7 +19,8 @@ use crate::site::Host;
 pub use crate::store::records::Record;
 use crate::time::Time;
 
-/// Records are read in parts, so that a long log holds neither memory nor a snapshot of the database.
+/// Records are read in parts, so that a long log holds neither memory nor a snapshot of the
+/// database.
 const RECORDS_AT_ONCE: usize = 2000;
 
 /// Every request to a domain and its subdomains from `since` and before `until`, oldest first.
@@ -77,7 +79,8 @@ pub async fn blocks(engine: &Engine) -> Result<Vec<(String, Time)>> {
     engine.store().blocks().await
 }
 
-/// Lifts a domain's own block, which must exist. Gives the wider block that still covers the domain, if any.
+/// Lifts a domain's own block, which must exist. Gives the wider block that still covers the
+/// domain, if any.
 pub async fn unblock(engine: &Engine, domain: &Host) -> Result<Option<String>> {
     let was_blocked = engine.store().remove_block(domain).await?;
     let wider = engine.store().block_covering(domain).await?;

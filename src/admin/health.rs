@@ -1,4 +1,5 @@
-//! The quick checks behind `/healthz`, and the figures behind `/metrics`. Neither names a file or a host.
+//! The quick checks behind `/healthz`, and the figures behind `/metrics`. Neither names a file or a
+//! host.
 
 use std::time::Duration;
 

@@ -7,7 +7,8 @@ use crate::admin::database;
 
 #[derive(clap::Subcommand)]
 pub enum Database {
-    /// Copy the whole SQLite database into an empty PostgreSQL one. Stop every other wellread process first
+    /// Copy the whole SQLite database into an empty PostgreSQL one. Stop every other wellread
+    /// process first
     Copy {
         /// postgres://USER@HOST/NAME; the password can be in PGPASSWORD
         #[arg(long, value_name = "ADDRESS")]
@@ -26,8 +27,8 @@ impl Database {
             output::line(format_args!("{rows:>10}  {table}"))?;
         }
         output::notice(
-            "Now set `database` to the new address, and delete the SQLite file: it holds page text that no retention \
-             run will reach any more.",
+            "Now set `database` to the new address, and delete the SQLite file: it holds page text \
+             that no retention run will reach any more.",
         );
         Ok(ExitCode::SUCCESS)
     }

@@ -12,6 +12,9 @@ use crate::extract::{self, Extraction, Stub};
 use crate::site::parse_address;
 use crate::text::one_line;
 
+/// More replacement characters than this point to a wrong charset, not to a slip in the page.
+const TOLERATED_UNREADABLE: usize = 5;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Print the main text of saved pages; no network
@@ -57,7 +60,10 @@ impl Command {
         let Self::Extract { files, url, format } = self;
         let locate = |address: String| {
             parse_address(&address).map_err(|problem| {
-                anyhow!("--url {address:?} is no address ({problem}); write it like https://example.com/a")
+                anyhow!(
+                    "--url {address:?} is no address ({problem}); write it like \
+                         https://example.com/a"
+                )
             })
         };
         let url = url
@@ -132,22 +138,17 @@ fn remark(page: &Extraction) -> Option<&'static str> {
         }
         Some(Stub::ConsentWall) => "the page shows only a cookie notice",
         None if page.document.is_empty() => "the page has no main text",
-        None if page.document.text().matches('\u{FFFD}').count() > 5 => {
-            "some characters are unreadable, as the file is not in the charset that it declares; save it as UTF-8"
+        None if page.document.text().matches('\u{FFFD}').count() > TOLERATED_UNREADABLE => {
+            "some characters are unreadable, as the file is not in the charset that it declares; \
+             save it as UTF-8"
         }
         None => return None,
     })
 }
 
 impl Extracted {
-    fn of(
-        file: String,
-        Extraction {
-            document,
-            needs_scripts,
-            ..
-        }: Extraction,
-    ) -> Self {
+    fn of(file: String, page: Extraction) -> Self {
+        let document = page.document;
         Extracted {
             file,
             text: document.text(),
@@ -158,7 +159,7 @@ impl Extracted {
             published: document.published,
             modified: document.modified,
             stub: document.stub,
-            needs_scripts,
+            needs_scripts: page.needs_scripts,
             error: None,
         }
     }

@@ -29,7 +29,8 @@ pub struct Fetch {
     /// The name and rules under which to read
     #[arg(long, value_enum, default_value_t)]
     profile: Purpose,
-    /// The longest pause that a site may ask for before its page is deferred [default: 120; gateway: 20]
+    /// The longest pause that a site may ask for before its page is deferred [default: 120;
+    /// gateway: 20]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     wait: Option<Duration>,
     /// Fail unless every page was read
@@ -62,11 +63,9 @@ enum Format {
 impl Fetch {
     pub async fn run(mut self, cli: &Global) -> anyhow::Result<ExitCode> {
         if let Some(file) = &self.file {
-            self.addresses.extend(imports::addresses(
-                &output::read_file(file)?,
-                &file.to_string_lossy(),
-                None,
-            )?);
+            let bytes = output::read_file(file)?;
+            let listed = imports::addresses(&bytes, &file.to_string_lossy(), None)?;
+            self.addresses.extend(listed);
         }
         let profile: &Profile = match self.profile {
             Purpose::Analysis => &ANALYSIS,
@@ -74,7 +73,8 @@ impl Fetch {
         };
         let engine = cli.reader().await?;
         let wait = self.wait.unwrap_or(DEFAULT_WAIT.min(profile.longest_wait));
-        let (total, mut unread) = (self.addresses.len(), 0);
+        let total = self.addresses.len();
+        let mut unread = 0;
         let mut pages = engine.read_all(
             self.addresses,
             ReadRequest::waiting(profile, self.customer.id(engine).await?, wait),
@@ -112,7 +112,8 @@ fn fetched(page: &Page, profile: &Profile, format: Format) -> FetchedPage {
             reason = "the one place that prints restricted text, with its flags"
         )]
         let document = sealed.for_operator_terminal();
-        (fetched.title, fetched.text) = (document.title.clone(), Some(write(document)));
+        fetched.title = document.title.clone();
+        fetched.text = Some(write(document));
     }
     fetched
 }
@@ -123,41 +124,40 @@ fn for_reading(page: &FetchedPage) -> String {
         page.outcome.as_str(),
         one_line(&page.url)
     )];
-    let use_of_text = match (page.may.model, page.may.knowledge) {
-        (false, _) => "not for models",
-        (true, _) => "not for a knowledge base",
-    };
-    let notes = [
-        page.reason.clone(),
-        (page.final_url != page.url)
-            .then(|| format!("Read as {}", page.final_url))
-            .filter(|_| page.status.is_some()),
-        page.title.as_ref().map(|title| format!("Title: {title}")),
-        (page.text.is_some() && !page.preferences.is_empty()).then(|| {
-            format!(
-                "The site says {}: {use_of_text}.",
-                page.preferences.join(", ")
-            )
-        }),
-        page.partial
-            .as_ref()
-            .map(|limit| format!("The text may be partial: {limit}.")),
-        page.licence
-            .as_ref()
-            .map(|licence| format!("Licence: {licence}")),
-    ];
-    lines.extend(
-        notes
-            .into_iter()
-            .flatten()
-            .map(|note| format!("  {}", one_line(&note))),
-    );
-    lines.extend(
-        page.text
-            .iter()
-            .map(|text| format!("\n{}\n", text.trim_end())),
-    );
+    for note in notes(page) {
+        lines.push(format!("  {}", one_line(&note)));
+    }
+    if let Some(text) = &page.text {
+        lines.push(format!("\n{}\n", text.trim_end()));
+    }
     lines.join("\n")
+}
+
+/// What the user should know about a page before its text.
+fn notes(page: &FetchedPage) -> Vec<String> {
+    let mut notes = Vec::from_iter(page.reason.clone());
+    if page.final_url != page.url && page.status.is_some() {
+        notes.push(format!("Read as {}", page.final_url));
+    }
+    if let Some(title) = &page.title {
+        notes.push(format!("Title: {title}"));
+    }
+    if page.text.is_some() && !page.preferences.is_empty() {
+        let preferences = page.preferences.join(", ");
+        let barred = if page.may.model {
+            "a knowledge base"
+        } else {
+            "models"
+        };
+        notes.push(format!("The site says {preferences}: not for {barred}."));
+    }
+    if let Some(limit) = &page.partial {
+        notes.push(format!("The text may be partial: {limit}."));
+    }
+    if let Some(licence) = &page.licence {
+        notes.push(format!("Licence: {licence}"));
+    }
+    notes
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -70,14 +70,13 @@ async fn serve(cli: &Global, customer: &ForCustomer) -> anyhow::Result<()> {
     }
     let gateway = Gateway::new(engine.clone());
     let knowledge = Knowledge::new(engine.clone());
-    Ok(Server {
+    let server = Server {
         engine,
         gateway,
         knowledge,
         customer,
-    }
-    .over_stdio()
-    .await?)
+    };
+    Ok(server.over_stdio().await?)
 }
 
 impl Search {
@@ -121,10 +120,10 @@ impl Search {
                 found.provider, found.query
             ));
         }
-        Ok(found
-            .results
-            .iter()
-            .try_for_each(|result| output::line(printable(&for_reading(result))))?)
+        for result in &found.results {
+            output::line(printable(&for_reading(result)))?;
+        }
+        Ok(())
     }
 }
 
@@ -134,13 +133,13 @@ fn for_reading(result: &SearchResult) -> String {
     lines.push(one_line(&result.url));
     lines.extend(result.snippet.clone());
     lines.extend(result.remarks());
-    lines.extend(
-        page.and_then(|excerpt| excerpt.page.text.as_ref())
-            .map(|text| format!("\n{}", text.trim_end())),
-    );
-    if let Some((shown, total)) =
-        page.and_then(|excerpt| Some((excerpt.next_start_index?, excerpt.total_length)))
+    if let Some(text) = page.and_then(|excerpt| excerpt.page.text.as_ref()) {
+        lines.push(format!("\n{}", text.trim_end()));
+    }
+    if let Some(excerpt) = page
+        && let Some(shown) = excerpt.next_start_index
     {
+        let total = excerpt.total_length;
         lines.push(format!(
             "[{shown} of {total} characters; --max-length gives more]"
         ));

@@ -54,7 +54,8 @@ impl Global {
         let engine = self.engine().await?;
         if engine.settings().identity.is_placeholder() {
             output::notice(format_args!(
-                "note: sites see this bot as {} at a placeholder address; set [identity] name and url in wellread.toml",
+                "note: sites see this bot as {} at a placeholder address; set [identity] name and \
+                 url in wellread.toml",
                 engine.settings().identity.name
             ));
         }

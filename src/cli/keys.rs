@@ -17,7 +17,7 @@ pub struct Keys {
     #[command(subcommand)]
     action: Action,
     /// A profile that has keys of its own
-    #[arg(long, global = true, value_parser = PossibleValuesParser::new(PROFILES.map(|profile| profile.name)))]
+    #[arg(long, global = true, value_parser = profile_names())]
     profile: Option<String>,
     /// json prints one object a line
     #[arg(long, global = true, value_enum, default_value_t)]
@@ -30,7 +30,8 @@ enum Action {
     List,
     /// Publish a new key, which signs once cached directories have expired
     Rotate {
-        /// Sign with it at once; sites that have cached the directory cannot verify it until they reload
+        /// Sign with it at once; sites that have cached the directory cannot verify it until they
+        /// reload
         #[arg(long)]
         now: bool,
     },
@@ -49,6 +50,10 @@ enum Action {
     },
 }
 
+fn profile_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(PROFILES.map(|profile| profile.name))
+}
+
 impl Keys {
     pub async fn run(self, cli: &Global) -> anyhow::Result<ExitCode> {
         let profile = PROFILES
@@ -60,18 +65,20 @@ impl Keys {
                 output::line(key_set(&keyring.listed().await?))?;
                 return Ok(ExitCode::SUCCESS);
             }
-            Action::List => drop(
-                keyring
-                    .listed()
-                    .await
-                    .inspect_err(|error| output::notice(format_args!("warning: {error}"))),
-            ),
-            Action::Rotate { now } => drop(keyring.rotate(now).await?),
+            Action::List => {
+                if let Err(error) = keyring.listed().await {
+                    output::notice(format_args!("warning: {error}"));
+                }
+            }
+            Action::Rotate { now } => {
+                keyring.rotate(now).await?;
+            }
             Action::Revoke { key_id } => keyring.revoke(key_id.trim()).await?,
             Action::Reset { yes } => {
                 ensure!(
                     yes,
-                    "this gives up the published keys, and sites cannot verify requests for up to a day; add --yes"
+                    "this gives up the published keys, and sites cannot verify requests for up to \
+                     a day; add --yes"
                 );
                 keyring.reset().await?;
             }

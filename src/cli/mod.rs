@@ -1,9 +1,9 @@
 //! The command line. Each command parses its flags, calls one feature and formats the result; none
 //! touches the database itself.
 //!
-//! A command is a clap type with a `run` method. `Global` holds what all of them share: the settings
-//! and the *engine*, which is opened on first use and closed when the command ends. A command acts
-//! for the *operator*, who has no limits, unless `--customer` names someone else.
+//! A command is a clap type with a `run` method. `Global` holds what all of them share: the
+//! settings and the *engine*, which is opened on first use and closed when the command ends. A
+//! command acts for the *operator*, who has no limits, unless `--customer` names someone else.
 //!
 //! Results go to standard output. *Notices* (progress, hints and errors) go to standard error.
 
@@ -32,7 +32,8 @@ use crate::text::printable;
 const STATUS_AFTER_SIGINT: u8 = 130;
 const STATUS_AFTER_SIGTERM: u8 = 143;
 
-/// A web reader that sites are glad to let in: keyword reports, web tools for AI agents, and site knowledge.
+/// A web reader that sites are glad to let in: keyword reports, web tools for AI agents, and site
+/// knowledge.
 #[derive(Parser)]
 #[command(
     name = "wellread",
@@ -101,7 +102,8 @@ pub fn main() -> ExitCode {
         .map_err(Into::into)
         .and_then(|runtime| {
             let result = runtime.block_on(run(command, &global));
-            // A name lookup or a read of standard input cannot be cancelled, and is not worth waiting for.
+            // A name lookup or a read of standard input cannot be cancelled, and is not worth
+            // waiting for.
             runtime.shutdown_background();
             result
         });

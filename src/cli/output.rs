@@ -1,4 +1,5 @@
-//! Reading the user's files and writing to the terminal. A closed pipe is an error here, never a panic.
+//! Reading the user's files and writing to the terminal. A closed pipe is an error here, never a
+//! panic.
 
 use std::fmt::Display;
 use std::io::{self, Read, Write};
@@ -8,6 +9,7 @@ use anyhow::{Context, ensure};
 use serde::Serialize;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt::layer;
 use tracing_subscriber::prelude::*;
 
 /// The largest file that a command reads.
@@ -69,27 +71,24 @@ pub enum Log {
     Structured,
 }
 
-/// Logs this program's own events to standard error. Those of its libraries could hold an address or a secret.
+/// Logs this program's own events to standard error. Those of its libraries could hold an address
+/// or a secret.
 pub fn start_logging(log: Log) {
     let own =
         |level| tracing_subscriber::registry().with(Targets::new().with_target("wellread", level));
-    let layer = tracing_subscriber::fmt::layer;
+    // Starting fails only if a log is running already.
     let _ = match log {
-        Log::Warnings => own(Level::WARN)
-            .with(
-                layer()
-                    .with_writer(io::stderr)
-                    .without_time()
-                    .with_target(false),
-            )
-            .try_init(),
-        Log::Structured => own(Level::INFO)
-            .with(
-                tracing_subscriber::fmt::layer()
-                    .json()
-                    .flatten_event(true)
-                    .with_writer(io::stderr),
-            )
-            .try_init(),
+        Log::Warnings => {
+            let plain = layer().without_time().with_target(false);
+            own(Level::WARN)
+                .with(plain.with_writer(io::stderr))
+                .try_init()
+        }
+        Log::Structured => {
+            let json = layer().json().flatten_event(true);
+            own(Level::INFO)
+                .with(json.with_writer(io::stderr))
+                .try_init()
+        }
     };
 }

@@ -29,7 +29,7 @@ pub struct Explain {
 }
 
 #[derive(Serialize)]
-struct Verdict<'a> {
+struct Explanation<'a> {
     url: &'a str,
     allowed: bool,
     rule: Option<String>,
@@ -40,26 +40,15 @@ struct Verdict<'a> {
 
 impl Explain {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        // A whole user agent stands for its first word.
-        let token = |agent: &String| {
-            agent
-                .trim()
-                .split('/')
-                .next()
-                .unwrap_or_default()
-                .to_owned()
-        };
-        let robots = Robots::parse(
-            &output::read_file(&self.file)?,
-            &self.agent.iter().map(token).collect::<Vec<_>>(),
-        );
+        let tokens: Vec<_> = self.agent.iter().map(|agent| token(agent)).collect();
+        let robots = Robots::parse(&output::read_file(&self.file)?, &tokens);
         let urls = self
             .addresses
             .iter()
             .map(|address| locate(address))
             .collect::<anyhow::Result<Vec<_>>>()?;
         for (address, url) in self.addresses.iter().zip(urls) {
-            let verdict = Verdict {
+            let explanation = Explanation {
                 url: address,
                 allowed: robots.bars(&url).is_none(),
                 rule: robots.deciding_rule(&url).map(ToString::to_string),
@@ -73,12 +62,18 @@ impl Explain {
                     .collect(),
             };
             match self.format {
-                Format::Json => output::json(&verdict)?,
-                Format::Text => output::line(sentence(&verdict, &url))?,
+                Format::Json => output::json(&explanation)?,
+                Format::Text => output::line(sentence(&explanation, &url))?,
             }
         }
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// A whole user agent stands for its first word.
+fn token(agent: &str) -> String {
+    let name = agent.trim().split('/').next();
+    name.unwrap_or_default().to_owned()
 }
 
 fn locate(address: &str) -> anyhow::Result<Url> {
@@ -97,20 +92,20 @@ fn locate(address: &str) -> anyhow::Result<Url> {
     Ok(url)
 }
 
-fn sentence(verdict: &Verdict, url: &Url) -> String {
-    let mut parts = vec![match (&verdict.rule, verdict.group) {
+fn sentence(explanation: &Explanation, url: &Url) -> String {
+    let mut parts = vec![match (&explanation.rule, explanation.group) {
         _ if is_robots_txt(url) => "robots.txt itself is always allowed".into(),
         (Some(rule), Some(group)) => format!("{rule} (group {group})"),
         (_, Some(group)) => format!("no rule matches (group {group})"),
         (_, None) => "no group applies to this agent".into(),
     }];
     parts.extend(
-        verdict
+        explanation
             .crawl_delay
             .map(|seconds| format!("Crawl-delay {seconds} s")),
     );
-    parts.extend(verdict.preferences.iter().map(ToString::to_string));
-    let word = if verdict.allowed {
+    parts.extend(explanation.preferences.iter().map(ToString::to_string));
+    let word = if explanation.allowed {
         "allowed"
     } else {
         "disallowed"
@@ -118,6 +113,6 @@ fn sentence(verdict: &Verdict, url: &Url) -> String {
     format!(
         "{word:<10}  {}  {}",
         one_line(&parts.join("; ")),
-        one_line(verdict.url)
+        one_line(explanation.url)
     )
 }

@@ -1,6 +1,7 @@
 //! Customers, their API keys and their dashboard sessions. Only digests of secrets are stored.
 //!
-//! Each query for a customer's rows takes the customer, but for the two that find out who is calling from a secret.
+//! Each query for a customer's rows takes the customer, but for the two that find out who is
+//! calling from a secret.
 
 use std::time::Duration;
 
@@ -130,7 +131,8 @@ impl Store {
     /// Every customer but the built-in operator, by name.
     pub async fn customers(&self) -> Result<Vec<Customer>> {
         let select = "SELECT id, name, plan, daily_pages, created_at,
-                          COALESCE((SELECT used FROM usage WHERE customer = c.id AND day = {now} / $1), 0),
+                          COALESCE((SELECT used FROM usage WHERE customer = c.id
+                      AND day = {now} / $1), 0),
                           (SELECT COUNT(*) FROM api_keys WHERE customer = c.id)
                       FROM customers c WHERE id <> $2 ORDER BY lower(name)";
         let rows = self
@@ -171,7 +173,8 @@ impl Store {
         Ok(())
     }
 
-    /// Everything that the customer owns cascades. Records of requests stay, under an id that now names nobody.
+    /// Everything that the customer owns cascades. Records of requests stay, under an id that now
+    /// names nobody.
     pub async fn delete_customer(&self, id: &CustomerId) -> Result<()> {
         let delete = self.sql("DELETE FROM customers WHERE id = $1");
         delete.bind(&id.0).execute(&self.writers).await?;
@@ -204,7 +207,8 @@ impl Store {
         most: i64,
     ) -> Result<bool> {
         let insert = "INSERT INTO api_keys (id, customer, digest, ending, label, role, created_at)
-                      SELECT $1, $2, $3, $4, $5, $6, $7 WHERE (SELECT COUNT(*) FROM api_keys WHERE customer = $2) < $8";
+                      SELECT $1, $2, $3, $4, $5, $6, $7 WHERE (SELECT COUNT(*) FROM api_keys
+                      WHERE customer = $2) < $8";
         let query = self
             .sql(insert)
             .bind(&key.id)
@@ -220,7 +224,8 @@ impl Store {
 
     /// Oldest first.
     pub async fn api_keys(&self, customer: &CustomerId) -> Result<Vec<ApiKey>> {
-        let select = "SELECT id, label, role, ending, created_at FROM api_keys WHERE customer = $1 ORDER BY created_at, id";
+        let select = "SELECT id, label, role, ending, created_at FROM api_keys
+                      WHERE customer = $1 ORDER BY created_at, id";
         let rows: Vec<(String, String, String, String, i64)> = self
             .rows(select)
             .bind(&customer.0)
@@ -258,7 +263,8 @@ impl Store {
 
     pub async fn caller_with_session(&self, digest: &str) -> Result<Option<Caller>> {
         let select = "SELECT c.id, c.name, c.plan, k.role, k.id
-                      FROM sessions s JOIN api_keys k ON k.id = s.api_key JOIN customers c ON c.id = k.customer
+                      FROM sessions s JOIN api_keys k ON k.id = s.api_key JOIN customers c
+                      ON c.id = k.customer
                       WHERE s.digest = $1 AND s.expires_at > {now}";
         Ok(self
             .rows(select)

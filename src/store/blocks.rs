@@ -18,13 +18,15 @@ impl Store {
 
     /// Whether the block is new.
     pub async fn add_block(&self, domain: &Host) -> Result<bool> {
-        // A public suffix covers many sites, so its block is filed under none and looked at for all.
+        // A public suffix covers many sites, so its block is filed under none and looked at for
+        // all.
         let site = if domain.is_public_suffix() {
             String::new()
         } else {
             domain.site().as_str().to_owned()
         };
-        let insert = "INSERT INTO blocks (domain, site, created_at) VALUES ($1, $2, {now}) ON CONFLICT DO NOTHING";
+        let insert = "INSERT INTO blocks (domain, site, created_at) VALUES ($1, $2, {now})
+                      ON CONFLICT DO NOTHING";
         let query = self.sql(insert).bind(domain.as_str()).bind(site);
         Ok(query.execute(&self.writers).await?.rows_affected() == 1)
     }

@@ -1,4 +1,5 @@
-//! Copies a SQLite installation into PostgreSQL. It goes by the schema, so no table can be forgotten.
+//! Copies a SQLite installation into PostgreSQL. It goes by the schema, so no table can be
+//! forgotten.
 
 use futures_util::TryStreamExt;
 use sqlx::any::AnyRow;
@@ -17,15 +18,16 @@ struct Table {
 }
 
 impl Store {
-    /// Copies every row into a database that has not been used, and counts the rows of each table. The copy is of one
-    /// moment, and arrives whole or not at all.
+    /// Copies every row into a database that has not been used, and counts the rows of each table.
+    /// The copy is of one moment, and arrives whole or not at all.
     pub async fn copy_into(&self, target: &Self) -> Result<Vec<(String, u64)>> {
         if (self.dialect, target.dialect) != (Dialect::Sqlite, Dialect::Postgres) {
             return Err(Error::Input(
                 "the setting `database` must name SQLite, and --to a PostgreSQL address".into(),
             ));
         }
-        // A write transaction, so that a process which is still running can request nothing that the copy would lack.
+        // A write transaction, so that a process which is still running can request nothing that
+        // the copy would lack.
         let mut from = self.begin().await?;
         let mut to = target.begin().await?;
         target
@@ -33,9 +35,11 @@ impl Store {
             .execute(to.conn())
             .await?;
         let tables = self.tables(&mut from).await?;
-        // `customers` and `duties` are filled by the migrations and by a retention run, even where nothing has been read.
+        // `customers` and `duties` are filled by the migrations and by a retention run, even where
+        // nothing has been read.
         let unused_operator = "DELETE FROM customers WHERE id = 'operator'
-                               AND NOT EXISTS (SELECT 1 FROM assistants) AND NOT EXISTS (SELECT 1 FROM analyses)";
+                               AND NOT EXISTS (SELECT 1 FROM assistants) AND NOT EXISTS (SELECT 1
+                               FROM analyses)";
         target.sql(unused_operator).execute(to.conn()).await?;
         target.sql("DELETE FROM duties").execute(to.conn()).await?;
         let mut counts = Vec::new();
@@ -44,7 +48,8 @@ impl Store {
             let any = sqlx::query(AssertSqlSafe(any));
             if any.fetch_optional(to.conn()).await?.is_some() {
                 return Err(Error::Input(format!(
-                    "the PostgreSQL database is already in use (it has rows in {}); copy into a new, empty one",
+                    "the PostgreSQL database is already in use (it has rows in {}); copy into a \
+                     new, empty one",
                     table.name
                 )));
             }
@@ -59,7 +64,8 @@ impl Store {
     async fn tables(&self, tx: &mut Tx) -> Result<Vec<Table>> {
         let select = "WITH RECURSIVE chain (name, depth) AS (
                           SELECT name, 0 FROM sqlite_master
-                          WHERE type = 'table' AND name NOT GLOB '_sqlx*' AND name NOT GLOB 'sqlite_*'
+                          WHERE type = 'table' AND name NOT GLOB '_sqlx*'
+                      AND name NOT GLOB 'sqlite_*'
                           UNION SELECT child.name, depth + 1 FROM chain, sqlite_master child,
                               pragma_foreign_key_list(child.name) parent
                           WHERE parent.\"table\" = chain.name AND child.name <> chain.name)

@@ -55,8 +55,8 @@ pub enum Dialect {
 pub struct Store {
     /// For queries that write nothing.
     readers: AnyPool,
-    /// SQLite has one writer, so this pool has one connection there. While holding a [`Tx`], use that alone: waiting
-    /// for either pool then can wait for ever.
+    /// SQLite has one writer, so this pool has one connection there. While holding a [`Tx`], use
+    /// that alone: waiting for either pool then can wait for ever.
     writers: AnyPool,
     pub dialect: Dialect,
 }
@@ -77,17 +77,18 @@ impl Tx {
 impl Store {
     pub async fn begin(&self) -> Result<Tx> {
         Ok(Tx(match self.dialect {
-            // A deferred transaction fails at its first write, without waiting, if another process wrote meanwhile.
+            // A deferred transaction fails at its first write, without waiting, if another process
+            // wrote meanwhile.
             Dialect::Sqlite => self.writers.begin_with("BEGIN IMMEDIATE").await?,
             Dialect::Postgres => self.writers.begin().await?,
         }))
     }
 
-    /// A transaction for statements that look up each of their `{rows}` by key. PostgreSQL would otherwise plan them
-    /// as scans while a table is small, and keep those plans as it grows.
+    /// A transaction for statements that look up each of their `{rows}` by key. PostgreSQL would
+    /// otherwise plan them as scans while a table is small, and keep those plans as it grows.
     async fn begin_batch(&self) -> Result<Tx> {
-        const BY_INDEX: &str = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = off; \
-                                SET LOCAL enable_mergejoin = off; SET LOCAL jit = off";
+        const BY_INDEX: &str = "BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL enable_hashjoin = \
+                                off; SET LOCAL enable_mergejoin = off; SET LOCAL jit = off";
         match self.dialect {
             Dialect::Sqlite => self.begin().await,
             Dialect::Postgres => Ok(Tx(self.writers.begin_with(BY_INDEX).await?)),
@@ -156,11 +157,17 @@ impl From<sqlx::Error> for Error {
                 "its disk is full; free some space and try again".into()
             }
             sqlx::Error::Database(error) if error.message().contains("disk I/O error") => {
-                "its disk refused a read or write; free some space, or check the disk and its quotas".into()
+                "its disk refused a read or write; free some space, or check the disk and its \
+                 quotas"
+                    .into()
             }
-            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == "40P01") => DEADLOCK.into(),
+            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == "40P01") => {
+                DEADLOCK.into()
+            }
             sqlx::Error::Database(error) => error.message().into(),
-            sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not overloaded".into(),
+            sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not \
+                overloaded"
+                .into(),
             other => other.to_string(),
         })
     }

@@ -14,9 +14,10 @@ use super::{Dialect, Store};
 use crate::error::{Error, Result};
 use crate::time::DAY;
 
-/// `secure_delete` overwrites deleted text. With `synchronous = NORMAL` a commit survives any end of the process; a
-/// power cut can lose the last ones, but never damages the file.
-const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 30000; PRAGMA secure_delete = ON; PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON";
+/// `secure_delete` overwrites deleted text. With `synchronous = NORMAL` a commit survives any end
+/// of the process; a power cut can lose the last ones, but never damages the file.
+const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 30000; PRAGMA secure_delete = ON; PRAGMA \
+                            synchronous = NORMAL; PRAGMA foreign_keys = ON";
 /// A worker that freezes in a transaction must not keep a site's row locked for the others.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
@@ -28,7 +29,8 @@ const POSTGRES_WAIT: Duration = Duration::from_secs(15);
 const PING_AFTER_IDLE: Duration = Duration::from_millis(250);
 
 impl Store {
-    /// Opens the database, which is created and migrated if need be. Processes may do so at the same time.
+    /// Opens the database, which is created and migrated if need be. Processes may do so at the
+    /// same time.
     pub async fn open(address: &str) -> Result<Self> {
         sqlx::any::install_default_drivers();
         match address.split_once(':').map(|(scheme, _)| scheme) {
@@ -58,7 +60,8 @@ impl Store {
             ))
         };
         let file = std::path::absolute(&file).map_err(|error| cannot_open(error.to_string()))?;
-        // sqlx has no migration lock for SQLite, and a switch to WAL does not wait for other processes.
+        // sqlx has no migration lock for SQLite, and a switch to WAL does not wait for other
+        // processes.
         let _lock = lock_folder(file.parent().unwrap_or(&file))
             .await
             .map_err(|error| cannot_open(error.to_string()))?;
@@ -79,7 +82,8 @@ impl Store {
 
         let pool = |size| pool(size, SQLITE_SETUP).acquire_timeout(SQLITE_WAIT);
         let writers = pool(1).connect_with(options.clone()).await?;
-        // Closed only now, since the last connection to close takes the write-ahead log down with it.
+        // Closed only now, since the last connection to close takes the write-ahead log down with
+        // it.
         first.close().await?;
         Ok(Self {
             readers: pool(SQLITE_READERS).connect_lazy_with(options),
@@ -102,7 +106,8 @@ impl Store {
         migrate(&mut first).await?;
         first.close().await?;
         let pool = pool(POSTGRES_CONNECTIONS, POSTGRES_SETUP).acquire_timeout(POSTGRES_WAIT);
-        // A connection that has lain idle may have been cut by a restart; a busy one is not worth the round trip.
+        // A connection that has lain idle may have been cut by a restart; a busy one is not worth
+        // the round trip.
         let pool = pool.before_acquire(|connection, about| {
             Box::pin(async move {
                 Ok(about.idle_for < PING_AFTER_IDLE || connection.ping().await.is_ok())

@@ -64,8 +64,8 @@ macro_rules! requests {
 }
 
 impl Store {
-    /// Up to `most` requests to a domain and its subdomains, oldest first. They start at `since`, with the sites
-    /// whose names come after `after_site`.
+    /// Up to `most` requests to a domain and its subdomains, oldest first. They start at `since`,
+    /// with the sites whose names come after `after_site`.
     pub async fn requests(
         &self,
         domain: &Host,
@@ -97,7 +97,8 @@ impl Store {
         within: Duration,
     ) -> Result<Vec<(String, Option<i64>, i64)>> {
         let since = self.now().await?.timestamp_millis() - millis(within);
-        let select = "SELECT profile, status, COUNT(*) FROM requests WHERE started_at > $1 GROUP BY profile, status";
+        let select = "SELECT profile, status, COUNT(*) FROM requests WHERE started_at > $1
+                      GROUP BY profile, status";
         Ok(self
             .rows(select)
             .bind(since)
@@ -108,7 +109,8 @@ impl Store {
     /// The token that the domain's owner has been given, which is `fresh` if there was none.
     pub async fn proof_token(&self, domain: &Host, fresh: &str) -> Result<String> {
         let upsert = "INSERT INTO domain_proofs (domain, token, created_at) VALUES ($1, $2, {now})
-                      ON CONFLICT (domain) DO UPDATE SET token = domain_proofs.token RETURNING token";
+                      ON CONFLICT (domain) DO UPDATE SET token = domain_proofs.token
+                      RETURNING token";
         let mut tx = self.begin().await?;
         let token = self
             .scalar(upsert)

@@ -24,6 +24,9 @@ const ROWS: &[&[&str]] = &[
     &["cli", "internals"],
 ];
 
+/// These parse, call a feature and format.
+const FRONTS: [&str; 2] = ["cli", "server"];
+
 /// The names from the crate's root to a module or an item, as in `["reader", "net", "Admitted"]`.
 type ItemPath = Vec<String>;
 
@@ -32,14 +35,7 @@ struct Sources(BTreeMap<ItemPath, Vec<ItemPath>>);
 
 impl Sources {
     fn of_crate() -> Self {
-        let mut files = Vec::new();
-        read_folder(
-            &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
-            &[],
-            &mut files,
-        );
-        files.retain(|(module, _)| module != &["lib"] && module != &["main"]);
-        Self::of(files)
+        Self::of(files_of_crate())
     }
 
     fn of(files: Vec<(ItemPath, String)>) -> Self {
@@ -103,6 +99,17 @@ impl Sources {
             .collect()
     }
 
+    /// The files of the fronts that import from the store by name. A type that a feature re-exports
+    /// is part of that feature's interface.
+    fn fronts_that_import_the_store(&self) -> BTreeSet<String> {
+        let is_store = |item: &ItemPath| item.first().is_some_and(|top| top == "store");
+        self.0
+            .iter()
+            .filter(|(file, items)| is_front(file) && items.iter().any(is_store))
+            .map(|(file, _)| file.join("::"))
+            .collect()
+    }
+
     /// The imports that close a circle among the files and subfolders of one folder.
     fn imports_in_circles(&self) -> BTreeSet<String> {
         let mut between_siblings: BTreeSet<(ItemPath, ItemPath)> = BTreeSet::new();
@@ -118,6 +125,35 @@ impl Sources {
             .map(|(from, to)| format!("{} imports {}", from.join("::"), to.join("::")))
             .collect()
     }
+}
+
+fn is_front(module: &[String]) -> bool {
+    module
+        .first()
+        .is_some_and(|top| FRONTS.contains(&top.as_str()))
+}
+
+/// The files of the fronts that import the store, or take it from the engine.
+fn fronts_that_use_the_store(files: Vec<(ItemPath, String)>) -> BTreeSet<String> {
+    let callers: Vec<_> = files
+        .iter()
+        .filter(|(file, source)| is_front(file) && source.contains(".store()"))
+        .map(|(file, _)| file.join("::"))
+        .collect();
+    let mut found = Sources::of(files).fronts_that_import_the_store();
+    found.extend(callers);
+    found
+}
+
+fn files_of_crate() -> Vec<(ItemPath, String)> {
+    let mut files = Vec::new();
+    read_folder(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("src"),
+        &[],
+        &mut files,
+    );
+    files.retain(|(module, _)| module != &["lib"] && module != &["main"]);
+    files
 }
 
 fn read_folder(folder: &Path, module: &[String], files: &mut Vec<(ItemPath, String)>) {
@@ -210,13 +246,44 @@ fn no_imports_form_a_circle() {
 }
 
 #[test]
-fn an_import_is_seen_in_a_group_and_behind_a_re_export() {
-    let file = |module: &str, source: &str| {
-        (
-            module.split("::").map(String::from).collect(),
-            source.to_owned(),
-        )
+fn fronts_call_features_and_not_the_store() {
+    let found = fronts_that_use_the_store(files_of_crate());
+    assert!(found.is_empty(), "{found:#?}");
+}
+
+#[test]
+fn the_servers_fronts_do_not_import_each_other() {
+    let front = |module: &[String]| match module {
+        [top, name, ..] if top == "server" => ["api", "dashboard", "mcp"]
+            .iter()
+            .position(|front| front == name),
+        _ => None,
     };
+    for (file, target) in Sources::of_crate().imports() {
+        if let Some((from, to)) = front(file).zip(front(&target)) {
+            assert_eq!(from, to, "{file:?} imports {target:?}");
+        }
+    }
+}
+
+fn file(module: &str, source: &str) -> (ItemPath, String) {
+    let path = module.split("::").map(String::from).collect();
+    (path, source.to_owned())
+}
+
+#[test]
+fn the_store_is_seen_in_an_import_and_in_a_call() {
+    let found = fronts_that_use_the_store(vec![
+        file("cli::log", "use crate::{error::Error, store::Store};"),
+        file("server::api", "fn count() { app.engine.store().count() }"),
+        file("server::mcp", "use crate::admin::Usage;"),
+        file("admin", "pub use crate::store::Usage;"),
+    ]);
+    assert_eq!(Vec::from_iter(found), ["cli::log", "server::api"]);
+}
+
+#[test]
+fn an_import_is_seen_in_a_group_and_behind_a_re_export() {
     let sources = Sources::of(vec![
         file("reader", "pub use self::page::Page;"),
         file("reader::page", "use super::{cache::Slot, Reader};"),

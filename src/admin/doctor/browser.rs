@@ -1,4 +1,5 @@
-//! Whether the browser really runs a page's scripts. Being installed is not enough: its sandbox may be refused.
+//! Whether the browser really runs a page's scripts. Being installed is not enough: its sandbox may
+//! be refused.
 
 use tokio::time::Instant;
 use url::Url;
@@ -8,7 +9,8 @@ use crate::profile::ANALYSIS;
 use crate::reader::browser::{Browser, Failure, Job, Kind, Loaded, Source, find_chromium};
 use crate::settings::Settings;
 
-const PAGE: &str = "<body><script>document.body.innerHTML = '<p>' + 'The script has run. '.repeat(40) + '</p>'</script>";
+const PAGE: &str = "<body><script>document.body.innerHTML = '<p>' + 'The script has run. \
+                    '.repeat(40) + '</p>'</script>";
 
 struct NoNetwork;
 
@@ -37,19 +39,16 @@ pub async fn check(settings: &Settings) -> Checked {
         user_agent: &settings.bot(&ANALYSIS).user_agent,
         deadline: None,
     };
-    Ok(
-        match Browser::new(&settings.browser)
-            .render(job, &NoNetwork)
-            .await
-        {
-            Ok(page) if page.html.contains("run. The script") => {
-                (Verdict::Ok, format!("{} runs scripts", program.display()))
-            }
-            Err(Failure::Unavailable(why) | Failure::Page(why)) => (Verdict::Problem, why),
-            Ok(_) | Err(Failure::OutOfTime) => (
-                Verdict::Problem,
-                format!("{} did not run a test script", program.display()),
-            ),
-        },
-    )
+    let browser = Browser::new(&settings.browser);
+    let rendered = browser.render(job, &NoNetwork).await;
+    Ok(match rendered {
+        Ok(page) if page.html.contains("run. The script") => {
+            (Verdict::Ok, format!("{} runs scripts", program.display()))
+        }
+        Err(Failure::Unavailable(why) | Failure::Page(why)) => (Verdict::Problem, why),
+        Ok(_) | Err(Failure::OutOfTime) => (
+            Verdict::Problem,
+            format!("{} did not run a test script", program.display()),
+        ),
+    })
 }

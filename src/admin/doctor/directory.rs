@@ -84,7 +84,8 @@ fn verify(reply: &Reply, authority: &str, key_id: &str) -> Result<(), String> {
             .parse::<Dictionary>()
             .unwrap_or_default()
     };
-    let (inputs, signatures) = (dictionary("signature-input"), dictionary("signature"));
+    let inputs = dictionary("signature-input");
+    let signatures = dictionary("signature");
     let covered = format!("\"@authority\";req: {authority}\n\"content-digest\": {digest}\n");
     for key in keys {
         let is_signed = |(label, input)| {
@@ -95,7 +96,8 @@ fn verify(reply: &Reply, authority: &str, key_id: &str) -> Result<(), String> {
         };
         if !inputs.iter().any(is_signed) {
             return Err(format!(
-                "has no valid signature for {authority} by the key {}; check identity.origin and the clock on the server",
+                "has no valid signature for {authority} by the key {}; check identity.origin and \
+                 the clock on the server",
                 key["kid"]
             ));
         }
@@ -109,19 +111,14 @@ fn signs(key: &Value, covered: &str, input: &ListEntry, signature: &ListEntry) -
         return None;
     };
     let seconds = |name: &str| list.params.get(name)?.as_integer().map(i64::from);
-    (seconds("created")?..seconds("expires")?)
-        .contains(&chrono::Utc::now().timestamp())
-        .then_some(())?;
-    let base = format!(
-        "{covered}\"@signature-params\": {}",
-        vec![input.clone()].serialize()?
-    );
-    let public =
-        VerifyingKey::try_from(URL_SAFE_NO_PAD.decode(key["x"].as_str()?).ok()?.as_slice()).ok()?;
-    public
-        .verify_strict(
-            base.as_bytes(),
-            &Signature::from_slice(signature.bare_item.as_byte_sequence()?).ok()?,
-        )
-        .ok()
+    let validity = seconds("created")?..seconds("expires")?;
+    if !validity.contains(&chrono::Utc::now().timestamp()) {
+        return None;
+    }
+    let parameters = vec![input.clone()].serialize()?;
+    let base = format!("{covered}\"@signature-params\": {parameters}");
+    let public = URL_SAFE_NO_PAD.decode(key["x"].as_str()?).ok()?;
+    let public = VerifyingKey::try_from(public.as_slice()).ok()?;
+    let signature = Signature::from_slice(signature.bare_item.as_byte_sequence()?).ok()?;
+    public.verify_strict(base.as_bytes(), &signature).ok()
 }

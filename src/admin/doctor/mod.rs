@@ -19,6 +19,8 @@ use crate::time::show;
 
 /// Signatures start five seconds early, so a clock that is further ahead makes them invalid.
 const LARGEST_SKEW_S: i64 = 5;
+/// Room for the one word that the model is asked for, and for any preamble.
+const TEST_ANSWER_TOKENS: usize = 256;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -234,7 +236,7 @@ async fn model(settings: &Settings) -> Checked {
     let prompt = Prompt {
         instructions: "Answer with the word ready.",
         data: "Ready?",
-        answer_tokens: 256,
+        answer_tokens: TEST_ANSWER_TOKENS,
         schema: None,
     };
     Chat::new(model)?

@@ -105,8 +105,8 @@ impl Zone {
         }
     }
 
-    /// The first and last moment at which clocks show this. They differ in the hour that autumn repeats. A time
-    /// that spring skips is taken an hour later.
+    /// The first and last moment at which clocks show this. They differ in the hour that autumn
+    /// repeats. A time that spring skips is taken an hour later.
     fn moments(self, shown: NaiveDateTime) -> Option<(Time, Time)> {
         let at = |shown| match self {
             Self::Fixed(offset) => offset.from_local_datetime(&shown).map(|time| time.to_utc()),
@@ -118,8 +118,8 @@ impl Zone {
     }
 }
 
-/// All the time that the words cover: a date is a whole day, and `14:30` a whole minute. `zone` applies unless the
-/// words name their own.
+/// All the time that the words cover: a date is a whole day, and `14:30` a whole minute. `zone`
+/// applies unless the words name their own.
 pub fn parse(typed: &str, zone: Zone, now: Time) -> Result<Range<Time>> {
     let text = tidy(typed);
     if let Some(instant) = instant(&text, now) {
@@ -146,8 +146,8 @@ pub fn parse(typed: &str, zone: Zone, now: Time) -> Result<Range<Time>> {
     };
     span.ok_or_else(|| {
         Error::Input(format!(
-            "{typed:?} is not a time that can be read one way only; write it like 2026-03-04, \"2026-03-04 14:30 \
-             Europe/Lisbon\", \"04/Mar/2026:14:30:00 +0200\" or \"2 hours ago\""
+            "{typed:?} is not a time that can be read one way only; write it like 2026-03-04, \
+             \"2026-03-04 14:30 Europe/Lisbon\", \"04/Mar/2026:14:30:00 +0200\" or \"2 hours ago\""
         ))
     })
 }

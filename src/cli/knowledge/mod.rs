@@ -125,10 +125,8 @@ impl Command {
                 target,
             } => {
                 let engine = cli.reader().await?;
-                let (knowledge, customer) = (
-                    Knowledge::new(engine.clone()),
-                    target.customer.id(engine).await?,
-                );
+                let knowledge = Knowledge::new(engine.clone());
+                let customer = target.customer.id(engine).await?;
                 let crawl = knowledge
                     .start_crawl(&customer, &target.assistant, &url, products)
                     .await?;
@@ -183,10 +181,9 @@ impl Action {
             let found = Work::new(engine, &knowledge, &open(target).await?)
                 .search(query)
                 .await?;
-            found
-                .warning
-                .iter()
-                .for_each(|warning| output::notice(format_args!("note: {warning}")));
+            if let Some(warning) = &found.warning {
+                output::notice(format_args!("note: {warning}"));
+            }
             Ok(found)
         };
         match self {
@@ -201,10 +198,8 @@ impl Action {
             }
             Self::Show { url, target } => {
                 let page = knowledge.page(&open(&target).await?, &url).await?;
-                let (read, text) = (
-                    show(&page.read_at),
-                    page.text.as_deref().unwrap_or_default(),
-                );
+                let read = show(&page.read_at);
+                let text = page.text.as_deref().unwrap_or_default();
                 print(
                     target.format,
                     &page,
@@ -217,14 +212,12 @@ impl Action {
                 by,
                 target,
             } => {
-                let found = find(
-                    &target,
-                    &Query {
-                        by,
-                        ..Query::new(&query.join(" "), limit)
-                    },
-                )
-                .await?;
+                let words = query.join(" ");
+                let query = Query {
+                    by,
+                    ..Query::new(&words, limit)
+                };
+                let found = find(&target, &query).await?;
                 match target.format {
                     Format::Json => found.hits.iter().try_for_each(output::json)?,
                     Format::Text => output::line(found.to_string().trim_end())?,

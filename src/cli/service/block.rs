@@ -37,7 +37,8 @@ enum Action {
     Remove { domain: String },
     /// Show the blocked domains
     List,
-    /// Give the DNS record with which an owner proves control, and check it; fails until it is published
+    /// Give the DNS record with which an owner proves control, and check it; fails until it is
+    /// published
     Verify { domain: String },
 }
 
@@ -53,8 +54,8 @@ impl Block {
                 let domain = blocked_domain(&domain)?;
                 ensure!(
                     all_sites || !domain.is_public_suffix(),
-                    "{domain} is not one site's domain: a block would cover every site under it. Name a domain like \
-                     example.com, or add --all-sites"
+                    "{domain} is not one site's domain: a block would cover every site under it. \
+                     Name a domain like example.com, or add --all-sites"
                 );
                 add(engine, &domain, purge, self.format).await?;
             }
@@ -121,7 +122,8 @@ async fn add(engine: &Engine, domain: &Host, purge: bool, format: Format) -> any
     }) = purged
     {
         output::line(format_args!(
-            "Its text is deleted. Cached pages: {cached_pages}; reports: {reports}; assistants' pages: {knowledge_pages}."
+            "Its text is deleted. Cached pages: {cached_pages}; reports: {reports}; assistants' \
+             pages: {knowledge_pages}."
         ))?;
     }
     Ok(())
@@ -137,9 +139,14 @@ fn describe(domain: &Host, proof: &Proof) -> String {
     let verdict = match problem {
         _ if *verified => format!("Verified: whoever was given this record controls {domain}."),
         Some(problem) => {
-            format!("Not verified: DNS gave no answer ({problem}). Send the owner the record, and try again.")
+            format!(
+                "Not verified: DNS gave no answer ({problem}). Send the owner the record, and \
+                     try again."
+            )
         }
-        None => "Not verified: the record is not published yet. Send it to the owner, then run this again.".into(),
+        None => "Not verified: the record is not published yet. Send it to the owner, then run \
+                 this again."
+            .into(),
     };
     format!("{name}. TXT \"{value}\"\n{verdict}")
 }

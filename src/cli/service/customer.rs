@@ -121,7 +121,8 @@ impl Customer {
                 accounts::customer_named(engine, &name).await?;
                 ensure!(
                     yes,
-                    "this deletes {name:?} with their keys, analyses and assistants for good; add --yes"
+                    "this deletes {name:?} with their keys, analyses and assistants for good; add \
+                     --yes"
                 );
                 accounts::delete_customer(engine, &name).await?;
                 output::notice("Deleted.");

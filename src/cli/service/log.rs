@@ -19,8 +19,8 @@ const KEY_SHOWN: usize = 8;
 
 #[derive(clap::Args)]
 #[command(
-    after_help = "A TIME is like 2026-03-04, \"2026-03-04 14:30 CET\", \"4 March 2026 2:30 pm Europe/Lisbon\", \
-                        \"04/Mar/2026:14:30:07 +0200\", yesterday or \"2 hours ago\"."
+    after_help = "A TIME is like 2026-03-04, \"2026-03-04 14:30 CET\", \"4 March 2026 2:30 pm \
+                  Europe/Lisbon\", \"04/Mar/2026:14:30:07 +0200\", yesterday or \"2 hours ago\"."
 )]
 pub struct Log {
     /// The domain; its subdomains and robots.txt are included

@@ -16,7 +16,8 @@ pub enum Retention {
         /// Count what would go, and change nothing
         #[arg(long)]
         dry_run: bool,
-        /// Also rewrite a SQLite file of any size, which clears its unused space; writers wait meanwhile
+        /// Also rewrite a SQLite file of any size, which clears its unused space; writers wait
+        /// meanwhile
         #[arg(long, conflicts_with = "dry_run")]
         vacuum: bool,
         /// json prints one object a line

@@ -34,7 +34,12 @@ struct Account {
 }
 
 /// Show the account and today's usage
-#[utoipa::path(get, path = "/v1/account", tag = "account", responses((status = 200, description = "The account.", body = Account)))]
+#[utoipa::path(
+    get,
+    path = "/v1/account",
+    tag = "account",
+    responses((status = 200, description = "The account.", body = Account))
+)]
 async fn get_account(State(app): State<App>, caller: Caller) -> Result<Json<Account>, Problem> {
     let usage = accounts::usage(&app.engine, &caller.customer).await?;
     let Caller {

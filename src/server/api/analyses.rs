@@ -26,8 +26,18 @@ pub fn routes() -> OpenApiRouter<App> {
 /// Start an analysis
 ///
 /// Once this is answered, the analysis survives a restart. Follow it at the address in `Location`.
-#[utoipa::path(post, path = "/v1/analyses", tag = "analyses", request_body = Request,
-    responses((status = 202, description = "It is queued.", body = Overview, headers(("Location" = String)))))]
+#[utoipa::path(
+    post,
+    path = "/v1/analyses",
+    tag = "analyses",
+    request_body = Request,
+    responses((
+        status = 202,
+        description = "It is queued.",
+        body = Overview,
+        headers(("Location" = String))
+    ))
+)]
 async fn start_analysis(
     State(app): State<App>,
     caller: Caller,
@@ -98,10 +108,22 @@ async fn delete_analysis(
 }
 
 /// Download the report as a file
-#[utoipa::path(get, path = "/v1/analyses/{id}/files/{file}", tag = "analyses",
+#[utoipa::path(
+    get,
+    path = "/v1/analyses/{id}/files/{file}",
+    tag = "analyses",
     params(("id" = String, Path), ("file" = inline(ReportFile), Path)),
-    responses((status = 200, description = "The file.", content(
-        (Report = "application/json"), (String = "text/html"), (String = "text/markdown"), (String = "text/csv")))))]
+    responses((
+        status = 200,
+        description = "The file.",
+        content(
+            (Report = "application/json"),
+            (String = "text/html"),
+            (String = "text/markdown"),
+            (String = "text/csv")
+        )
+    ))
+)]
 async fn download_report(
     State(app): State<App>,
     caller: Caller,
@@ -118,9 +140,14 @@ struct ScoreRequest {
 }
 
 /// Score a draft against the report, storing nothing
-#[utoipa::path(post, path = "/v1/analyses/{id}/score", tag = "analyses", params(("id" = String, Path)),
+#[utoipa::path(
+    post,
+    path = "/v1/analyses/{id}/score",
+    tag = "analyses",
+    params(("id" = String, Path)),
     request_body = ScoreRequest,
-    responses((status = 200, description = "The report, with `score` and `draft`.", body = Report)))]
+    responses((status = 200, description = "The report, with `score` and `draft`.", body = Report))
+)]
 async fn score_draft(
     State(app): State<App>,
     caller: Caller,
@@ -133,8 +160,14 @@ async fn score_draft(
 }
 
 /// Include or exclude pages and terms, with no new request to a site
-#[utoipa::path(put, path = "/v1/analyses/{id}/choices", tag = "analyses", params(("id" = String, Path)),
-    request_body = Choices, responses((status = 200, description = "The report, built anew.", body = Report)))]
+#[utoipa::path(
+    put,
+    path = "/v1/analyses/{id}/choices",
+    tag = "analyses",
+    params(("id" = String, Path)),
+    request_body = Choices,
+    responses((status = 200, description = "The report, built anew.", body = Report))
+)]
 async fn change_choices(
     State(app): State<App>,
     caller: Caller,
@@ -147,9 +180,17 @@ async fn change_choices(
 }
 
 /// Show what has changed since an earlier analysis
-#[utoipa::path(get, path = "/v1/analyses/{id}/compare/{earlier}", tag = "analyses",
+#[utoipa::path(
+    get,
+    path = "/v1/analyses/{id}/compare/{earlier}",
+    tag = "analyses",
     params(("id" = String, Path), ("earlier" = String, Path)),
-    responses((status = 200, description = "The pages and terms that came, went or moved.", body = Comparison)))]
+    responses((
+        status = 200,
+        description = "The pages and terms that came, went or moved.",
+        body = Comparison
+    ))
+)]
 async fn compare_analyses(
     State(app): State<App>,
     caller: Caller,

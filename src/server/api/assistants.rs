@@ -27,8 +27,15 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// List the assistants
-#[utoipa::path(get, path = "/v1/assistants", tag = "knowledge", params(Paging),
-    responses((status = 200, description = "The assistants, by name.", body = Paged<AssistantSummary>)))]
+#[utoipa::path(
+    get,
+    path = "/v1/assistants",
+    tag = "knowledge",
+    params(Paging),
+    responses(
+        (status = 200, description = "The assistants, by name.", body = Paged<AssistantSummary>)
+    )
+)]
 async fn list_assistants(
     State(app): State<App>,
     caller: Caller,
@@ -39,8 +46,13 @@ async fn list_assistants(
 }
 
 /// Show an assistant's number of pages and its limit
-#[utoipa::path(get, path = "/v1/assistants/{name}", tag = "knowledge", params(("name" = String, Path)),
-    responses((status = 200, description = "The assistant.", body = AssistantSummary)))]
+#[utoipa::path(
+    get,
+    path = "/v1/assistants/{name}",
+    tag = "knowledge",
+    params(("name" = String, Path)),
+    responses((status = 200, description = "The assistant.", body = AssistantSummary))
+)]
 async fn get_assistant(
     State(app): State<App>,
     caller: Caller,
@@ -51,8 +63,13 @@ async fn get_assistant(
 }
 
 /// Delete an assistant with its pages (administrator)
-#[utoipa::path(delete, path = "/v1/assistants/{name}", tag = "knowledge", params(("name" = String, Path)),
-    responses((status = 204, description = "The assistant is gone.")))]
+#[utoipa::path(
+    delete,
+    path = "/v1/assistants/{name}",
+    tag = "knowledge",
+    params(("name" = String, Path)),
+    responses((status = 204, description = "The assistant is gone."))
+)]
 async fn delete_assistant(
     State(app): State<App>,
     caller: Caller,
@@ -75,9 +92,18 @@ struct CrawlRequest {
 }
 
 /// Read a site into an assistant, which is made if it is new (administrator)
-#[utoipa::path(post, path = "/v1/assistants/{name}/crawls", tag = "knowledge", params(("name" = String, Path)),
+#[utoipa::path(
+    post,
+    path = "/v1/assistants/{name}/crawls",
+    tag = "knowledge",
+    params(("name" = String, Path)),
     request_body = CrawlRequest,
-    responses((status = 202, description = "The new crawl, or the same one if it is under way.", body = Crawl)))]
+    responses((
+        status = 202,
+        description = "The new crawl, or the same one if it is under way.",
+        body = Crawl
+    ))
+)]
 async fn start_crawl(
     State(app): State<App>,
     caller: Caller,
@@ -100,8 +126,15 @@ async fn start_crawl(
 }
 
 /// List the latest crawls
-#[utoipa::path(get, path = "/v1/assistants/{name}/crawls", tag = "knowledge", params(("name" = String, Path)),
-    responses((status = 200, description = "The last ten crawls, newest first.", body = Paged<Crawl>)))]
+#[utoipa::path(
+    get,
+    path = "/v1/assistants/{name}/crawls",
+    tag = "knowledge",
+    params(("name" = String, Path)),
+    responses(
+        (status = 200, description = "The last ten crawls, newest first.", body = Paged<Crawl>)
+    )
+)]
 async fn list_crawls(
     State(app): State<App>,
     caller: Caller,
@@ -116,9 +149,15 @@ async fn list_crawls(
 }
 
 /// Show a crawl's progress or result
-#[utoipa::path(get, path = "/v1/assistants/{name}/crawls/{id}", tag = "knowledge",
+#[utoipa::path(
+    get,
+    path = "/v1/assistants/{name}/crawls/{id}",
+    tag = "knowledge",
     params(("name" = String, Path), ("id" = String, Path)),
-    responses((status = 200, description = "What was kept, and what was skipped and why.", body = Crawl)))]
+    responses(
+        (status = 200, description = "What was kept, and what was skipped and why.", body = Crawl)
+    )
+)]
 async fn get_crawl(
     State(app): State<App>,
     caller: Caller,
@@ -142,8 +181,17 @@ async fn cancel_crawl(
 }
 
 /// List an assistant's pages
-#[utoipa::path(get, path = "/v1/assistants/{name}/pages", tag = "knowledge", params(("name" = String, Path), Paging),
-    responses((status = 200, description = "The pages without their text, by address.", body = Paged<KnownPage>)))]
+#[utoipa::path(
+    get,
+    path = "/v1/assistants/{name}/pages",
+    tag = "knowledge",
+    params(("name" = String, Path), Paging),
+    responses((
+        status = 200,
+        description = "The pages without their text, by address.",
+        body = Paged<KnownPage>
+    ))
+)]
 async fn list_pages(
     State(app): State<App>,
     caller: Caller,
@@ -195,9 +243,16 @@ struct KnowledgeQuery {
 }
 
 /// Search an assistant's knowledge
-#[utoipa::path(post, path = "/v1/assistants/{name}/search", tag = "knowledge", params(("name" = String, Path)),
+#[utoipa::path(
+    post,
+    path = "/v1/assistants/{name}/search",
+    tag = "knowledge",
+    params(("name" = String, Path)),
     request_body = KnowledgeQuery,
-    responses((status = 200, description = "The best passage of each of the best pages.", body = Found)))]
+    responses(
+        (status = 200, description = "The best passage of each of the best pages.", body = Found)
+    )
+)]
 async fn search_knowledge(
     State(app): State<App>,
     caller: Caller,
@@ -223,9 +278,18 @@ struct KnowledgeQuestion {
 }
 
 /// Answer a question from an assistant's knowledge, if the service has a model
-#[utoipa::path(post, path = "/v1/assistants/{name}/ask", tag = "knowledge", params(("name" = String, Path)),
+#[utoipa::path(
+    post,
+    path = "/v1/assistants/{name}/ask",
+    tag = "knowledge",
+    params(("name" = String, Path)),
     request_body = KnowledgeQuestion,
-    responses((status = 200, description = "An answer with its sources, or that there is none.", body = Answer)))]
+    responses((
+        status = 200,
+        description = "An answer with its sources, or that there is none.",
+        body = Answer
+    ))
+)]
 async fn ask_knowledge(
     State(app): State<App>,
     caller: Caller,

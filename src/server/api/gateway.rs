@@ -15,8 +15,17 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 /// Read a page
-#[utoipa::path(post, path = "/v1/fetch", tag = "gateway", request_body = FetchRequest,
-    responses((status = 200, description = "The page, or in `outcome` why it was not read.", body = Excerpt)))]
+#[utoipa::path(
+    post,
+    path = "/v1/fetch",
+    tag = "gateway",
+    request_body = FetchRequest,
+    responses((
+        status = 200,
+        description = "The page, or in `outcome` why it was not read.",
+        body = Excerpt
+    ))
+)]
 async fn web_fetch(
     State(app): State<App>,
     caller: Caller,
@@ -26,10 +35,21 @@ async fn web_fetch(
 }
 
 /// Search the web
-#[utoipa::path(post, path = "/v1/search", tag = "gateway", request_body = SearchRequest, responses(
-    (status = 200, description = "The results.", body = SearchResults),
-    (status = 502, description = "The search provider failed.", body = Problem, content_type = "application/problem+json"),
-))]
+#[utoipa::path(
+    post,
+    path = "/v1/search",
+    tag = "gateway",
+    request_body = SearchRequest,
+    responses(
+        (status = 200, description = "The results.", body = SearchResults),
+        (
+            status = 502,
+            description = "The search provider failed.",
+            body = Problem,
+            content_type = "application/problem+json"
+        )
+    )
+)]
 async fn web_search(
     State(app): State<App>,
     caller: Caller,

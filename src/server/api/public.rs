@@ -75,8 +75,16 @@ enum Prefix {
 }
 
 /// List the addresses that the bot connects from
-#[utoipa::path(get, path = "/bot/ips.json", tag = "public",
-    responses((status = 200, description = "Address ranges, in the form that search engines use.", body = Addresses)))]
+#[utoipa::path(
+    get,
+    path = "/bot/ips.json",
+    tag = "public",
+    responses((
+        status = 200,
+        description = "Address ranges, in the form that search engines use.",
+        body = Addresses
+    ))
+)]
 async fn get_addresses(State(app): State<App>) -> impl IntoResponse {
     let prefix = |range: &IpNet| match range.trunc() {
         IpNet::V4(range) => Prefix::V4(range.to_string()),

@@ -87,13 +87,19 @@ async fn page(app: &App, session: &Session, new: Option<NewKey>) -> Result<Marku
             section.card.highlight.stack role="status" {
                 h2 { "Your new key" }
                 p { "Copy it now. It is not stored, so it cannot be shown again." }
-                div.row { code.secret #secret { (new.secret) } button type="button" data-copy="secret" { "Copy" } }
+                div.row {
+                    code.secret #secret { (new.secret) }
+                    button type="button" data-copy="secret" { "Copy" }
+                }
             }
         }
         div.tiles {
             div.card.tile {
                 span { "Pages today" }
-                strong { (number(usage.used)) @if let Some(limit) = usage.limit { small { " of " (number(limit)) } } }
+                strong {
+                    (number(usage.used))
+                    @if let Some(limit) = usage.limit { small { " of " (number(limit)) } }
+                }
                 (quota_meter(usage))
             }
             div.card.tile { span { "The count resets" } strong.modest { (time(&usage.resets_at)) } }
@@ -103,11 +109,17 @@ async fn page(app: &App, session: &Session, new: Option<NewKey>) -> Result<Marku
         section.card.stack {
             h2 { "API keys" }
             p.muted {
-                "A key signs in here and calls the " a href="/openapi.json" { "API" } ". A member runs analyses and reads; "
-                "an administrator also reads sites and deletes; an owner also manages keys."
+                "A key signs in here and calls the " a href="/openapi.json" { "API" }
+                ". A member runs analyses and reads; an administrator also reads sites and "
+                "deletes; an owner also manages keys."
             }
             @if let Some(keys) = keys { (key_table(session, &keys)) (key_form(session)) }
-            @else { p.notice { "Your key has the role " (caller.role.as_str()) ". Ask an owner to make or revoke one." } }
+            @else {
+                p.notice {
+                    "Your key has the role " (caller.role.as_str())
+                    ". Ask an owner to make or revoke one."
+                }
+            }
         }
     };
     Ok(session.page("Account", Tab::Account, content))
@@ -118,11 +130,13 @@ fn chart(history: &[(Time, i64)]) -> Markup {
     let total = number(history.iter().map(|(_, used)| used).sum());
     let date = |day: &Time| day.format("%-d %b").to_string();
     html! {
-        svg.bars viewBox={ "0 0 " (history.len() * DAY_WIDTH) " 100" } preserveAspectRatio="none" role="img"
+        svg.bars viewBox={ "0 0 " (history.len() * DAY_WIDTH) " 100" } preserveAspectRatio="none"
+            role="img"
             aria-label={ (total) " pages in all, and " (number(most)) " on the busiest day" } {
             @for (index, (day, used)) in history.iter().enumerate() {
                 @let height = (used * 100 / most.max(1)).max(LOWEST_BAR);
-                rect.none[*used == 0] x=(index * DAY_WIDTH + 1) y=(100 - height) width=(DAY_WIDTH - 2) height=(height) {
+                rect.none[*used == 0] x=(index * DAY_WIDTH + 1) y=(100 - height)
+                    width=(DAY_WIDTH - 2) height=(height) {
                     title { (date(day)) ": " (number(*used)) }
                 }
             }
@@ -138,7 +152,15 @@ fn chart(history: &[(Time, i64)]) -> Markup {
 fn key_table(session: &Session, keys: &[ApiKey]) -> Markup {
     html! {
         table.list {
-            thead { tr { th { "Label" } th.wide { "Key" } th { "Role" } th.wide { "Made" } th { span.unseen { "Actions" } } } }
+            thead {
+                tr {
+                    th { "Label" }
+                    th.wide { "Key" }
+                    th { "Role" }
+                    th.wide { "Made" }
+                    th { span.unseen { "Actions" } }
+                }
+            }
             tbody {
                 @for key in keys {
                     tr {
@@ -150,9 +172,11 @@ fn key_table(session: &Session, keys: &[ApiKey]) -> Markup {
                             @if key.id == session.caller.key_id { span.badge { "In use" } }
                             @else {
                                 form method="post" action={ "/account/keys/" (key.id) "/revoke" }
-                                    data-confirm={ "Revoke “" (key.label) "”? It stops working at once." } {
+                                    data-confirm=(revoke_question(key)) {
                                     (session.csrf_field())
-                                    button.quiet.danger aria-label={ "Revoke " (key.label) } { "Revoke" }
+                                    button.quiet.danger aria-label={ "Revoke " (key.label) } {
+                                        "Revoke"
+                                    }
                                 }
                             }
                         }
@@ -163,14 +187,24 @@ fn key_table(session: &Session, keys: &[ApiKey]) -> Markup {
     }
 }
 
+fn revoke_question(key: &ApiKey) -> String {
+    format!("Revoke “{}”? It stops working at once.", key.label)
+}
+
 fn key_form(session: &Session) -> Markup {
     html! {
         form.row method="post" action="/account" {
             (session.csrf_field())
-            label.field.grow { span { "Label" } input name="label" placeholder="Who or what will use it" maxlength=(MAX_NAME) required; }
+            label.field.grow {
+                span { "Label" }
+                input name="label" placeholder="Who or what will use it" maxlength=(MAX_NAME)
+                    required;
+            }
             label.field {
                 span { "Role" }
-                select.capital name="role" { @for role in Role::ALL { option value=(role.as_str()) { (role.as_str()) } } }
+                select.capital name="role" {
+                    @for role in Role::ALL { option value=(role.as_str()) { (role.as_str()) } }
+                }
             }
             button { "Make a key" }
         }

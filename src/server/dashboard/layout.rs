@@ -53,7 +53,10 @@ impl Session {
                     }
                     a.quota #quota href="/account" {
                         span { "Pages today" }
-                        strong { (number(self.usage.used)) @if let Some(limit) = self.usage.limit { " / " (number(limit)) } }
+                        strong {
+                            (number(self.usage.used))
+                            @if let Some(limit) = self.usage.limit { " / " (number(limit)) }
+                        }
                         (quota_meter(&self.usage))
                     }
                     form.who method="post" action="/sign-out" {
@@ -113,5 +116,9 @@ pub fn document(title: &str, head: Markup, body: Markup) -> Markup {
 }
 
 fn brand() -> Markup {
-    html! { a.brand href="/" { img src=(assets::url("icon.svg")) alt="" width="28" height="28"; "wellread" } }
+    html! {
+        a.brand href="/" {
+            img src=(assets::url("icon.svg")) alt="" width="28" height="28"; "wellread"
+        }
+    }
 }

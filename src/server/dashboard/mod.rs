@@ -1,4 +1,5 @@
-//! Pages for people, rendered on the server: the customers' dashboard, and the bot's page for site owners.
+//! Pages for people, rendered on the server: the customers' dashboard, and the bot's page for site
+//! owners.
 
 mod account;
 mod analyses;

@@ -1,4 +1,5 @@
-//! Who is signed in, and the two guards against forged requests: the browser's word on the origin, and a token.
+//! Who is signed in, and the two guards against forged requests: the browser's word on the origin,
+//! and a token.
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::middleware::Next;
@@ -96,7 +97,8 @@ fn to_sign_in(parts: &Parts) -> Redirect {
     Redirect::to(&format!("/sign-in?next={next}"))
 }
 
-/// Refuses a change that another origin's page has caused. This also guards the sign-in form, which has no session.
+/// Refuses a change that another origin's page has caused. This also guards the sign-in form, which
+/// has no session.
 pub async fn refuse_other_origins(request: Request, next: Next) -> Result<Response, Problem> {
     let headers = request.headers();
     // Browsers send Sec-Fetch-Site only over HTTPS and to localhost, and Origin with every POST.
@@ -131,7 +133,8 @@ pub fn token(headers: &HeaderMap) -> Option<String> {
         .map(|cookie| cookie.value().to_owned())
 }
 
-/// The Set-Cookie header that starts a session, or ends it. It is `Secure` whenever the browser came over HTTPS.
+/// The Set-Cookie header that starts a session, or ends it. It is `Secure` whenever the browser
+/// came over HTTPS.
 pub fn cookie(token: Option<&str>, request: &HeaderMap) -> [(header::HeaderName, String); 1] {
     let is_https = ["origin", "x-forwarded-proto"]
         .iter()

@@ -18,20 +18,20 @@ pub fn routes() -> Router<App> {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
+struct SignInFields {
     key: String,
     /// The page that was asked for.
     next: String,
 }
 
-async fn show(Query(fields): Query<Fields>) -> Markup {
+async fn show(Query(fields): Query<SignInFields>) -> Markup {
     page(&fields.next, false)
 }
 
 async fn sign_in(
     State(app): State<App>,
     headers: HeaderMap,
-    Form(fields): Form<Fields>,
+    Form(fields): Form<SignInFields>,
 ) -> Result<Response, Problem> {
     let Some(token) = accounts::sign_in(&app.engine, &fields.key).await? else {
         return Ok((StatusCode::FORBIDDEN, page(&fields.next, true)).into_response());
@@ -59,13 +59,20 @@ fn page(next: &str, failed: bool) -> Markup {
             input type="hidden" name="next" value=(next);
             label.field {
                 span { "API key" }
-                input type="password" name="key" placeholder="wr_…" autocomplete="current-password" required autofocus
-                    aria-invalid=[failed.then_some("true")] aria-describedby=[failed.then_some("failure")];
+                input type="password" name="key" placeholder="wr_…" autocomplete="current-password"
+                    required autofocus
+                    aria-invalid=[failed.then_some("true")]
+                        aria-describedby=[failed.then_some("failure")];
             }
-            @if failed { p.notice.bad #failure role="alert" { "This key is wrong or has been revoked." } }
+            @if failed {
+                p.notice.bad #failure role="alert" { "This key is wrong or has been revoked." }
+            }
             button.primary { "Sign in" }
         }
-        p.muted.small { "No key? Ask your account's owner. Seen our bot on your site? " a href="/bot" { "Read about it" } "." }
+        p.muted.small {
+            "No key? Ask your account's owner. Seen our bot on your site? "
+            a href="/bot" { "Read about it" } "."
+        }
     };
     layout::alone("Sign in", content)
 }

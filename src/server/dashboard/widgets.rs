@@ -26,7 +26,8 @@ pub fn time(moment: &Time) -> Markup {
 pub fn quota_meter(usage: &Usage) -> Markup {
     html! {
         @if let Some(limit) = usage.limit {
-            progress.full[usage.used >= limit] value=(usage.used) max=(limit.max(1)) aria-label="Pages used today" {}
+            progress.full[usage.used >= limit] value=(usage.used) max=(limit.max(1))
+                aria-label="Pages used today" {}
         }
     }
 }

@@ -1,4 +1,5 @@
-//! What every tool has in common: schemas made from its types, checked arguments, and a reply in two forms.
+//! What every tool has in common: schemas made from its types, checked arguments, and a reply in
+//! two forms.
 
 use std::sync::Arc;
 
@@ -67,7 +68,8 @@ fn describe<T: Tool>() -> rmcp::model::Tool {
         .with_annotations(annotations)
 }
 
-/// An error goes into the result rather than the protocol, so that the model sees it and can do better.
+/// An error goes into the result rather than the protocol, so that the model sees it and can do
+/// better.
 async fn call<T: Tool>(server: &Server, arguments: JsonObject) -> CallToolResult {
     answer::<T>(server, arguments)
         .await
@@ -120,8 +122,8 @@ fn schema<T: JsonSchema>(settings: SchemaSettings) -> Arc<JsonObject> {
     Arc::new(object)
 }
 
-/// An optional argument is listed under its one type, since not every model takes a list of types. Null is still
-/// accepted for it.
+/// An optional argument is listed under its one type, since not every model takes a list of types.
+/// Null is still accepted for it.
 fn without_null(schema: &mut Schema) {
     if let Some(Value::Array(types)) = schema.get("type")
         && let [only, null] = types.as_slice()

@@ -60,7 +60,8 @@ impl Problem {
 }
 
 impl From<Error> for Problem {
-    /// Faults of the installation name its files and hosts, so the caller gets less than the log does.
+    /// Faults of the installation name its files and hosts, so the caller gets less than the log
+    /// does.
     fn from(error: Error) -> Self {
         let unavailable = |detail| {
             Self::new(StatusCode::SERVICE_UNAVAILABLE, detail).retry_after(RETRY_WHEN_UNAVAILABLE)

@@ -28,8 +28,10 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
     desk.wait_until_saved();
 
     // The server saves, but its answer is lost. That is no conflict.
-    browser
-        .eval("window.realFetch = fetch; fetch = (...request) => realFetch(...request).then(() => Promise.reject())");
+    browser.eval(
+        "window.realFetch = fetch; fetch = (...request) => realFetch(...request).then(() => \
+               Promise.reject())",
+    );
     append(" three");
     browser.wait_for("saving.dataset.state == 'unsaved'");
     browser.eval("fetch = realFetch");
@@ -71,8 +73,6 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
     desk.reload();
     append(" who has seen some varroa in there");
     browser.wait_for("draft.value.startsWith('by another') && score.textContent > 0");
-    assert!(
-        browser.text("#pages").contains("has expired")
-            && !browser.text("#advice").contains("ownword")
-    );
+    assert!(browser.text("#pages").contains("has expired"));
+    assert!(!browser.text("#advice").contains("ownword"));
 }

@@ -21,8 +21,10 @@ struct Desk {
 
 impl Desk {
     fn new() -> Option<Self> {
-        let (browser, web) = (Browser::start()?, Web::start());
-        let (urls, bot) = (rivals::serve(&web), Bot::new(&web));
+        let browser = Browser::start()?;
+        let web = Web::start();
+        let urls = rivals::serve(&web);
+        let bot = Bot::new(&web);
         let key = bot.run(&["customer", "add", "acme"]);
         let id = analyse(&bot, "acme", &urls);
         let desk = Self {
@@ -75,7 +77,8 @@ fn analyse(bot: &Bot, customer: &str, urls: &[String]) -> String {
 #[test]
 fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
     let Some(desk) = Desk::new() else { return };
-    let (browser, requests) = (&desk.browser, desk.web.requests("").len());
+    let browser = &desk.browser;
+    let requests = desk.web.requests("").len();
     let propolis = "document.querySelector('.term[data-key=propolis]')";
     browser.wait_for(propolis);
     browser.click("#tab-pages");
@@ -111,10 +114,9 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
         desk.open(id, "compare");
         browser.text(".report")
     });
-    assert!(
-        forwards == backwards && forwards.contains("r1.test") && forwards.contains("propolis"),
-        "{forwards}"
-    );
+    assert!(forwards == backwards, "{forwards}");
+    assert!(forwards.contains("r1.test"), "{forwards}");
+    assert!(forwards.contains("propolis"), "{forwards}");
 
     desk.bot.run(&["customer", "add", "other"]);
     let foreign = analyse(&desk.bot, "other", &desk.urls);

@@ -70,7 +70,8 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
 
     browser.resize(360, 700);
     browser.write(&rivals::draft().repeat(3));
-    let fits = "[document.documentElement.scrollWidth <= innerWidth, draft.scrollHeight == mirror.offsetHeight, advice.checkVisibility()]";
+    let fits = "[document.documentElement.scrollWidth <= innerWidth, draft.scrollHeight == \
+                mirror.offsetHeight, advice.checkVisibility()]";
     assert_eq!(browser.eval(fits), json!([true, true, false]));
     browser.click("#sheet");
     assert_eq!(browser.eval(fits), json!([true, true, true]));
@@ -87,11 +88,13 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
             "## Hives\n\nA **dry** [site](https://a.test/x%281%29)\n\n- One\n    - Inner\n- Two",
         ),
         (
-            "<style>p{margin:0}</style><h1>Bees<o:p></o:p></h1><p class=MsoListParagraph><![if !supportLists]><span\nstyle='mso-list:Ignore'>2.<span>&nbsp;</span></span><![endif]>Smoke\nthem</p>",
+            "<style>p{margin:0}</style><h1>Bees<o:p></o:p></h1><p class=MsoListParagraph><![if \
+             !supportLists]><span\nstyle='mso-list:Ignore'>2.<span>&nbsp;</span></span><![endif]>Smoke\nthem</p>",
             "# Bees\n\n2. Smoke them",
         ),
         (
-            "<table><tr><th>A<th>B<tr><td>1|2</table><pre>a\n\n\n  b</pre><p><a href='javascript:x()'>Go</a><script>x()</script>",
+            "<table><tr><th>A<th>B<tr><td>1|2</table><pre>a\n\n\n  b</pre><p><a \
+             href='javascript:x()'>Go</a><script>x()</script>",
             "| A | B |\n| --- | --- |\n| 1\\|2 |  |\n\n```\na\n\n\n  b\n```\n\nGo",
         ),
     ];

@@ -9,7 +9,8 @@ use crate::support::{Bot, Web, field, on_both_databases};
 fn an_operator_adds_changes_and_lists_customers() {
     on_both_databases(|_, bot| {
         let key = customer(&bot, "Ann & Co", &[]);
-        assert!(key.starts_with("wr_") && !bot.holds(&key));
+        assert!(key.starts_with("wr_"));
+        assert!(!bot.holds(&key));
         customer(
             &bot,
             "bob",
@@ -77,7 +78,8 @@ fn an_operator_adds_changes_and_lists_customers() {
 fn roles_decide_and_a_revoked_key_stops_at_once() {
     let bot = Bot::new(&Web::start());
     let owner = customer(&bot, "ann", &[]);
-    let (member, server) = (key_with_role(&bot, "ann", "member"), Server::start(&bot));
+    let member = key_with_role(&bot, "ann", "member");
+    let server = Server::start(&bot);
     let made = server
         .post(
             "/v1/keys",
@@ -139,12 +141,11 @@ fn roles_decide_and_a_revoked_key_stops_at_once() {
 #[test]
 fn customers_see_nothing_of_each_other_and_leave_nothing_behind() {
     on_both_databases(|_, bot| {
-        let (ann, bob) = (customer(&bot, "annsname", &[]), customer(&bot, "bob", &[]));
+        let ann = customer(&bot, "annsname", &[]);
+        let bob = customer(&bot, "bob", &[]);
         let server = Server::start(&bot);
-        let (id, own) = (
-            server.submit(&ann, "annskeyword", &SKIPPED),
-            server.submit(&bob, "bees", &SKIPPED),
-        );
+        let id = server.submit(&ann, "annskeyword", &SKIPPED);
+        let own = server.submit(&bob, "bees", &SKIPPED);
         server.finished(&ann, &id);
         server.finished(&bob, &own);
         let key_id = server.get("/v1/keys", &ann).json()["items"][0]["id"]
@@ -201,6 +202,7 @@ fn customers_see_nothing_of_each_other_and_leave_nothing_behind() {
             [401, 200]
         );
         assert_eq!(bot.sql("SELECT keyword FROM analyses"), ["bees"]);
-        assert!(!bot.holds("annskeyword") && !bot.holds("annsname"));
+        assert!(!bot.holds("annskeyword"));
+        assert!(!bot.holds("annsname"));
     });
 }

@@ -17,8 +17,9 @@ fn assert_problem(answer: &Answer, status: u16, detail: &str) {
         "{answer:?}"
     );
     let problem = answer.json();
+    assert!(problem["status"] == status, "{problem}");
     assert!(
-        problem["status"] == status && problem["detail"].as_str().unwrap().contains(detail),
+        problem["detail"].as_str().unwrap().contains(detail),
         "{problem}"
     );
 }
@@ -28,14 +29,13 @@ fn an_analysis_is_followed_downloaded_and_counted_with_no_text_in_the_log() {
     let web = Web::start();
     let bot = Bot::new(&web);
     bot.configure("[service]\nmetrics_token = 'scrapetoken'");
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
     let id = server.submit(&key, "abelhas ação", &three_sites(&web, "pageword"));
     let path = format!("/v1/analyses/{id}");
     let early = server.get(&path, &key).json();
-    assert!(
-        early["report"].is_null() && early["progress"][2]["url"] == "http://c.test/",
-        "{early}"
-    );
+    assert!(early["report"].is_null(), "{early}");
+    assert!(early["progress"][2]["url"] == "http://c.test/", "{early}");
 
     let done = server.finished(&key, &id);
     assert_eq!(
@@ -49,7 +49,8 @@ fn an_analysis_is_followed_downloaded_and_counted_with_no_text_in_the_log() {
         done["report"]
     );
     let file = server.get(&format!("{path}/files/pages.csv"), &key);
-    assert!(file.body.contains("pageword") && file.headers["content-type"].starts_with("text/csv"));
+    assert!(file.body.contains("pageword"));
+    assert!(file.headers["content-type"].starts_with("text/csv"));
     assert!(
         file.headers["content-disposition"].ends_with("''abelhas-a%C3%A7%C3%A3o-pages.csv"),
         "{file:?}"
@@ -108,7 +109,8 @@ fn an_analysis_is_followed_downloaded_and_counted_with_no_text_in_the_log() {
 #[test]
 fn every_refusal_is_a_problem_that_names_its_cause() {
     on_both_databases(|_, bot| {
-        let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+        let key = customer(&bot, "ann", &[]);
+        let server = Server::start(&bot);
         let bearer = format!("bearer {key}");
         let send = |kind, body: &[u8]| {
             server.send(
@@ -182,15 +184,14 @@ fn every_refusal_is_a_problem_that_names_its_cause() {
 fn lists_are_paged_and_the_rate_is_limited_for_each_customer() {
     let bot = Bot::new(&Web::start());
     bot.configure("[service]\nrequests_per_minute = 10");
-    let (ann, bob, server) = (
-        customer(&bot, "ann", &[]),
-        customer(&bot, "bob", &[]),
-        Server::start(&bot),
-    );
+    let ann = customer(&bot, "ann", &[]);
+    let bob = customer(&bot, "bob", &[]);
+    let server = Server::start(&bot);
     let made: BTreeSet<String> = (0..5)
         .map(|_| server.submit(&ann, "bees", &SKIPPED))
         .collect();
-    let (mut listed, mut cursor) = (Vec::new(), Some(String::new()));
+    let mut listed = Vec::new();
+    let mut cursor = Some(String::new());
     while let Some(after) = cursor {
         let page = server
             .get(&format!("/v1/analyses?limit=2&cursor={after}"), &ann)

@@ -25,7 +25,8 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
             field(&log, "url"),
             ["http://blog.a.test/robots.txt", "http://blog.a.test/x"]
         );
-        let (page, key) = (&log[1], bot.json(&["keys", "list"]));
+        let page = &log[1];
+        let key = bot.json(&["keys", "list"]);
         assert_eq!(
             json!([
                 page["status"],
@@ -38,11 +39,13 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
         assert!(page["pause_ms"].as_i64().unwrap() >= 300);
         assert!(bot.lines(&["log", "--site", "shop.a.test"]).is_empty());
 
-        // 2,100 requests, one a second from 12:00 UTC on 4 March 2026: more than one part of the log.
+        // 2,100 requests, one a second from 12:00 UTC on 4 March 2026: more than one part of the
+        // log.
         bot.sql(
             "INSERT INTO requests (site, started_at, host, url, profile, customer, key_id)
              WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 2099)
-             SELECT 'x.github.io', 1772625600000 + i * 1000, 'x.github.io', 'u', 'analysis', 'gone', 'k' FROM n",
+             SELECT 'x.github.io', 1772625600000 + i * 1000, 'x.github.io', 'u', 'analysis',
+             'gone', 'k' FROM n",
         );
         let count = |flags: &[&str]| bot.lines(&[&["log", "--site"], flags].concat()).len();
         assert_eq!(
@@ -71,10 +74,8 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
             "--until",
             "2026-03-04 21:00:00",
         ]);
-        assert!(
-            text.lines().count() == 2 && text.contains("2026-03-04T21:00:00.000+09:00"),
-            "{text}"
-        );
+        assert!(text.lines().count() == 2, "{text}");
+        assert!(text.contains("2026-03-04T21:00:00.000+09:00"), "{text}");
         assert!(
             bot.fail(&[
                 "log", "--site", "a.test", "--since", "today", "--until", "3d"
@@ -87,7 +88,8 @@ fn the_log_has_a_sites_requests_with_pause_customer_and_key() {
 #[test]
 fn a_block_stops_the_cache_and_a_purge_erases_the_text() {
     on_both_databases(|web, bot| {
-        let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+        let key = customer(&bot, "ann", &[]);
+        let server = Server::start(&bot);
         let urls = three_sites(web, "ownersword");
         let id = server.submit(&key, "bees", &urls);
         server.finished(&key, &id);
@@ -106,12 +108,12 @@ fn a_block_stops_the_cache_and_a_purge_erases_the_text() {
             purged,
             json!({"cached_pages": 1, "reports": 1, "knowledge_pages": 0})
         );
+        assert!(!bot.holds("ownersword"));
         assert!(
-            !bot.holds("ownersword")
-                && !server
-                    .finished(&key, &id)
-                    .to_string()
-                    .contains("ownersword")
+            !server
+                .finished(&key, &id)
+                .to_string()
+                .contains("ownersword")
         );
         assert_eq!(web.requests("a.test").len(), 2);
 
@@ -128,10 +130,8 @@ fn a_block_stops_the_cache_and_a_purge_erases_the_text() {
 
 #[test]
 fn an_owner_proves_control_with_a_txt_record() {
-    let (dns, published) = (
-        UdpSocket::bind("127.0.0.1:0").unwrap(),
-        Arc::new(Mutex::new(Vec::<String>::new())),
-    );
+    let dns = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let published = Arc::new(Mutex::new(Vec::<String>::new()));
     let bot = Bot::new(&Web::start());
     bot.configure(&format!(
         "[service]\nresolver = '{}'",
@@ -164,16 +164,15 @@ fn an_owner_proves_control_with_a_txt_record() {
             .output()
             .unwrap();
         let proof: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert!(
-            proof["verified"] == output.status.success() && proof["problem"].is_null(),
-            "{proof}"
-        );
+        assert!(proof["verified"] == output.status.success(), "{proof}");
+        assert!(proof["problem"].is_null(), "{proof}");
         (
             proof["value"].as_str().unwrap().to_owned(),
             output.status.success(),
         )
     };
-    let ((value, at_first), (other, _)) = (verify("shop.example"), verify("other.example"));
+    let (value, at_first) = verify("shop.example");
+    let (other, _) = verify("other.example");
     published.lock().unwrap().push(other);
     assert_eq!(
         (at_first, verify("shop.example")),

@@ -7,7 +7,8 @@ use crate::support::{Bot, DAY, Web};
 #[test]
 fn sessions_begin_with_a_key_and_end_on_sign_out_or_in_time() {
     let bot = Bot::new(&Web::start());
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
     let sign_in = |form: String, headers: &[_]| {
         server.send(
             "POST",
@@ -22,11 +23,9 @@ fn sessions_begin_with_a_key_and_end_on_sign_out_or_in_time() {
         "/sign-in?next=%2Faccount%3Fx%3D1"
     );
     let wrong = sign_in("key=wr_mistyped".into(), &[]);
-    assert!(
-        wrong.status == 403
-            && !wrong.headers.contains_key("set-cookie")
-            && !wrong.body.contains("mistyped")
-    );
+    assert!(wrong.status == 403);
+    assert!(!wrong.headers.contains_key("set-cookie"));
+    assert!(!wrong.body.contains("mistyped"));
     for (next, target) in [
         ("/account", "/account"),
         ("//a.test", "/"),
@@ -49,7 +48,8 @@ fn sessions_begin_with_a_key_and_end_on_sign_out_or_in_time() {
         "{cookie}"
     );
 
-    let (leaving, staying) = (server.sign_in(&key), server.sign_in(&key));
+    let leaving = server.sign_in(&key);
+    let staying = server.sign_in(&key);
     assert!(!bot.holds(leaving.cookie.split_once('=').unwrap().1));
     leaving.post("/sign-out", &[]);
     assert_eq!(
@@ -69,8 +69,10 @@ fn sessions_begin_with_a_key_and_end_on_sign_out_or_in_time() {
 #[test]
 fn a_form_needs_its_sessions_token_and_its_own_origin() {
     let bot = Bot::new(&Web::start());
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
-    let (visitor, other) = (server.sign_in(&key), server.sign_in(&key));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
+    let visitor = server.sign_in(&key);
+    let other = server.sign_in(&key);
     let post = |csrf: &str, origin| {
         let body = format!("keyword=bees&urls={}&csrf={csrf}", SKIPPED[0]);
         server
@@ -82,7 +84,8 @@ fn a_form_needs_its_sessions_token_and_its_own_origin() {
             )
             .status
     };
-    let (ours, own_origin) = (("Sec-Fetch-Site", "same-origin"), server.url(""));
+    let ours = ("Sec-Fetch-Site", "same-origin");
+    let own_origin = server.url("");
     assert_eq!([post("", ours), post(&other.csrf, ours)], [403; 2]);
     let foreign = [
         ("Sec-Fetch-Site", "same-site"),
@@ -115,20 +118,17 @@ fn a_form_needs_its_sessions_token_and_its_own_origin() {
             ("country", "Atlantis"),
         ],
     );
+    assert!(mistaken.status == 422, "{mistaken:?}");
     assert!(
-        mistaken.status == 422 && mistaken.body.contains(r#"value="&lt;b&gt;bees""#),
+        mistaken.body.contains(r#"value="&lt;b&gt;bees""#),
         "{mistaken:?}"
     );
     let missing = visitor.get("/analyses/0123");
-    assert!(
-        missing.status == 404 && missing.body.contains("<h1>Not Found</h1>"),
-        "{missing:?}"
-    );
+    assert!(missing.status == 404, "{missing:?}");
+    assert!(missing.body.contains("<h1>Not Found</h1>"), "{missing:?}");
     let policy = &missing.headers["content-security-policy"];
-    assert!(
-        policy.starts_with("default-src 'none'") && !policy.contains("unsafe"),
-        "{policy}"
-    );
+    assert!(policy.starts_with("default-src 'none'"), "{policy}");
+    assert!(!policy.contains("unsafe"), "{policy}");
 }
 
 #[test]
@@ -137,8 +137,10 @@ fn a_customer_signs_in_watches_the_pages_arrive_and_reads_the_report() {
         return;
     };
     let web = Web::start();
-    let (bot, urls) = (Bot::new(&web), three_sites(&web, "alpha"));
-    let (key, server) = (customer(&bot, "Ann <i>", &[]), Server::start(&bot));
+    let bot = Bot::new(&web);
+    let urls = three_sites(&web, "alpha");
+    let key = customer(&bot, "Ann <i>", &[]);
+    let server = Server::start(&bot);
     let keyword = "bees <script>alert(1)</script>";
 
     browser.open(&server.url("/"));

@@ -13,7 +13,8 @@ pub use server::*;
 
 use crate::support::{Reply, Web, article};
 
-/// Three sites with a page each. Only the first holds `marker`, so it is a quotation and never a term.
+/// Three sites with a page each. Only the first holds `marker`, so it is a quotation and never a
+/// term.
 fn three_sites(web: &Web, marker: &str) -> [&'static str; 3] {
     for (host, word) in [
         ("a.test", marker),

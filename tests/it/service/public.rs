@@ -136,10 +136,8 @@ fn doctor(bot: &Bot) -> HashMap<String, String> {
 
 #[track_caller]
 fn assert_finding(findings: &HashMap<String, String>, check: &str, verdict: &str, detail: &str) {
-    assert!(
-        findings[check].starts_with(verdict) && findings[check].contains(detail),
-        "{findings:#?}"
-    );
+    assert!(findings[check].starts_with(verdict), "{findings:#?}");
+    assert!(findings[check].contains(detail), "{findings:#?}");
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub fn routes() -> Router<App> {
 /// The form as it was filled in, so that a mistake costs no retyping.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Fields {
+struct AnalysisFields {
     keyword: String,
     urls: String,
     page: String,
@@ -36,7 +36,7 @@ struct Fields {
     device: Device,
 }
 
-impl Fields {
+impl AnalysisFields {
     fn request(&self) -> Result<Request> {
         let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
         let urls = given(&self.urls)
@@ -47,17 +47,13 @@ impl Fields {
                 "the list holds no address; write each like https://example.com/page".into(),
             ));
         }
-        let (page, country, language) = (
-            given(&self.page),
-            given(&self.country),
-            given(&self.language),
-        );
+
         Ok(Request {
             keyword: self.keyword.clone(),
             urls,
-            page,
-            country,
-            language,
+            page: given(&self.page),
+            country: given(&self.country),
+            language: given(&self.language),
             device: self.device,
             ..Request::default()
         })
@@ -69,17 +65,19 @@ async fn show(
     session: Session,
     Query(filter): Query<Filter>,
 ) -> Result<Markup, Problem> {
-    page(&app, &session, &filter, &Fields::default(), None).await
+    page(&app, &session, &filter, &AnalysisFields::default(), None).await
 }
 
 async fn start(
     State(app): State<App>,
     session: Session,
-    Form(fields): Form<Fields>,
+    Form(fields): Form<AnalysisFields>,
 ) -> Result<Response, Problem> {
-    match async { analysis::start(&app.engine, &session.caller.customer, fields.request()?).await }
-        .await
-    {
+    let started = match fields.request() {
+        Ok(request) => analysis::start(&app.engine, &session.caller.customer, request).await,
+        Err(mistake) => Err(mistake),
+    };
+    match started {
         Ok(overview) => {
             app.wake_worker();
             Ok(Redirect::to(&format!("/analyses/{}", overview.id)).into_response())
@@ -103,17 +101,22 @@ async fn page(
     app: &App,
     session: &Session,
     filter: &Filter,
-    fields: &Fields,
+    fields: &AnalysisFields,
     mistake: Option<Problem>,
 ) -> Result<Markup, Problem> {
     let listing = analysis::list(&app.engine, &session.caller.customer, filter).await?;
     let usage = &session.usage;
     let content = html! {
         header.heading {
-            div { h1 { "Analyses" } p.muted { "Read the pages that rank for a keyword, and learn what to write." } }
+            div {
+                h1 { "Analyses" }
+                p.muted { "Read the pages that rank for a keyword, and learn what to write." }
+            }
         }
         @if usage.limit.is_some_and(|limit| usage.used >= limit) {
-            p.notice.warn { "Today's pages are used up. The count resets on " (time(&usage.resets_at)) "." }
+            p.notice.warn {
+                "Today's pages are used up. The count resets on " (time(&usage.resets_at)) "."
+            }
         }
         (form(session, fields, app.engine.settings().serp.provider.is_some(), mistake))
         (history(&listing, filter))
@@ -121,11 +124,19 @@ async fn page(
     Ok(session.page("Analyses", Tab::Analyses, content))
 }
 
-fn form(session: &Session, fields: &Fields, can_search: bool, mistake: Option<Problem>) -> Markup {
+fn form(
+    session: &Session,
+    fields: &AnalysisFields,
+    can_search: bool,
+    mistake: Option<Problem>,
+) -> Markup {
     let addresses = html! {
         label.field {
             span { "Pages to compare" }
-            textarea name="urls" rows="3" placeholder="https://example.com/guide" spellcheck="false" required[!can_search] { (fields.urls) }
+            textarea name="urls" rows="3" placeholder="https://example.com/guide" spellcheck="false"
+                required[!can_search] {
+                (fields.urls)
+            }
             small {
                 "Up to " (MAX_URLS) " addresses, best first; a pasted list or export will do."
                 @if can_search { " Leave it empty to use the search results." }
@@ -139,7 +150,8 @@ fn form(session: &Session, fields: &Fields, can_search: bool, mistake: Option<Pr
             div.row.large {
                 label.field.grow {
                     span { "Keyword" }
-                    input name="keyword" value=(fields.keyword) placeholder="low light houseplants" autocomplete="off" required;
+                    input name="keyword" value=(fields.keyword) placeholder="low light houseplants"
+                        autocomplete="off" required;
                 }
                 button.primary { "Analyze" }
             }
@@ -149,16 +161,28 @@ fn form(session: &Session, fields: &Fields, can_search: bool, mistake: Option<Pr
                 div.stack {
                     label.field {
                         span { "Your page" }
-                        textarea name="page" rows="2" placeholder="Its address, or paste a draft" { (fields.page) }
+                        textarea name="page" rows="2" placeholder="Its address, or paste a draft" {
+                            (fields.page)
+                        }
                     }
                     div.row {
-                        label.field.grow { span { "Country" } input name="country" value=(fields.country) placeholder="Two letters, such as us"; }
-                        label.field.grow { span { "Language" } input name="language" value=(fields.language) placeholder="Such as en or pt-br"; }
+                        label.field.grow {
+                            span { "Country" }
+                            input name="country" value=(fields.country)
+                                placeholder="Two letters, such as us";
+                        }
+                        label.field.grow {
+                            span { "Language" }
+                            input name="language" value=(fields.language)
+                                placeholder="Such as en or pt-br";
+                        }
                         label.field.grow {
                             span { "Device" }
                             select name="device" {
                                 option value="desktop" { "Desktop" }
-                                option value="mobile" selected[fields.device == Device::Mobile] { "Mobile" }
+                                option value="mobile" selected[fields.device == Device::Mobile] {
+                                    "Mobile"
+                                }
                             }
                         }
                     }
@@ -176,25 +200,44 @@ fn history(listing: &Listing, filter: &Filter) -> Markup {
         .any(|analysis| matches!(analysis.status, Status::Queued | Status::Running));
     let keyword = filter.keyword.as_deref().unwrap_or_default();
     let older = listing.next.as_ref().map(|cursor| {
-        url::form_urlencoded::Serializer::for_suffix("/?".to_owned(), 2)
+        let query = url::form_urlencoded::Serializer::new(String::new())
             .extend_pairs([("keyword", keyword), ("cursor", cursor)])
-            .finish()
+            .finish();
+        format!("/?{query}")
     });
     html! {
         section.card.stack #history data-live[is_moving] {
             h2 { "History" @if !keyword.is_empty() { " of “" (keyword) "”" } }
             @if listing.analyses.is_empty() {
-                p.empty { strong { "No analyses yet" } "Enter a keyword above. Your first report takes a few seconds." }
+                p.empty {
+                    strong { "No analyses yet" }
+                    "Enter a keyword above. Your first report takes a few seconds."
+                }
             } @else {
                 table.list {
-                    thead { tr { th { "Keyword" } th { "Status" } th.wide { "Pages read" } th { "Score" } th.wide.end { "Started" } } }
+                    thead {
+                        tr {
+                            th { "Keyword" }
+                            th { "Status" }
+                            th.wide { "Pages read" }
+                            th { "Score" }
+                            th.wide.end { "Started" }
+                        }
+                    }
                     tbody {
                         @for analysis in &listing.analyses {
                             tr {
-                                td.lead { a href={ "/analyses/" (analysis.id) } { (analysis.keyword) } }
+                                td.lead {
+                                    a href={ "/analyses/" (analysis.id) } { (analysis.keyword) }
+                                }
                                 td { (status_badge(analysis.status)) }
-                                td.wide { (analysis.pages_read) span.muted { " of " (analysis.pages) } }
-                                td { @if let Some(score) = analysis.score { strong { (score) } } @else { span.muted { "–" } } }
+                                td.wide {
+                                    (analysis.pages_read) span.muted { " of " (analysis.pages) }
+                                }
+                                td {
+                                    @if let Some(score) = analysis.score { strong { (score) } }
+                                    @else { span.muted { "–" } }
+                                }
                                 td.wide.end.muted { (time(&analysis.created_at)) }
                             }
                         }
@@ -203,7 +246,9 @@ fn history(listing: &Listing, filter: &Filter) -> Markup {
             }
             @if older.is_some() || filter.cursor.is_some() || !keyword.is_empty() {
                 nav.row aria-label="More analyses" {
-                    @if filter.cursor.is_some() || !keyword.is_empty() { a.button href="/" { "Newest" } }
+                    @if filter.cursor.is_some() || !keyword.is_empty() {
+                        a.button href="/" { "Newest" }
+                    }
                     @if let Some(older) = older { a.button href=(older) rel="next" { "Older" } }
                 }
             }

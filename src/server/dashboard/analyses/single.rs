@@ -15,6 +15,8 @@ use crate::server::dashboard::{Session, Tab};
 use crate::server::shared::{App, Problem, ReportFile, Role};
 use crate::text::shorten;
 
+const LONGEST_ADDRESS_SHOWN: usize = 120;
+
 const FILES: [(ReportFile, &str); 6] = [
     (ReportFile::Html, "Report as HTML"),
     (ReportFile::Markdown, "Report as Markdown"),
@@ -42,22 +44,29 @@ async fn show(
         report,
     } = analysis::get(&app.engine, &session.caller.customer, &id).await?;
     let is_done = overview.status == Status::Done;
-    let has_sibling = is_done && has_sibling(&app, &session, &overview).await?;
+    let has_other_analysis = is_done && has_other_analysis(&app, &session, &overview).await?;
     let content = html! {
         div.heading.toolbar {
             a.back href="/" { "Analyses" }
             div.row {
                 @if session.caller.role >= Role::Administrator {
-                    form method="post" action={ "/analyses/" (id) "/delete" } data-confirm="Delete this analysis for good?" {
+                    form method="post" action={ "/analyses/" (id) "/delete" }
+                        data-confirm="Delete this analysis for good?" {
                         (session.csrf_field())
                         button.danger { "Delete" }
                     }
                 }
-                @if has_sibling { a.button href={ "/analyses/" (id) "/compare" } { "What changed" } }
+                @if has_other_analysis {
+                    a.button href={ "/analyses/" (id) "/compare" } { "What changed" }
+                }
                 @if is_done {
                     details.menu {
                         summary.button { "Download" }
-                        div { @for (file, label) in FILES { a href={ "/analyses/" (id) "/files/" (file.name()) } { (label) } } }
+                        div {
+                            @for (file, label) in FILES {
+                                a href={ "/analyses/" (id) "/files/" (file.name()) } { (label) }
+                            }
+                        }
                     }
                     a.button.primary href={ "/analyses/" (id) "/editor" } { "Open the editor" }
                 }
@@ -70,7 +79,11 @@ async fn show(
 }
 
 /// Whether the keyword has another finished analysis to compare with.
-async fn has_sibling(app: &App, session: &Session, this: &Overview) -> Result<bool, Problem> {
+async fn has_other_analysis(
+    app: &App,
+    session: &Session,
+    this: &Overview,
+) -> Result<bool, Problem> {
     let filter = Filter {
         keyword: Some(this.keyword.clone()),
         ..Filter::default()
@@ -82,7 +95,8 @@ async fn has_sibling(app: &App, session: &Session, this: &Overview) -> Result<bo
         .any(|other| other.status == Status::Done && other.id != this.id))
 }
 
-/// The page reloads when the live element's id changes: at the first provisional report, and at the end.
+/// The page reloads when the live element's id changes: at the first provisional report, and at the
+/// end.
 fn arrivals(overview: &Overview, progress: &[Progress], has_report: bool) -> Markup {
     let is_moving = overview.status != Status::Failed;
     let finished = progress
@@ -92,7 +106,9 @@ fn arrivals(overview: &Overview, progress: &[Progress], has_report: bool) -> Mar
     html! {
         div.stack id=(if has_report { "waiting" } else { "arrivals" }) data-live[is_moving] {
             header.heading {
-                @if has_report { h2 { "This report is provisional: some sites have asked us to wait" } } @else { h1 { (overview.keyword) } }
+                @if has_report {
+                    h2 { "This report is provisional: some sites have asked us to wait" }
+                } @else { h1 { (overview.keyword) } }
                 (status_badge(overview.status))
             }
             section.card.stack {
@@ -103,9 +119,12 @@ fn arrivals(overview: &Overview, progress: &[Progress], has_report: bool) -> Mar
                         @if progress.is_empty() { strong { "Finding the pages that rank" } }
                         @else if finished == progress.len() { strong { "Building the report" } }
                         @else { strong { (finished) " of " (progress.len()) " pages" } }
-                        span.muted { " · Each site is read at its own pace. You can leave; the work goes on." }
+                        span.muted {
+                            " · Each site is read at its own pace. You can leave; the work goes on."
+                        }
                     }
-                    progress value=(finished) max=(progress.len().max(1)) aria-label="Pages finished" {}
+                    progress value=(finished) max=(progress.len().max(1))
+                        aria-label="Pages finished" {}
                     noscript { a.button href="" { "Refresh" } }
                 }
                 @if !progress.is_empty() {
@@ -141,9 +160,10 @@ fn arrival(page: &Progress, is_moving: bool) -> Markup {
         tr {
             td.muted { (page.rank) }
             td.lead {
-                (shorten(address, 120))
-                @if let Some(until) = &page.waiting_until { small { "The site asked for a pause until " (time(until)) "." } }
-                @else if let Some(reason) = &page.reason { small { (reason) } }
+                (shorten(address, LONGEST_ADDRESS_SHOWN))
+                @if let Some(until) = &page.waiting_until {
+                    small { "The site asked for a pause until " (time(until)) "." }
+                } @else if let Some(reason) = &page.reason { small { (reason) } }
             }
             td.end { span.badge.(tone) { (label) } }
         }

@@ -14,7 +14,8 @@ use crate::report::{Choices, Intent, Report, Scorer, TermState};
 use crate::server::dashboard::Session;
 use crate::server::shared::{App, Json, Problem};
 
-/// A longer draft is scored but not highlighted, so that typing stays quick. In UTF-16 units, as the script counts.
+/// A longer draft is scored but not highlighted, so that typing stays quick. In UTF-16 units, as
+/// the script counts.
 pub const LONGEST_HIGHLIGHTED: usize = 300_000;
 
 #[derive(Deserialize)]
@@ -22,7 +23,8 @@ pub struct DraftText {
     text: String,
 }
 
-/// A use of a term: where it starts and ends in UTF-16 units, which term it is, and whether that is overused.
+/// A use of a term: where it starts and ends in UTF-16 units, which term it is, and whether that is
+/// overused.
 #[derive(Serialize)]
 struct Mark(usize, usize, usize, bool);
 
@@ -108,7 +110,8 @@ pub async fn save(
     ))
 }
 
-/// One change to the comparison. It applies to the stored choices, so two tabs cannot undo each other's.
+/// One change to the comparison. It applies to the stored choices, so two tabs cannot undo each
+/// other's.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Change {
@@ -158,7 +161,8 @@ pub async fn choose(
     Ok(Json(report.choices))
 }
 
-/// The draft as HTML for the clipboard. It is pasted into other sites' editors, so it must not be able to run.
+/// The draft as HTML for the clipboard. It is pasted into other sites' editors, so it must not be
+/// able to run.
 pub async fn as_html(Json(DraftText { text }): Json<DraftText>) -> Result<Json<Value>, Problem> {
     off_thread(move || {
         let events = Parser::new_ext(

@@ -55,7 +55,10 @@ pub async fn show(
             h1 { "Changes for “" (this.keyword) "”" }
             div.card.empty {
                 strong { "There is nothing to compare with yet" }
-                p { "Analyse this keyword again later to see which pages came, went or moved, and which terms changed." }
+                p {
+                    "Analyse this keyword again later to see which pages came, went or moved, and "
+                    "which terms changed."
+                }
             }
         },
     };
@@ -79,7 +82,8 @@ fn chooser(this: &Overview, others: &[Overview], chosen: &Overview) -> Markup {
                 select name="with" {
                     @for other in others {
                         option value=(other.id) selected[other.id == chosen.id] {
-                            (when(other)) " · " (other.pages_read) " of " (other.pages) " pages read"
+                            (when(other)) " · " (other.pages_read) " of " (other.pages)
+                            " pages read"
                         }
                     }
                 }

@@ -1,4 +1,5 @@
-//! The top of the panel: the score, its parts, and the draft's size beside that of the pages that rank.
+//! The top of the panel: the score, its parts, and the draft's size beside that of the pages that
+//! rank.
 
 use maud::{Markup, html};
 
@@ -9,6 +10,8 @@ use crate::server::dashboard::widgets::number;
 
 pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
     let structure = report.structure.as_ref();
+    let words = structure.map(|all| (all.words.low, all.words.high));
+    let headings = structure.map(|all| (all.headings.low, all.headings.high));
     let keyword = report
         .keyword_use
         .typical
@@ -30,8 +33,8 @@ pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
                 }
             }
             dl.sizes {
-                (size(unit(report), draft.words, structure.map(|all| (all.words.low, all.words.high))))
-                (size("Headings", draft.headings, structure.map(|all| (all.headings.low, all.headings.high))))
+                (size(unit(report), draft.words, words))
+                (size("Headings", draft.headings, headings))
                 (size("Keyword", draft.keyword_count, keyword))
             }
         }
@@ -45,7 +48,8 @@ pub fn parts(draft: &Assessment) -> Markup {
             @for part in &draft.parts {
                 label {
                     span { (part.part.label()) }
-                    progress value=(format!("{:.1}", part.points)) max=(format!("{:.1}", part.out_of)) {}
+                    progress value=(format!("{:.1}", part.points))
+                        max=(format!("{:.1}", part.out_of)) {}
                     span.muted { (format!("{:.0} / {:.0}", part.points, part.out_of)) }
                 }
             }
@@ -113,7 +117,9 @@ fn size(name: &str, count: u32, typical: Option<(u32, u32)>) -> Markup {
             dt { (name) }
             dd {
                 strong { (number(count.into())) }
-                @if let Some((low, high)) = typical { small { span.unseen { " typical: " } (range(low, high)) } }
+                @if let Some((low, high)) = typical {
+                    small { span.unseen { " typical: " } (range(low, high)) }
+                }
             }
         }
     }

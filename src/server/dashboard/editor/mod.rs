@@ -1,5 +1,5 @@
-//! Writing a draft against a report, and comparing two reports. The server writes all of the markup; the scripts in
-//! `assets` send it the draft and put its answer in place.
+//! Writing a draft against a report, and comparing two reports. The server writes all of the
+//! markup; the scripts in `assets` send it the draft and put its answer in place.
 
 mod actions;
 mod compare;

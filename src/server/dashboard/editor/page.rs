@@ -79,14 +79,21 @@ pub async fn show(
                 div.paper {
                     div.surface {
                         div #mirror aria-hidden="true" data-longest=(LONGEST_HIGHLIGHTED) {}
-                        // A parser drops one line break after the tag, and it must not be the draft's own.
-                        textarea #draft aria-label="Draft, in Markdown" lang=(report.language) autocomplete="off"
-                            placeholder="Write here, or paste from Google Docs, Word or a web page." { "\n" (draft) }
+                        // A parser drops one line break after the tag, and it must not be the
+                        // draft's own.
+                        textarea #draft aria-label="Draft, in Markdown" lang=(report.language)
+                            autocomplete="off"
+                            placeholder="Write here, or paste from Google Docs, Word or a web page."
+                                {
+                                "\n" (draft)
+                            }
                     }
                     div.starts {
                         (panel.start())
                         @if let Some(text) = earlier {
-                            button data-action="begin" value=(text) { "Go on with your last draft for this keyword" }
+                            button data-action="begin" value=(text) {
+                                "Go on with your last draft for this keyword"
+                            }
                         }
                     }
                 }
@@ -129,7 +136,8 @@ fn bar(id: &str, keyword: &str) -> Markup {
                         @if face.starts_with('H') { (face) } @else { (icon(face)) }
                     }
                 }
-                button #highlight.quiet data-action="highlight" aria-pressed="true" aria-label="Highlight terms"
+                button #highlight.quiet data-action="highlight" aria-pressed="true"
+                    aria-label="Highlight terms"
                     title="Highlight terms" { (icon("M15 3l5 5-9 9H6v-5zM4 21h16")) }
             }
             div.files {

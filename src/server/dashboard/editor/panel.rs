@@ -40,7 +40,8 @@ impl<'a> Panel<'a> {
     pub fn whole(&self) -> Markup {
         html! {
             aside.panel aria-label="Score and advice" {
-                button #sheet data-action="sheet" aria-expanded="false" aria-controls="advice" aria-label="Advice" {}
+                button #sheet data-action="sheet" aria-expanded="false" aria-controls="advice"
+                    aria-label="Advice" {}
                 (gauge(self.report, &self.draft))
                 div #advice {
                     div #tabs role="tablist" aria-label="Advice" {
@@ -50,7 +51,8 @@ impl<'a> Panel<'a> {
                         }
                     }
                     @for (index, ((name, _), region)) in TABS.iter().zip(self.lists()).enumerate() {
-                        div.pane id={ "pane-" (name) } role="tabpanel" aria-labelledby={ "tab-" (name) } tabindex="0"
+                        div.pane id={ "pane-" (name) } role="tabpanel"
+                            aria-labelledby={ "tab-" (name) } tabindex="0"
                             hidden[index > 0] {
                             @if *name == "terms" { (term_filter()) }
                             (region)
@@ -63,7 +65,11 @@ impl<'a> Panel<'a> {
 
     /// All that depends on the draft or on the comparison.
     pub fn regions(&self) -> Markup {
-        html! { (gauge(self.report, &self.draft)) (self.start()) @for region in self.lists() { (region) } }
+        html! {
+            (gauge(self.report, &self.draft))
+            (self.start())
+            @for region in self.lists() { (region) }
+        }
     }
 
     /// An offer to fill the empty page with the outline.
@@ -76,7 +82,8 @@ impl<'a> Panel<'a> {
             .collect::<Vec<_>>()
             .join("\n\n");
         html! {
-            button #start data-action="begin" value=(outline) hidden[self.report.outline.is_empty()] {
+            button #start data-action="begin" value=(outline)
+                hidden[self.report.outline.is_empty()] {
                 "Start from the outline"
             }
         }
@@ -104,10 +111,14 @@ impl<'a> Panel<'a> {
             div #terms {
                 p.lead {
                     @if self.report.terms.is_empty() { "The compared pages share no terms." }
-                    @else { strong { (used) " of " (self.report.terms.len()) } " used. Your count, then the typical range." }
+                    @else {
+                        strong { (used) " of " (self.report.terms.len()) }
+                        " used. Your count, then the typical range."
+                    }
                 }
                 div.chips {
-                    @for (index, (term, count)) in self.report.terms.iter().zip(&self.draft.terms).enumerate() {
+                    @let counted = self.report.terms.iter().zip(&self.draft.terms);
+                    @for (index, (term, count)) in counted.enumerate() {
                         (self.term(index, term, *count))
                     }
                 }
@@ -134,19 +145,35 @@ impl<'a> Panel<'a> {
             details.term name="term" data-key=(term.term) data-state=(group) {
                 summary {
                     span lang=(self.report.language) { (term.term) }
-                    small { (count) @if let Some(typical) = term.typical { " / " (range(typical.low, typical.high)) } }
+                    small {
+                        (count)
+                        @if let Some(typical) = term.typical {
+                            " / " (range(typical.low, typical.high))
+                        }
+                    }
                     span.unseen { ", " (state.label()) }
                 }
                 div.evidence {
                     p {
-                        "Importance " (term.importance) " of 10. Used by " (self.share(term.uses.len()))
-                        @if !term.in_headings.is_empty() { ", and in a heading by " (term.in_headings.len()) } "."
+                        "Importance " (term.importance) " of 10. Used by "
+                        (self.share(term.uses.len()))
+                        @if !term.in_headings.is_empty() {
+                            ", and in a heading by " (term.in_headings.len())
+                        }
+                        "."
                     }
-                    @if !term.variants.is_empty() { p { "Also counts: " (term.variants.join(", ")) } }
+                    @if !term.variants.is_empty() {
+                        p { "Also counts: " (term.variants.join(", ")) }
+                    }
                     @if let Some(example) = &term.example { (self.quotation(example)) }
                     div.row {
-                        button data-action="find" value=(index) disabled[count == 0] { "Find in draft" }
-                        button data-action="hide" value=(term.term) disabled[self.report.quotations_expired] { "Hide" }
+                        button data-action="find" value=(index) disabled[count == 0] {
+                            "Find in draft"
+                        }
+                        button data-action="hide" value=(term.term)
+                            disabled[self.report.quotations_expired] {
+                            "Hide"
+                        }
                     }
                 }
             }
@@ -154,12 +181,15 @@ impl<'a> Panel<'a> {
     }
 
     fn outline(&self) -> Markup {
+        let about = "Sections that several sites have, in their usual order.";
         html! {
             div #outline {
-                p.lead { (tally(&self.draft.outline, "Sections that several sites have, in their usual order.")) }
-                @for (index, (topic, coverage)) in self.report.outline.iter().zip(&self.draft.outline).enumerate() {
+                p.lead { (tally(&self.draft.outline, about)) }
+                @let topics = self.report.outline.iter().zip(&self.draft.outline);
+                @for (index, (topic, coverage)) in topics.enumerate() {
                     div.item.nested[topic.level > 2] data-key=(topic.label()) {
-                        (self.subject(&topic.label(), &self.share(topic.ranks.len()), *coverage, &topic.headings))
+                        @let share = self.share(topic.ranks.len());
+                        (self.subject(&topic.label(), &share, *coverage, &topic.headings))
                         (self.add(Aspect::Outline, index, *coverage == Coverage::Covered))
                     }
                 }
@@ -171,7 +201,8 @@ impl<'a> Panel<'a> {
         html! {
             div #questions {
                 p.lead { (tally(&self.draft.questions, "What searchers and the pages ask.")) }
-                @for (index, (question, coverage)) in self.report.questions.iter().zip(&self.draft.questions).enumerate() {
+                @let questions = self.report.questions.iter().zip(&self.draft.questions);
+                @for (index, (question, coverage)) in questions.enumerate() {
                     @let source = self.askers(question);
                     div.item data-key=(question.label()) {
                         (self.subject(&question.label(), &source, *coverage, &question.wordings))
@@ -199,7 +230,10 @@ impl<'a> Panel<'a> {
     fn subject(&self, label: &str, source: &str, coverage: Coverage, wordings: &[Quote]) -> Markup {
         html! {
             details data-state=(coverage.label()) {
-                summary { span lang=(self.report.language) { (label) } small { (source) " · " (coverage.label()) } }
+                summary {
+                    span lang=(self.report.language) { (label) }
+                    small { (source) " · " (coverage.label()) }
+                }
                 div.evidence { @for wording in wordings { (self.quotation(wording)) } }
             }
         }
@@ -209,8 +243,13 @@ impl<'a> Panel<'a> {
         html! {
             div #fixes {
                 (parts(&self.draft))
-                div.warnings { @for warning in &self.draft.warnings { p.notice.warn { (warning) } } }
-                p.lead { @if self.draft.fixes.is_empty() { "Nothing to fix." } @else { "What gains most, first." } }
+                div.warnings {
+                    @for warning in &self.draft.warnings { p.notice.warn { (warning) } }
+                }
+                p.lead {
+                    @if self.draft.fixes.is_empty() { "Nothing to fix." }
+                    @else { "What gains most, first." }
+                }
                 @for Fix { action, points, part, index } in &self.draft.fixes {
                     div.item.fix {
                         span.badge.good { (format!("+{points:.1}")) span.unseen { " points:" } }
@@ -218,7 +257,10 @@ impl<'a> Panel<'a> {
                         (self.add(*part, *index, false))
                     }
                 }
-                p.lead { "Coverage says how much of what the ranking pages share is in your draft. It does not predict rank." }
+                p.lead {
+                    "Coverage says how much of what the ranking pages share is in your draft. It "
+                    "does not predict rank."
+                }
             }
         }
     }
@@ -237,12 +279,18 @@ impl<'a> Panel<'a> {
             div #pages {
                 p.lead {
                     strong { (self.compared()) " of " (self.report.pages.len()) } " compared. "
-                    @if *expired { "Their text has expired: analyse the keyword again to change the comparison." }
-                    @else { "Changing this reads no page again." }
+                    @if *expired {
+                        "Their text has expired: analyse the keyword again to change the "
+                        "comparison."
+                    } @else { "Changing this reads no page again." }
                 }
-                fieldset.filter hidden[!intent.mixed && choices.intent.is_none()] disabled[*expired] {
+                fieldset.filter hidden[!intent.mixed && choices.intent.is_none()]
+                    disabled[*expired] {
                     legend { "Searchers want different things. Compare with:" }
-                    label { input type="radio" name="intent" value="" checked[choices.intent.is_none()]; "All" }
+                    label {
+                        input type="radio" name="intent" value="" checked[choices.intent.is_none()];
+                        "All"
+                    }
                     @for share in intents {
                         label {
                             input type="radio" name="intent" value=(share.intent.label())
@@ -252,8 +300,12 @@ impl<'a> Panel<'a> {
                     }
                 }
                 @for page in &self.report.pages { (self.page(page)) }
-                button data-action="reset" hidden[!is_changed || *expired] { "Back to the suggested pages" }
-                div.warnings { @for warning in &self.report.warnings { p.notice.warn { (warning) } } }
+                button data-action="reset" hidden[!is_changed || *expired] {
+                    "Back to the suggested pages"
+                }
+                div.warnings {
+                    @for warning in &self.report.warnings { p.notice.warn { (warning) } }
+                }
             }
         }
     }
@@ -262,17 +314,22 @@ impl<'a> Panel<'a> {
         let is_fixed = page.words.is_none() || self.report.quotations_expired;
         html! {
             div.item.page.left-out[!page.compared] {
-                input id={ "page-" (page.rank) } type="checkbox" name="page" value=(page.rank) checked[page.compared]
+                input id={ "page-" (page.rank) } type="checkbox" name="page" value=(page.rank)
+                    checked[page.compared]
                     disabled[is_fixed];
                 div {
                     label for={ "page-" (page.rank) } { (page.title.as_ref().unwrap_or(&page.url)) }
                     small {
                         "Rank " (page.rank) " · " (self.source(page.rank))
-                        @if let Some(words) = page.words { " · " (number(words.into())) " " (unit(self.report).to_lowercase()) }
+                        @if let Some(words) = page.words {
+                            " · " (number(words.into())) " " (unit(self.report).to_lowercase())
+                        }
                         @if page.very_long { " · very long" }
                         @if page.withheld { " · numbers only, at the site's wish" }
                     }
-                    @if let Some(why) = page.reason.as_ref().or(page.left_out.as_ref()) { small { (capitalised(why)) } }
+                    @if let Some(why) = page.reason.as_ref().or(page.left_out.as_ref()) {
+                        small { (capitalised(why)) }
+                    }
                 }
                 @if let Some(score) = page.score { span.badge { span.unseen { "Score " } (score) } }
             }
@@ -307,7 +364,11 @@ impl<'a> Panel<'a> {
     }
 
     fn quotation(&self, quote: &Quote) -> Markup {
-        html! { blockquote { span lang=(self.report.language) { (quote.text) } " " (self.source(quote.rank)) } }
+        html! {
+            blockquote {
+                span lang=(self.report.language) { (quote.text) } " " (self.source(quote.rank))
+            }
+        }
     }
 
     /// A link to a page, named by its site.
@@ -339,7 +400,9 @@ fn term_filter() -> Markup {
         fieldset.filter {
             legend.unseen { "Show terms" }
             @for (value, label) in TERM_FILTERS {
-                label { input type="radio" name="filter" value=(value) checked[value == "all"]; (label) }
+                label {
+                    input type="radio" name="filter" value=(value) checked[value == "all"]; (label)
+                }
             }
         }
     }

@@ -43,16 +43,11 @@ struct SiteFields {
 }
 
 async fn show_assistants(State(app): State<App>, session: Session) -> Result<Markup, Problem> {
-    assistants_page(
-        &app,
-        &session,
-        &SiteFields {
-            assistant: "help".into(),
-            ..SiteFields::default()
-        },
-        None,
-    )
-    .await
+    let site = SiteFields {
+        assistant: "help".into(),
+        ..SiteFields::default()
+    };
+    assistants_page(&app, &session, &site, None).await
 }
 
 async fn read_site(
@@ -61,16 +56,13 @@ async fn read_site(
     Form(site): Form<SiteFields>,
 ) -> Result<Response, Problem> {
     session.caller.require(Role::Administrator)?;
-    match app
+    let customer = &session.caller.customer;
+    let products = site.products.is_some();
+    let started = app
         .knowledge
-        .start_crawl(
-            &session.caller.customer,
-            &site.assistant,
-            &site.url,
-            site.products.is_some(),
-        )
-        .await
-    {
+        .start_crawl(customer, &site.assistant, &site.url, products)
+        .await;
+    match started {
         Ok(crawl) => {
             app.wake_worker();
             Ok(Redirect::to(&address_of(&crawl.assistant.name)).into_response())
@@ -91,7 +83,9 @@ async fn assistants_page(
 ) -> Result<Markup, Problem> {
     let assistants = app.knowledge.assistants(&session.caller.customer).await?;
     let content = html! {
-        header.heading { div { h1 { "Knowledge" } p.muted { "Turn a website into what an assistant knows." } } }
+        header.heading {
+            div { h1 { "Knowledge" } p.muted { "Turn a website into what an assistant knows." } }
+        }
         section.card.stack {
             @if let Some(problem) = problem { p.notice.bad role="alert" { (problem.sentence()) } }
             (view::site_form(session, site, true))
@@ -102,7 +96,7 @@ async fn assistants_page(
 }
 
 #[derive(Deserialize)]
-struct Part {
+struct ListStart {
     /// How many pages of the list to pass over.
     #[serde(default)]
     from: usize,
@@ -112,40 +106,48 @@ async fn show_assistant(
     State(app): State<App>,
     session: Session,
     Path(name): Path<String>,
-    Query(Part { from }): Query<Part>,
+    Query(ListStart { from }): Query<ListStart>,
 ) -> Result<Markup, Problem> {
     let assistant = app.assistant(&session.caller, &name, Role::Member).await?;
-    let (crawls, summary) = (
-        app.knowledge.crawls(&assistant, 1).await?,
-        app.knowledge.summary(&assistant).await?,
-    );
+    let crawls = app.knowledge.crawls(&assistant, 1).await?;
+    let summary = app.knowledge.summary(&assistant).await?;
     let mut pages = app.knowledge.pages(&assistant).await?;
     let is_live = crawls.iter().any(|crawl| !crawl.status.is_finished());
     if crawls.iter().any(|crawl| crawl.status.is_reading()) {
         pages.sort_by_key(|page| std::cmp::Reverse(page.read_at));
     }
-    let (home, last) = (address_of(&assistant.name), crawls.first());
+    let home = address_of(&assistant.name);
+    let last = crawls.first();
     let site = SiteFields {
         url: last.map(|crawl| crawl.url.clone()).unwrap_or_default(),
         assistant: assistant.name.clone(),
         products: last.filter(|crawl| crawl.products).map(|_| "on".into()),
     };
+    let question = "Delete this assistant with all its pages?";
     let content = html! {
         a.back href="/knowledge" { "Knowledge" }
         header.heading {
             h1 { (assistant.name) }
-            (view::delete_button(&session, &home, "Delete the assistant", "Delete this assistant with all its pages?"))
+            (view::delete_button(&session, &home, "Delete the assistant", question))
         }
         section.card { (view::question_form(&home, "", app.knowledge.can_answer())) }
         div.stack #progress data-live[is_live] {
             @for crawl in &crawls { (view::crawl(&session, &home, crawl)) }
             section.card.stack {
-                div.heading { h2 { "Pages" } span.muted { (number(summary.pages)) " of " (number(summary.limit)) " in your plan" } }
-                progress.full[summary.pages >= summary.limit] value=(summary.pages) max=(summary.limit) aria-label="Pages used" {}
+                div.heading {
+                    h2 { "Pages" }
+                    span.muted {
+                        (number(summary.pages)) " of " (number(summary.limit)) " in your plan"
+                    }
+                }
+                progress.full[summary.pages >= summary.limit] value=(summary.pages)
+                    max=(summary.limit) aria-label="Pages used" {}
                 (view::pages(&session, &home, &pages, from))
             }
         }
-        section.card.stack { h2 { "Read this site again, or another" } (view::site_form(&session, &site, false)) }
+        section.card.stack {
+            h2 { "Read this site again, or another" } (view::site_form(&session, &site, false))
+        }
     };
     Ok(session.page(&assistant.name, Tab::Knowledge, content))
 }
@@ -208,15 +210,18 @@ async fn show_page(
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Markup, Problem> {
     let assistant = app.assistant(&session.caller, &name, Role::Member).await?;
-    let (page, home) = (
-        app.knowledge.page(&assistant, &id).await?,
-        address_of(&assistant.name),
-    );
+    let page = app.knowledge.page(&assistant, &id).await?;
+    let home = address_of(&assistant.name);
     let content = html! {
         a.back href=(home) { (assistant.name) }
         header.heading {
-            div { h1 { (view::name_of(&page)) } p.muted { "Read " (time(&page.read_at)) " from " (view::outward(&page.url)) } }
-            (view::delete_button(&session, &format!("{home}/pages/{}", page.id), "Delete the page", &view::delete_question(&page)))
+            div {
+                h1 { (view::name_of(&page)) }
+                p.muted { "Read " (time(&page.read_at)) " from " (view::outward(&page.url)) }
+            }
+            @let address = format!("{home}/pages/{}", page.id);
+            @let question = view::delete_question(&page);
+            (view::delete_button(&session, &address, "Delete the page", &question))
         }
         article.card.stack { (view::paragraphs(page.text.as_deref().unwrap_or_default())) }
     };
@@ -228,13 +233,10 @@ async fn cancel_crawl(
     session: Session,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Redirect, Problem> {
-    app.knowledge
-        .cancel_crawl(
-            &app.assistant(&session.caller, &name, Role::Administrator)
-                .await?,
-            &id,
-        )
+    let assistant = app
+        .assistant(&session.caller, &name, Role::Administrator)
         .await?;
+    app.knowledge.cancel_crawl(&assistant, &id).await?;
     Ok(Redirect::to(&address_of(&name)))
 }
 
@@ -243,13 +245,10 @@ async fn delete_page(
     session: Session,
     Path((name, id)): Path<(String, String)>,
 ) -> Result<Redirect, Problem> {
-    app.knowledge
-        .delete_page(
-            &app.assistant(&session.caller, &name, Role::Administrator)
-                .await?,
-            &id,
-        )
+    let assistant = app
+        .assistant(&session.caller, &name, Role::Administrator)
         .await?;
+    app.knowledge.delete_page(&assistant, &id).await?;
     Ok(Redirect::to(&address_of(&name)))
 }
 
@@ -258,11 +257,9 @@ async fn delete_assistant(
     session: Session,
     Path(name): Path<String>,
 ) -> Result<Redirect, Problem> {
-    app.knowledge
-        .delete_assistant(
-            &app.assistant(&session.caller, &name, Role::Administrator)
-                .await?,
-        )
+    let assistant = app
+        .assistant(&session.caller, &name, Role::Administrator)
         .await?;
+    app.knowledge.delete_assistant(&assistant).await?;
     Ok(Redirect::to("/knowledge"))
 }

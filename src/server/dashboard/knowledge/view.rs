@@ -17,7 +17,12 @@ fn may_change(session: &Session) -> bool {
 
 pub fn site_form(session: &Session, site: &SiteFields, asks_name: bool) -> Markup {
     if !may_change(session) {
-        return html! { p.muted { "An owner or an administrator can read a site. You can open and search what has been read." } };
+        return html! {
+            p.muted {
+                "An owner or an administrator can read a site. You can open and search what has "
+                "been read."
+            }
+        };
     }
     html! {
         form.stack method="post" action="/knowledge" {
@@ -25,16 +30,23 @@ pub fn site_form(session: &Session, site: &SiteFields, asks_name: bool) -> Marku
             div.row {
                 label.field.grow {
                     span { "The site's address" }
-                    input name="url" value=(site.url) placeholder="example.com" inputmode="url" autocapitalize="none" required;
+                    input name="url" value=(site.url) placeholder="example.com" inputmode="url"
+                        autocapitalize="none" required;
                 }
                 @if asks_name {
-                    label.field { span { "Assistant" } input name="assistant" value=(site.assistant) maxlength="64" required; }
+                    label.field {
+                        span { "Assistant" }
+                        input name="assistant" value=(site.assistant) maxlength="64" required;
+                    }
                 } @else {
                     input type="hidden" name="assistant" value=(site.assistant);
                 }
                 button.primary { "Read the site" }
             }
-            label { input type="checkbox" name="products" checked[site.products.is_some()]; " Also read product pages" }
+            label {
+                input type="checkbox" name="products" checked[site.products.is_some()];
+                " Also read product pages"
+            }
             p.muted.small { "Add only content that you have the right to use." }
         }
     }
@@ -45,7 +57,8 @@ pub fn question_form(home: &str, question: &str, can_answer: bool) -> Markup {
         form.row action={ (home) "/search" } role="search" {
             label.field.grow {
                 span { "Ask a question" }
-                input type="search" name="q" value=(question) maxlength="1000" placeholder="How do refunds work?" required;
+                input type="search" name="q" value=(question) maxlength="1000"
+                    placeholder="How do refunds work?" required;
             }
             button.primary { @if can_answer { "Ask" } @else { "Search" } }
         }
@@ -65,7 +78,9 @@ pub fn delete_button(session: &Session, address: &str, label: &str, question: &s
 
 pub fn assistants(assistants: &[AssistantSummary]) -> Markup {
     if assistants.is_empty() {
-        return html! { div.empty { strong { "No assistant yet" } "Reading a site makes the first." } };
+        return html! {
+            div.empty { strong { "No assistant yet" } "Reading a site makes the first." }
+        };
     }
     html! {
         table.list {
@@ -74,7 +89,10 @@ pub fn assistants(assistants: &[AssistantSummary]) -> Markup {
                 @for assistant in assistants {
                     tr {
                         td.lead { a href=(address_of(&assistant.name)) { (assistant.name) } }
-                        td.end { (number(assistant.pages)) span.muted { " of " (number(assistant.limit)) } }
+                        td.end {
+                            (number(assistant.pages))
+                            span.muted { " of " (number(assistant.limit)) }
+                        }
                     }
                 }
             }
@@ -89,21 +107,27 @@ pub fn crawl(session: &Session, home: &str, crawl: &Crawl) -> Markup {
         Status::Failed => "bad",
         Status::Queued | Status::Running | Status::Embedding => "busy",
     };
-    let room = (crawl.assistant.limit - crawl.assistant.pages).max(0);
+    let room = (crawl.assistant.limit - crawl.assistant.pages).max(1);
+    let expected = crawl.kept + crawl.waiting.min(room);
     html! {
         section.card.stack {
             div.heading {
-                div { h2 { (outward(&crawl.url)) } p.muted.small { "Started " (time(&crawl.started_at)) } }
+                div {
+                    h2 { (outward(&crawl.url)) }
+                    p.muted.small { "Started " (time(&crawl.started_at)) }
+                }
                 span.badge.capital.(mood) { (crawl.status.as_str()) }
             }
             div.heading {
                 p role="status" { (crawl.headline()) }
                 @if crawl.status.is_reading() && may_change(session) {
-                    form method="post" action={ (home) "/crawls/" (crawl.id) "/cancel" } { (session.csrf_field()) button.quiet { "Cancel" } }
+                    form method="post" action={ (home) "/crawls/" (crawl.id) "/cancel" } {
+                        (session.csrf_field()) button.quiet { "Cancel" }
+                    }
                 }
             }
             @if crawl.status.is_reading() {
-                progress value=(crawl.kept) max=((crawl.kept + crawl.waiting.min(room.max(1))).max(1)) aria-label="Pages read" {}
+                progress value=(crawl.kept) max=(expected.max(1)) aria-label="Pages read" {}
             }
             @if let Some(warning) = crawl.embedding_warning() { p.notice.warn { (warning) } }
             @if !crawl.skipped.is_empty() { h3 { "Skipped" } }
@@ -112,13 +136,19 @@ pub fn crawl(session: &Session, home: &str, crawl: &Crawl) -> Markup {
                     summary { (skipped.reason) ": " (number(skipped.count)) }
                     div.stack {
                         @if let Some(advice) = &skipped.advice {
-                            @let (words, robots) = advice.split_once("\n\n").unwrap_or((advice, ""));
+                            @let (words, robots) =
+                                advice.split_once("\n\n").unwrap_or((advice, ""));
                             p { (words) }
                             @if !robots.is_empty() { pre { (robots) } }
                         }
                         ul.small {
                             @for example in &skipped.examples {
-                                li { code { (example.url) } @if let Some(reason) = &example.reason { " " span.muted { (reason) } } }
+                                li {
+                                    code { (example.url) }
+                                    @if let Some(reason) = &example.reason {
+                                        " " span.muted { (reason) }
+                                    }
+                                }
                             }
                         }
                     }
@@ -130,20 +160,28 @@ pub fn crawl(session: &Session, home: &str, crawl: &Crawl) -> Markup {
 
 pub fn pages(session: &Session, home: &str, pages: &[KnownPage], from: usize) -> Markup {
     if pages.is_empty() {
-        return html! { div.empty { strong { "No pages yet" } "They appear here as they are read." } };
+        return html! {
+            div.empty { strong { "No pages yet" } "They appear here as they are read." }
+        };
     }
     let from = from.min(pages.len() - 1);
     let to = pages.len().min(from + PAGES_SHOWN);
     html! {
         table.list {
-            thead { tr { th { "Page" } th.wide.narrow { "Read" } th.narrow { span.unseen { "Actions" } } } }
+            thead {
+                tr {
+                    th { "Page" } th.wide.narrow { "Read" } th.narrow { span.unseen { "Actions" } }
+                }
+            }
             tbody {
                 @for page in &pages[from..to] {
                     @let address = format!("{home}/pages/{}", page.id);
                     tr {
                         td.lead { a href=(address) { (name_of(page)) } small { (page.url) } }
                         td.wide.muted { (time(&page.read_at)) }
-                        td.end { (delete_button(session, &address, "Delete", &delete_question(page))) }
+                        td.end {
+                            (delete_button(session, &address, "Delete", &delete_question(page)))
+                        }
                     }
                 }
             }
@@ -152,7 +190,11 @@ pub fn pages(session: &Session, home: &str, pages: &[KnownPage], from: usize) ->
             nav.heading aria-label="Parts of the list" {
                 span.muted { (from + 1) " to " (to) " of " (number(pages.len() as i64)) }
                 div.row {
-                    @if from > 0 { a.button href={ (home) "?from=" (from.saturating_sub(PAGES_SHOWN)) } { "Previous" } }
+                    @if from > 0 {
+                        a.button href={ (home) "?from=" (from.saturating_sub(PAGES_SHOWN)) } {
+                            "Previous"
+                        }
+                    }
                     @if to < pages.len() { a.button href={ (home) "?from=" (to) } { "Next" } }
                 }
             }
@@ -165,7 +207,13 @@ pub fn answer(answer: &Answer) -> Markup {
         section.card.highlight.stack {
             h2 { "Answer" }
             (paragraphs(&answer.answer))
-            @if answer.known { ol.small { @for source in &answer.sources { li { (source.title) " " (outward(&source.url)) } } } }
+            @if answer.known {
+                ol.small {
+                    @for source in &answer.sources {
+                        li { (source.title) " " (outward(&source.url)) }
+                    }
+                }
+            }
         }
     }
 }
@@ -173,10 +221,15 @@ pub fn answer(answer: &Answer) -> Markup {
 pub fn passages(home: &str, found: &Found) -> Markup {
     html! {
         @if let Some(warning) = &found.warning { p.notice.warn { (warning) } }
-        @if found.hits.is_empty() { div.card.empty { strong { "Nothing matches" } "Try other words." } }
+        @if found.hits.is_empty() {
+            div.card.empty { strong { "Nothing matches" } "Try other words." }
+        }
         @for hit in &found.hits {
             article.card.stack {
-                div { h2 { a href={ (home) "/pages/" (hit.page_id) } { (hit.label()) } } code.muted { (hit.url) } }
+                div {
+                    h2 { a href={ (home) "/pages/" (hit.page_id) } { (hit.label()) } }
+                    code.muted { (hit.url) }
+                }
                 (paragraphs(&hit.text))
             }
         }
@@ -187,7 +240,7 @@ pub fn paragraphs(text: &str) -> Markup {
     html! { @for paragraph in text.split("\n\n") { p.verbatim { (paragraph) } } }
 }
 
-/// It names the page, because rows move while a crawl fills the list.
+/// The question names the page, because rows move while a crawl fills the list.
 pub fn delete_question(page: &KnownPage) -> String {
     format!("Delete “{}” from the assistant's knowledge?", name_of(page))
 }
