@@ -67,7 +67,8 @@ fn main() -> std::io::Result<()> {
         pages.push(article(40));
     }
     let url = "https://example.com/guide".parse().ok();
-    let (mut ours, mut bare) = (0.0, 0.0);
+    let mut ours = 0.0;
+    let mut bare = 0.0;
     for page in &pages {
         ours += time(5, || {
             extract(page, url.as_ref(), false).map(|page| page.document.text())

@@ -7,7 +7,8 @@ use url::Url;
 use wellread::internals::reader::Robots;
 
 fn mean(mut work: impl FnMut()) -> Duration {
-    let (start, mut rounds) = (Instant::now(), 0);
+    let start = Instant::now();
+    let mut rounds = 0;
     while start.elapsed() < Duration::from_millis(500) {
         work();
         rounds += 1;
@@ -36,7 +37,8 @@ fn main() {
         ),
     ];
     for (name, rules, path) in files {
-        let (file, tokens) = (format!("User-agent: *\n{rules}"), ["Bot".to_owned()]);
+        let file = format!("User-agent: *\n{rules}");
+        let tokens = ["Bot".to_owned()];
         let url = Url::parse(&format!("https://example.com{path}")).unwrap();
         let robots = Robots::parse(file.as_bytes(), &tokens);
         let parsing = mean(|| drop(black_box(Robots::parse(file.as_bytes(), &tokens))));

@@ -186,21 +186,29 @@ impl Cause {
             Refusal { .. } | Payment { .. } | Challenge { .. } | RateLimited { .. } => {
                 Outcome::Refused
             }
-            SocialNetwork | Blocked { .. } | NotPublic | Port { .. } | Scheme | Credentials => {
-                Outcome::Skipped
-            }
-            NotText { .. } | NoText | ConsentWall | NeedsScripts { .. } => Outcome::Skipped,
+            SocialNetwork
+            | Blocked { .. }
+            | NotPublic
+            | Port { .. }
+            | Scheme
+            | Credentials
+            | NotText { .. }
+            | NoText
+            | ConsentWall
+            | NeedsScripts { .. } => Outcome::Skipped,
             Held { .. } | Queued { .. } => Outcome::Deferred,
             DailyLimit { .. } => Outcome::OverLimit,
             BadAddress { .. }
             | NoSuchHost
             | Connection { .. }
             | Status { .. }
-            | TooLarge { .. } => Outcome::Failed,
-            TooSlow { .. } | TooManyRedirects { .. } | Unreadable { .. } | RenderFailed { .. } => {
-                Outcome::Failed
-            }
-            OutOfTime | Soft404 => Outcome::Failed,
+            | TooLarge { .. }
+            | TooSlow { .. }
+            | TooManyRedirects { .. }
+            | Unreadable { .. }
+            | RenderFailed { .. }
+            | OutOfTime
+            | Soft404 => Outcome::Failed,
         }
     }
 

@@ -9,23 +9,35 @@ use super::error::{Error, Result};
 /// The longest address that is read, in bytes. Common servers refuse longer request lines.
 pub const MAX_ADDRESS: usize = 8192;
 
+/// Why a text is not a web address.
+#[derive(Debug, thiserror::Error)]
+pub enum AddressError {
+    #[error("it has no host name")]
+    NoHost,
+    #[error("it is longer than {MAX_ADDRESS} bytes")]
+    TooLong,
+    #[error(transparent)]
+    Malformed(#[from] url::ParseError),
+}
+
 /// A web address as a person or a page gives it, without its fragment. `example.com/a` means HTTPS.
-pub fn parse_address(text: &str) -> Result<Url, String> {
+pub fn parse_address(text: &str) -> Result<Url, AddressError> {
     let text = text.trim();
+    // `example.com:8080` parses as an address whose scheme is `example.com`.
     let scheme_is_host =
         |url: &Url| url.cannot_be_a_base() && url.path().starts_with(|c: char| c.is_ascii_digit());
     let mut url = match Url::parse(text) {
         Ok(url) if !scheme_is_host(&url) => url,
         Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) if looks_like_host(text) => {
-            Url::parse(&format!("https://{text}")).map_err(|error| error.to_string())?
+            Url::parse(&format!("https://{text}"))?
         }
         Ok(url) => url,
-        Err(url::ParseError::RelativeUrlWithoutBase) => return Err("it has no host name".into()),
-        Err(error) => return Err(error.to_string()),
+        Err(url::ParseError::RelativeUrlWithoutBase) => return Err(AddressError::NoHost),
+        Err(error) => return Err(error.into()),
     };
     url.set_fragment(None);
     if url.as_str().len() > MAX_ADDRESS {
-        return Err(format!("it is longer than {MAX_ADDRESS} bytes"));
+        return Err(AddressError::TooLong);
     }
     Ok(url)
 }
@@ -209,4 +221,54 @@ pub fn is_social_network(host: &Host) -> bool {
     // Pinterest has a domain in nearly every country.
     SOCIAL_NETWORKS.iter().any(|domain| host.is_within(domain))
         || host.site().0.starts_with("pinterest.")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::properties::seeded;
+
+    const DOMAIN: &str = "site[a-zé]{1,4}\\.(com|co\\.uk|github\\.io)";
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn no_spelling_or_subdomain_makes_another_site(
+            domain in DOMAIN,
+            before in "https?://(www\\.|[a-z]{1,3}\\.){0,2}",
+            after in "\\.?(:8080)?/[a-z]{0,3}",
+        ) {
+            let url = parse_address(&format!("{before}{}{after}", domain.to_uppercase()))?;
+            let domain = Host::parse(&domain)?;
+            let site = Site::of(&url);
+            prop_assert_eq!(site.as_str(), domain.as_str());
+            prop_assert!(Host::of(&url).is_within(domain.as_str()));
+        }
+
+        #[test]
+        fn a_name_that_only_ends_alike_is_another_site(domain in DOMAIN, prefix in "[a-z]{1,3}") {
+            let other = Host::parse(&format!("{prefix}{domain}"))?;
+            let domain = Host::parse(&domain)?;
+            prop_assert!(!other.is_within(domain.as_str()));
+            prop_assert_ne!(other.site(), domain.site());
+        }
+
+        #[test]
+        fn a_machine_is_one_site_however_its_number_is_written(ip in any::<std::net::Ipv4Addr>()) {
+            let plain = ip.to_string();
+            for spelling in [format!("[::ffff:{ip}]"), ip.to_bits().to_string()] {
+                let site = Host::parse(&spelling)?.site();
+                prop_assert_eq!(site.as_str(), &plain);
+            }
+        }
+
+        #[test]
+        fn a_bare_address_means_https(domain in DOMAIN, rest in "(:8080)?/[a-zé]{0,3}") {
+            let url = parse_address(&format!(" {domain}{rest}#part "))?;
+            prop_assert_eq!(url, Url::parse(&format!("https://{domain}{rest}"))?);
+        }
+    }
 }

@@ -34,3 +34,39 @@ pub fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
         _ => text.into(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::properties::seeded;
+
+    const TEXT: &str = "[aé日 \t\n\r\x00\x1B\u{85}\u{202E}\u{2066}]{0,12}";
+
+    proptest! {
+        #![proptest_config(seeded(256))]
+
+        #[test]
+        fn printable_text_loses_only_what_could_steer_a_terminal(text in TEXT) {
+            let harmless: String = text.chars().filter(|c| "aé日 \t\n".contains(*c)).collect();
+            prop_assert_eq!(printable(&text), harmless);
+        }
+
+        #[test]
+        fn one_line_is_words_between_single_spaces(text in TEXT) {
+            let line = one_line(&text);
+            prop_assert_eq!(line.replace(' ', ""), text.replace(|c| !"aé日".contains(c), ""));
+            prop_assert_eq!(line.trim(), &line);
+            prop_assert!(!line.contains("  "));
+        }
+
+        #[test]
+        fn only_a_text_past_the_limit_is_shortened(text in TEXT, limit in 1..14usize) {
+            let short = shorten(&text, limit);
+            prop_assert!(short.chars().count() <= limit);
+            prop_assert_eq!(short == text, text.chars().count() <= limit);
+            prop_assert!(text.starts_with(short.trim_end_matches('…')));
+        }
+    }
+}

@@ -6,9 +6,9 @@ use html5ever::local_name;
 use rustc_hash::FxHashMap;
 use url::Url;
 
-use super::head::resolve;
 use super::layout::{Layout, Segment};
 use super::tables::Grid;
+use super::values::resolve;
 use super::{Block, Document, Inline, Item, Mark, Style};
 
 /// A longer "heading" is a paragraph in large type, or a tag left open.
@@ -16,6 +16,15 @@ const MAX_HEADING_CHARS: usize = 250;
 const MAX_LIST_DEPTH: u8 = 12;
 /// An address is copied for each segment that its link covers. Past this many bytes in all, links are plain text.
 const MAX_ADDRESS_BYTES: usize = 8 << 20;
+
+/// An `<li>` with more segments of its own than this, among its first few, is a post or a card.
+const MAX_ITEM_SEGMENTS: usize = 5;
+const ITEM_SEGMENTS_SEEN: usize = 12;
+/// How many of an element's classes are searched for the name of a code block's language.
+const CLASSES_SEEN: usize = 16;
+const MAX_LANGUAGE_BYTES: usize = 20;
+/// A narrower image, in pixels, is an icon.
+const MIN_IMAGE_WIDTH: u32 = 50;
 
 pub struct Assembler<'a> {
     pub layout: &'a Layout<'a>,
@@ -28,14 +37,9 @@ impl Assembler<'_> {
     pub fn fill(&self, document: &mut Document, keep: &[bool]) {
         let numbers = self.item_numbers();
         let blocks = &mut document.blocks;
-        let (mut last_table, mut last_item) = (0, 0);
-        for (segment, _) in self
-            .layout
-            .segments
-            .iter()
-            .zip(keep)
-            .filter(|(_, keep)| **keep)
-        {
+        let mut last_table = 0;
+        let mut last_item = 0;
+        for segment in self.layout.kept(keep) {
             let within = self.layout.within(segment);
             let block = &self.layout.elements[within.block];
             let previous_item = std::mem::take(&mut last_item);
@@ -74,7 +78,7 @@ impl Assembler<'_> {
                 let list = &self.layout.elements[self.layout.elements[within.item].parent];
                 let same_list = depth > 0
                     || (list.segments.start..list.segments.end)
-                        .contains(&self.first(previous_item));
+                        .contains(&self.first_segment(previous_item));
                 match blocks.last_mut() {
                     Some(Block::List(items)) if same_list => match items.last_mut() {
                         Some(last) if previous_item == within.item => last.text.append(item.text),
@@ -91,7 +95,7 @@ impl Assembler<'_> {
         (document.images, document.links) = self.count_images_and_links(keep);
     }
 
-    fn first(&self, element: usize) -> usize {
+    fn first_segment(&self, element: usize) -> usize {
         self.layout.elements[element].segments.start
     }
 
@@ -99,14 +103,16 @@ impl Assembler<'_> {
     fn is_plain_item(&self, item: usize) -> bool {
         let own = self.layout.segments[self.layout.elements[item].segments.clone()]
             .iter()
-            .take(12);
+            .take(ITEM_SEGMENTS_SEEN);
         own.filter(|segment| self.layout.within(segment).item == item)
             .count()
-            <= 5
+            <= MAX_ITEM_SEGMENTS
     }
 
     fn item_numbers(&self) -> FxHashMap<usize, u32> {
-        let (mut numbers, mut next) = (FxHashMap::default(), FxHashMap::default());
+        let mut numbers = FxHashMap::default();
+        // For each list, the number of its next item.
+        let mut next = FxHashMap::default();
         for (index, element) in self.layout.elements.iter().enumerate() {
             let list = self.layout.elements[element.parent].tag;
             if element.tag.name == local_name!("li") && list.name == local_name!("ol") {
@@ -129,9 +135,9 @@ impl Assembler<'_> {
         let cell = |cell: &Option<usize>| {
             let segments = cell.map_or(0..0, |cell| self.layout.elements[cell].segments.clone());
             let mut text = Inline::default();
-            self.layout.segments[segments]
-                .iter()
-                .for_each(|segment| text.append(self.inline(segment)));
+            for segment in &self.layout.segments[segments] {
+                text.append(self.inline(segment));
+            }
             Inline {
                 text: text.text.replace('\n', " "),
                 marks: text.marks,
@@ -159,7 +165,7 @@ impl Assembler<'_> {
                     .tag
                     .value(local_name!("class"))
                     .split_ascii_whitespace()
-                    .take(16)
+                    .take(CLASSES_SEEN)
             })
             .filter_map(|class| {
                 ["language-", "lang-", "highlight-source-", "highlight-"]
@@ -167,7 +173,7 @@ impl Assembler<'_> {
                     .find_map(|p| class.strip_prefix(p))
             })
             .find(|name| {
-                (1..=20).contains(&name.len())
+                (1..=MAX_LANGUAGE_BYTES).contains(&name.len())
                     && name
                         .chars()
                         .all(|c| c.is_alphanumeric() || "+#-".contains(c))
@@ -228,7 +234,8 @@ impl Assembler<'_> {
     /// An image belongs to the main content when the text on either side of it does.
     fn count_images_and_links(&self, keep: &[bool]) -> (u32, u32) {
         let kept = |at: usize| keep.get(at).copied().unwrap_or(false);
-        let (mut images, mut links) = (0, 0);
+        let mut images = 0;
+        let mut links = 0;
         for (index, element) in self.layout.elements.iter().enumerate() {
             let at = element.segments.start;
             if element.tag.name == local_name!("img") {
@@ -236,7 +243,7 @@ impl Assembler<'_> {
                     .tag
                     .value(local_name!("width"))
                     .parse()
-                    .is_ok_and(|width: u32| width < 50);
+                    .is_ok_and(|width: u32| width < MIN_IMAGE_WIDTH);
                 // Lazy loaders repeat each image for readers without scripts.
                 let is_copy =
                     self.layout.elements[element.parent].tag.name == local_name!("noscript");

@@ -13,6 +13,10 @@ const MAX_VALUE_BYTES: usize = 4_096;
 /// Repeated `<html>` and `<body>` tags add their attributes to the first, up to this many.
 const MAX_MERGED_ATTRIBUTES: usize = 100;
 
+/// The steps charged for copying or moving something, where looking at it costs one.
+const STEPS_PER_COPY: usize = 8;
+const INITIAL_NODES: usize = 2_048;
+
 pub enum Node {
     Text(StrTendril),
     Element(Tag),
@@ -100,7 +104,7 @@ pub struct Builder {
 
 impl Builder {
     pub fn new() -> Self {
-        let tree = Tree::with_capacity(Node::Element(Tag::default()), 2048);
+        let tree = Tree::with_capacity(Node::Element(Tag::default()), INITIAL_NODES);
         let id = tree.root().id();
         let root = Handle {
             id,
@@ -126,18 +130,20 @@ impl Builder {
         let Some(Node::Element(above)) = tree.get(parent).map(|node| node.value()) else {
             return;
         };
-        let (depth, formatting) = (above.depth + 1, above.formatting);
+        let depth = above.depth + 1;
+        let formatting = above.formatting;
         let Some(mut child) = tree.get_mut(child) else {
             return;
         };
         let Node::Element(tag) = child.value() else {
             return;
         };
-        (tag.depth, tag.formatting) = (depth, formatting);
+        tag.depth = depth;
+        tag.formatting = formatting;
         if tag.is_formatting() {
-            // The parser compares it with every open formatting element, copying and sorting their attributes.
+            // The parser compares a new formatting element with every open one, copying and sorting their attributes.
             let weight = tag.attributes.len() + 1;
-            self.spend(8 * weight * formatting);
+            self.spend(STEPS_PER_COPY * weight * formatting);
             tag.formatting += weight;
         }
         self.deepest.set(self.deepest.get().max(depth));
@@ -298,7 +304,7 @@ impl TreeSink for Builder {
                 return;
             };
             parent.append_id(child);
-            self.spend(8);
+            self.spend(STEPS_PER_COPY);
         }
     }
 

@@ -6,13 +6,14 @@ use rustc_hash::FxHashSet;
 use url::Url;
 
 use super::dom::{Node, Tag};
-use super::layout::is_invisible;
 use super::schema::Schema;
+use super::values::{line, resolve};
 
 /// Every link is resolved against the base, so a huge one would multiply the page.
 const MAX_BASE_BYTES: usize = 2_048;
 const MAX_LINKS: usize = 50_000;
-const MAX_LINE_CHARS: usize = 1_000;
+/// A `<title>` this close under an `<svg>` names the drawing, not the page.
+const DRAWING_DEPTH: usize = 8;
 
 /// Scripts that count visits or sell space, and never bring a page's text.
 const TRACKERS: [&str; 14] = [
@@ -138,7 +139,8 @@ impl<'a> Head<'a> {
     }
 
     pub fn links(&self, base: Option<&Url>) -> Vec<Url> {
-        let (mut written, mut resolved) = (FxHashSet::default(), FxHashSet::default());
+        let mut written = FxHashSet::default();
+        let mut resolved = FxHashSet::default();
         let addresses = self
             .addresses
             .iter()
@@ -152,25 +154,6 @@ impl<'a> Head<'a> {
     }
 }
 
-/// An absolute http(s) address.
-pub fn resolve(base: Option<&Url>, address: &str) -> Option<Url> {
-    Url::options()
-        .base_url(base)
-        .parse(address)
-        .ok()
-        .filter(|url| matches!(url.scheme(), "http" | "https"))
-}
-
-/// Text on one line of bounded length, unless there is none.
-pub fn line(text: &str) -> Option<String> {
-    let visible: String = text
-        .chars()
-        .filter(|&c| c.is_whitespace() || !is_invisible(c))
-        .collect();
-    let words = visible.split_whitespace().collect::<Vec<_>>().join(" ");
-    (!words.is_empty()).then(|| words.chars().take(MAX_LINE_CHARS).collect())
-}
-
 fn own_text(node: NodeRef<'_, Node>) -> &str {
     match node.first_child().map(|child| child.value()) {
         Some(Node::Text(text)) => text,
@@ -180,7 +163,7 @@ fn own_text(node: NodeRef<'_, Node>) -> &str {
 
 fn is_in_drawing(node: NodeRef<'_, Node>) -> bool {
     node.ancestors()
-        .take(8)
+        .take(DRAWING_DEPTH)
         .any(|above| matches!(above.value(), Node::Element(tag) if tag.name == local_name!("svg")))
 }
 

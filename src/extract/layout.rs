@@ -4,6 +4,11 @@ use std::ops::Range;
 
 use super::dom::Tag;
 
+/// The length of a menu entry or a label. Only text beyond it reads as prose.
+pub const LABEL_CHARS: usize = 25;
+/// One character of Chinese, Japanese or Korean says as much as this many letters.
+const LETTERS_PER_WIDE_CHAR: usize = 3;
+
 pub struct Layout<'a> {
     /// The first is the document itself, and a parent comes before its children.
     pub elements: Vec<Element<'a>>,
@@ -56,10 +61,12 @@ pub struct Segment {
 }
 
 impl Segment {
-    /// Some of its characters as a length, where one of Chinese, Japanese or Korean says as much as three letters.
+    /// `chars` of this segment's characters as a length in letters.
     pub fn weigh(&self, chars: usize) -> usize {
-        if self.text.len() > self.chars * 5 / 2 {
-            3 * chars
+        // The wide scripts take three bytes a character; a few digits or Latin letters lower the mean.
+        let is_wide = self.text.len() > self.chars * 5 / 2;
+        if is_wide {
+            LETTERS_PER_WIDE_CHAR * chars
         } else {
             chars
         }
@@ -70,7 +77,7 @@ impl Segment {
         self.weigh(self.chars - self.link_chars)
             + self
                 .weigh(self.link_chars)
-                .saturating_sub(25 * self.spans.len().max(1))
+                .saturating_sub(LABEL_CHARS * self.spans.len().max(1))
     }
 }
 
@@ -82,6 +89,14 @@ pub struct Span {
 impl<'a> Layout<'a> {
     pub fn text_of(&self, segment: &Segment) -> &str {
         &self.text[segment.text.clone()]
+    }
+
+    /// The segments for which `keep` is true.
+    pub fn kept(&self, keep: &[bool]) -> impl Iterator<Item = &Segment> {
+        self.segments
+            .iter()
+            .zip(keep)
+            .filter_map(|(segment, &kept)| kept.then_some(segment))
     }
 
     /// The elements that hold text, with their indexes.

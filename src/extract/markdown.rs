@@ -4,6 +4,12 @@ use std::cmp::Reverse;
 
 use super::{Block, Document, Inline, Item, Mark, Style};
 
+/// CommonMark allows a list's numbers nine digits.
+const MAX_ITEM_NUMBER: u32 = 999_999_999;
+const MAX_ITEM_DIGITS: usize = 9;
+/// The longest name of a character reference, with its semicolon.
+const MAX_REFERENCE_BYTES: usize = 32;
+
 impl Document {
     /// The main content, headline included.
     pub fn markdown(&self) -> String {
@@ -53,7 +59,7 @@ fn list(items: &[Item]) -> String {
         open.retain(|&(depth, _)| depth < item.depth);
         let indent = open.last().map_or(0, |&(_, column)| column);
         let marker = item.number.map_or("- ".into(), |number| {
-            format!("{}. ", number.min(999_999_999))
+            format!("{}. ", number.min(MAX_ITEM_NUMBER))
         });
         let column = indent + marker.len();
         // Only a list that starts at 1 may interrupt its parent's text.
@@ -108,7 +114,9 @@ fn inline(source: &Inline, line_break: &str) -> String {
     let is_link = |mark: &Mark| matches!(mark.style, Style::Link(_));
     let mut marks: Vec<&Mark> = source.marks.iter().collect();
     marks.sort_by_key(|mark| (mark.start, !is_link(mark), Reverse(mark.end)));
-    let (mut out, mut done) = (String::with_capacity(text.len() + 16), 0);
+    let mut out = String::with_capacity(text.len() + 16);
+    // The text before this byte has been written.
+    let mut done = 0;
     for (index, mark) in marks.iter().enumerate() {
         let (start, end) = (mark.start as usize, mark.end as usize);
         let (Some(before), Some(inner)) = (text.get(done..start), text.get(start..end)) else {
@@ -158,22 +166,21 @@ fn styled(out: &mut String, text: &str, style: &Style, line_break: &str) {
             if out.ends_with('!') {
                 out.insert(out.len() - 1, '\\');
             }
-            (
-                "[",
-                format!(
-                    "]({})",
-                    address
-                        .replace('(', "%28")
-                        .replace(')', "%29")
-                        .replace('\\', "%5C")
-                        .replace('`', "%60")
-                ),
-            )
+            ("[", format!("]({})", link_target(address)))
         }
     };
     out.push_str(opening);
     escape(out, text, line_break);
     out.push_str(&closing);
+}
+
+/// An address without the characters that would end a link's target or start code within it.
+fn link_target(address: &str) -> String {
+    address
+        .replace('(', "%28")
+        .replace(')', "%29")
+        .replace('\\', "%5C")
+        .replace('`', "%60")
 }
 
 fn escape(out: &mut String, text: &str, line_break: &str) {
@@ -194,14 +201,14 @@ fn escape(out: &mut String, text: &str, line_break: &str) {
             '&' => {
                 after
                     .bytes()
-                    .take(32)
+                    .take(MAX_REFERENCE_BYTES)
                     .find(|&b| !b.is_ascii_alphanumeric() && b != b'#')
                     == Some(b';')
             }
             '#' | '>' | '-' | '+' | '=' | ':' => line_start == Some(at),
             '.' | ')' => {
                 let number = line_start.map_or("", |start| &before[start..]);
-                (1..10).contains(&number.len())
+                (1..=MAX_ITEM_DIGITS).contains(&number.len())
                     && number.bytes().all(|b| b.is_ascii_digit())
                     && after.chars().next().is_none_or(char::is_whitespace)
             }

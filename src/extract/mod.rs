@@ -1,4 +1,13 @@
 //! A page's main content and what its head says, from one parse.
+//!
+//! `parse` builds the tree, within limits. `walk` flattens the tree into a *layout*: its elements,
+//! and its *segments*, the runs of text between block boundaries (a paragraph, a cell, a menu
+//! entry). A `Page` adds what is known before any choice: its *head* (title, metas, schema.org
+//! data), the *regions* that its markup names (menu, footer, article), and its *substance*, the
+//! text that is left without menus and notices. `select` says which segments to keep, and
+//! `assemble` turns those into the typed *blocks* of a [`Document`].
+//!
+//! A *stub* is a page that shows something else in place of its content, such as a consent wall.
 
 /// Whether an element's name is one of these, by comparing interned names.
 macro_rules! is_tag {
@@ -6,6 +15,7 @@ macro_rules! is_tag {
 }
 
 mod assemble;
+mod charset;
 mod document;
 mod dom;
 mod head;
@@ -22,10 +32,15 @@ mod shortcut;
 mod substance;
 mod tables;
 mod tags;
+#[cfg(test)]
+mod tests;
+mod values;
 mod walk;
 
+pub use charset::{decode, is_binary};
 pub use document::*;
 use page::Page;
+pub use parse::TooComplex;
 #[cfg(feature = "internals")]
 pub use select::training;
 use url::Url;
@@ -51,55 +66,10 @@ pub struct Extraction {
     pub visible_chars: usize,
 }
 
-/// The page is past a limit on nesting or size. `Display` completes "The page cannot be read: …".
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct TooComplex(String);
-
-/// Bytes as text, by the byte order mark, else the header's charset, else the page's own declaration.
-pub fn decode<'a>(bytes: &'a [u8], header_charset: Option<&str>) -> std::borrow::Cow<'a, str> {
-    let declared =
-        header_charset.and_then(|label| encoding_rs::Encoding::for_label(label.as_bytes()));
-    declared
-        .unwrap_or_else(|| fhp_encoding::detect(bytes))
-        .decode(bytes)
-        .0
-}
-
-/// Whether decoded bytes are an archive, a picture or a PDF rather than text.
-pub fn is_binary(text: &str) -> bool {
-    text.starts_with("%PDF-")
-        || text
-            .bytes()
-            .take(1024)
-            .filter(|byte| matches!(byte, 0..=8 | 14..=26))
-            .count()
-            > 8
-}
-
 /// Reads one page, in time and memory that grow with its size. Without `url`, links that are relative are left out.
 pub fn extract(html: &str, url: Option<&Url>, with_links: bool) -> Result<Extraction, TooComplex> {
     let tree = parse::parse(html)?;
     let page = Page::of(&tree, url);
     let keep = select::select(&page);
     Ok(page.into_extraction(&keep, with_links))
-}
-
-/// The text of a value in structured data, where sites leave tags and character references. A line to a paragraph.
-fn text_of_markup(value: &str) -> String {
-    let markup = if value.contains("</") {
-        value.into()
-    } else {
-        value.replace('\n', "<p>")
-    };
-    let Ok(tree) = parse::parse(&markup) else {
-        return String::new();
-    };
-    let layout = layout::Layout::of(&tree);
-    layout
-        .segments
-        .iter()
-        .map(|segment| layout.text_of(segment))
-        .collect::<Vec<_>>()
-        .join("\n")
 }

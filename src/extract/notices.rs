@@ -1,28 +1,66 @@
-//! Wording that stands in for a page's content: "enable JavaScript", cookie notices, "not found", "subscribe".
+//! Wording that stands in for a page's content: "enable JavaScript", cookie notices, "not found",
+//! "subscribe". The phrases are in `data/`, one file for each language.
 
-const SCRIPT_DEMANDS: &str = "enable|disable|requir|need|turn on|support|activ|aktivier|habilit|ativ|abilit|attiv|\
-    inschakel|benötig|necesit|nécessit|włącz|включ|有効|启用|啟用|활성|تفعيل|without";
-const WAITING: &str = "loading|please wait|redirecting|you are being redirected|you will be redirected|if you are not redirected|\
-    wird geladen|lädt|chargement|cargando|carregando|caricamento|laden|загрузка|読み込み中|加载中";
-const COOKIES: &str = "cookie|ciasteczk|çerez|куки|クッキー|쿠키|ملفات تعريف الارتباط|your privacy|ihre privatsphäre|\
-    votre vie privée|tu privacidad|sua privacidade|tua privacy|and our partners|und unsere partner|et nos partenaires";
-const CONSENTING: &str = "accept|consent|agree|we use|uses cookies|use cookies|we value|we care|reject|personal data|\
-    akzeptier|zustimm|einwillig|verwende|nutzen|utilis|utiliz|acept|usamos|usa cookies|aceit|accett|akkoord|gebruik|\
-    folos|zgod|używ|kabul|kullan|соглас|использу|同意|使用|동의|사용|نستخدم|موافق";
-const NOT_FOUND: &str = "not found|n't be found|not be found|n't find|not find|page doesn't exist|page does not exist|\
-    no longer exists|no longer available|nothing found|page is missing|page unavailable|nicht gefunden|existiert nicht|\
-    introuvable|non trouvée|n'existe pas|no encontrad|no se encontr|no se ha encontrado|no existe|não encontrad|\
-    não foi encontrad|não existe|non trovat|non esiste|niet gevonden|bestaat niet|nu a fost găsit|negăsit|\
-    nie znaleziono|nie została znaleziona|hittades inte|bulunamadı|не найден|не существует|не знайден|見つかりません|\
-    未找到|不存在|找不到|찾을 수 없|غير موجودة|לא נמצא";
-const SUBSCRIBE: &str = "subscribe to continue|subscribe to read|subscribe to keep reading|subscribe to unlock|\
-    subscribe now to|to continue reading|to keep reading|to read the full|to read the rest|subscribers only|\
-    for subscribers|for paid subscribers|for paying subscribers|already a subscriber|free article|to unlock this|\
-    exclusive to subscribers|for members only|weiterlesen mit|um weiterzulesen|nur für abonnenten|bereits abonnent|\
-    schon abonnent|réservé aux abonnés|réservée aux abonnés|déjà abonné|pour lire la suite|para seguir leyendo|\
-    para continuar leyendo|para suscriptores|ya eres suscriptor|para assinantes|para continuar lendo|já é assinante|\
-    riservato agli abbonati|per continuare a leggere|già abbonato|voor abonnees|om verder te lezen|al abonnee|\
-    pentru abonați|dla prenumeratorów|для подписчиков|доступен по подписке|有料会員|会員限定|订阅后|付费阅读|구독자 전용|للمشتركين";
+use std::sync::LazyLock;
+
+use crate::word_lists;
+
+/// Every language is tried on every page, since a notice is often in another than the page's own.
+/// A phrase that several languages share therefore stands in one file only.
+const LANGUAGES: &[&str] = &[
+    include_str!("data/en.txt"),
+    include_str!("data/fr.txt"),
+    include_str!("data/pt.txt"),
+    include_str!("data/de.txt"),
+    include_str!("data/es.txt"),
+    include_str!("data/it.txt"),
+    include_str!("data/nl.txt"),
+    include_str!("data/ro.txt"),
+    include_str!("data/pl.txt"),
+    include_str!("data/sv.txt"),
+    include_str!("data/tr.txt"),
+    include_str!("data/ru.txt"),
+    include_str!("data/uk.txt"),
+    include_str!("data/ja.txt"),
+    include_str!("data/zh.txt"),
+    include_str!("data/ko.txt"),
+    include_str!("data/ar.txt"),
+    include_str!("data/he.txt"),
+];
+
+/// Phrases that match anywhere in a text, so a stem stands for all its forms.
+type Phrases = LazyLock<Vec<&'static str>>;
+
+/// What a page says beside "JavaScript" when it asks for scripts.
+static SCRIPT_DEMANDS: Phrases = LazyLock::new(|| phrases("script_demands"));
+/// How a placeholder or a forwarding page starts.
+static WAITING: Phrases = LazyLock::new(|| phrases("waiting"));
+/// What a consent notice is about.
+static COOKIES: Phrases = LazyLock::new(|| phrases("cookies"));
+/// What a consent notice asks or declares.
+static CONSENTING: Phrases = LazyLock::new(|| phrases("consenting"));
+/// How a title says that there is no such page.
+static NOT_FOUND: Phrases = LazyLock::new(|| phrases("not_found"));
+/// Marks a title as that of an article about an error.
+static EXPLAINING: Phrases = LazyLock::new(|| phrases("explaining"));
+/// The word for "error", as in "Error 404".
+static ERROR: Phrases = LazyLock::new(|| phrases("error"));
+/// What else may stand beside a bare "404".
+static EXCLAMATIONS: Phrases = LazyLock::new(|| phrases("exclamations"));
+/// How a paywall asks for a subscription.
+static SUBSCRIBE: Phrases = LazyLock::new(|| phrases("subscribe"));
+
+// A longer text mentions the subject, and is no notice.
+const MAX_SCRIPT_DEMAND_BYTES: usize = 400;
+const MAX_WAITING_BYTES: usize = 160;
+const MAX_SUBSCRIBE_BYTES: usize = 600;
+const MAX_NOT_FOUND_CHARS: usize = 70;
+/// A placeholder is shorter than twice its phrase and this much: "Loading the shop…".
+const PLACEHOLDER_SLACK_BYTES: usize = 16;
+
+fn phrases(name: &str) -> Vec<&'static str> {
+    word_lists::merged(LANGUAGES, name)
+}
 
 /// Text made ready for matching.
 pub struct Wording(String);
@@ -32,47 +70,56 @@ impl Wording {
         Self(text.to_lowercase().replace('’', "'"))
     }
 
-    fn has(&self, phrases: &str) -> bool {
-        phrases.split('|').any(|phrase| self.0.contains(phrase))
+    fn has(&self, phrases: &[&str]) -> bool {
+        phrases.iter().any(|phrase| self.0.contains(phrase))
     }
 
     pub fn asks_for_scripts(&self) -> bool {
-        self.0.len() < 400 && self.0.contains("javascript") && self.has(SCRIPT_DEMANDS)
+        self.0.len() < MAX_SCRIPT_DEMAND_BYTES
+            && self.0.contains("javascript")
+            && self.has(&SCRIPT_DEMANDS)
     }
 
     pub fn asks_to_wait(&self) -> bool {
-        let is_brief =
-            |phrase: &str| self.0.len() < phrase.len() * 2 + 16 || phrase.contains("redirect");
-        self.0.len() < 160
+        // A forwarding notice goes on to say where to, so it may be longer than a placeholder.
+        let is_brief = |phrase: &str| {
+            self.0.len() < phrase.len() * 2 + PLACEHOLDER_SLACK_BYTES || phrase.contains("redirect")
+        };
+        self.0.len() < MAX_WAITING_BYTES
             && WAITING
-                .split('|')
+                .iter()
                 .any(|phrase| self.0.starts_with(phrase) && is_brief(phrase))
     }
 
     pub fn asks_for_consent(&self) -> bool {
-        self.has(COOKIES) && self.has(CONSENTING)
+        self.has(&COOKIES) && self.has(&CONSENTING)
     }
 
     pub fn asks_to_subscribe(&self) -> bool {
-        self.0.len() < 600 && self.has(SUBSCRIBE)
+        self.0.len() < MAX_SUBSCRIBE_BYTES && self.has(&SUBSCRIBE)
     }
 
     /// A title or heading of which one part says little more than "not found".
     pub fn says_not_found(&self) -> bool {
-        const ABOUT: &str = "how |what |why |fix|guide|mean|module|command|wie |was |comment |cómo |como |come |qué ";
-        let is_verdict = |part: &str| {
-            let part = Wording(part.trim().to_owned());
-            let bare = ["error", "erreur", "erro", "fehler", "oops"]
-                .iter()
-                .fold(part.0.clone(), |rest, w| rest.replace(w, ""));
-            bare.trim_matches(|c: char| !c.is_alphanumeric()) == "404"
-                || (part.0.chars().count() <= 70 && part.has(NOT_FOUND))
-        };
-        !self.has(ABOUT)
-            && self
-                .0
-                .replace(" - ", "|")
-                .split(['|', '–', '—', '·'])
-                .any(is_verdict)
+        if self.has(&EXPLAINING) {
+            return false;
+        }
+        let title = self.0.replace(" - ", "|");
+        title
+            .split(['|', '–', '—', '·'])
+            .map(|part| Wording(part.trim().to_owned()))
+            .any(|part| part.is_bare_404() || part.is_brief_not_found())
+    }
+
+    fn is_bare_404(&self) -> bool {
+        let mut rest = self.0.clone();
+        for word in ERROR.iter().chain(EXCLAMATIONS.iter()) {
+            rest = rest.replace(word, "");
+        }
+        rest.trim_matches(|c: char| !c.is_alphanumeric()) == "404"
+    }
+
+    fn is_brief_not_found(&self) -> bool {
+        self.0.chars().count() <= MAX_NOT_FOUND_CHARS && self.has(&NOT_FOUND)
     }
 }

@@ -9,13 +9,21 @@ use url::Url;
 
 use super::assemble::Assembler;
 use super::dom::Node;
-use super::head::{Head, line, resolve};
+use super::head::Head;
 use super::layout::{Layout, Segment};
 use super::regions::{self, Regions};
-use super::schema::{self, date};
+use super::schema;
 use super::substance::{AMPLE, Substance};
 use super::tables::{self, Grid};
+use super::values::{date, line, resolve, text_of_markup};
 use super::{Block, Document, Extraction, Inline, Stub};
+
+/// A page with this much text of its own is read, even if it also forwards to another.
+const MAX_FORWARDING_CHARS: usize = AMPLE / 2;
+/// A heading repeats a title if it is part of it, and the title is under this many times as long.
+const MAX_TITLE_TO_HEADING: usize = 3;
+/// An `articleBody` replaces the markup's text only if it is more than this many times as long.
+const MIN_BODY_TO_TEXT: usize = 2;
 
 pub struct Page<'a> {
     pub head: Head<'a>,
@@ -34,7 +42,8 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn of(tree: &'a Tree<Node>, url: Option<&Url>) -> Self {
-        let (head, layout) = (Head::of(tree), Layout::of(tree));
+        let head = Head::of(tree);
+        let layout = Layout::of(tree);
         let named = layout.elements.iter().map(|e| {
             if e.segments.is_empty() {
                 0
@@ -75,9 +84,11 @@ impl<'a> Page<'a> {
         ];
         let titles = titles.map(|title| title.and_then(line).unwrap_or_default().to_lowercase());
         let rank = |segment: &Segment| {
-            let (within, text) = (layout.within(segment), layout.text_of(segment));
+            let within = layout.within(segment);
+            let text = layout.text_of(segment);
             let is_repeated = |title: &String| {
-                text.len() * 3 > title.len() && title.contains(&text.to_lowercase())
+                text.len() * MAX_TITLE_TO_HEADING > title.len()
+                    && title.contains(&text.to_lowercase())
             };
             let is_title = (1..=3).contains(&within.heading) && titles.iter().any(is_repeated);
             let is_shown = !within.hidden
@@ -127,7 +138,7 @@ impl<'a> Page<'a> {
         Extraction {
             document,
             refresh: address(self.head.refresh)
-                .filter(|_| !from_data && self.substance.chars < AMPLE / 2),
+                .filter(|_| !from_data && self.substance.chars < MAX_FORWARDING_CHARS),
             canonical: address(self.head.canonical),
             licence: address(self.head.licence),
             links: if with_links {
@@ -148,7 +159,8 @@ impl<'a> Page<'a> {
     }
 
     fn describe(&self) -> Document {
-        let (head, schema) = (&self.head, &self.head.schema);
+        let head = &self.head;
+        let schema = &head.schema;
         let published = &[
             "article:published_time",
             "date",
@@ -219,11 +231,11 @@ impl<'a> Page<'a> {
         let withheld = schema.paid || document.stub == Some(Stub::Paywall);
         if withheld
             || self.substance.chars >= AMPLE
-            || schema.body.len() <= 2 * self.substance.chars
+            || schema.body.len() <= MIN_BODY_TO_TEXT * self.substance.chars
         {
             return false;
         }
-        let body = super::text_of_markup(&schema.body);
+        let body = text_of_markup(&schema.body);
         if body.is_empty() {
             return false;
         }

@@ -10,7 +10,6 @@ use html5ever::tokenizer::{StartTag, Token, TokenSink, TokenSinkResult, Tokenize
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts, TreeSink};
 use memchr::memchr_iter;
 
-use super::TooComplex;
 use super::dom::{Builder, Handle, Node};
 use super::shortcut::plain_token;
 
@@ -20,24 +19,35 @@ const MAX_PARTS: usize = 1_000_000;
 const MAX_ATTRIBUTES: usize = 2_000;
 /// The standard's rules for misnested markup take quadratic time, so the work itself has a limit.
 const MAX_STEPS: usize = 100_000_000;
+/// The tokenizer is fed this many bytes at a time, and the limits are checked in between.
 const CHUNK: usize = 16 << 10;
+
+/// The page is past a limit on nesting or size. `Display` completes "The page cannot be read: …".
+#[derive(Debug, thiserror::Error)]
+pub enum TooComplex {
+    #[error("it is larger than {} MiB", MAX_BYTES >> 20)]
+    Size,
+    #[error("its elements are nested more than {MAX_DEPTH} deep")]
+    Depth,
+    #[error("it has more than {MAX_PARTS} elements and attributes")]
+    Parts,
+    #[error("one of its tags has more than {MAX_ATTRIBUTES} attributes")]
+    Attributes,
+    #[error("its markup is too tangled to parse in reasonable time")]
+    Tangled,
+}
 
 pub fn parse(html: &str) -> Result<Tree<Node>, TooComplex> {
     if html.len() > MAX_BYTES {
-        return Err(TooComplex(format!(
-            "it is larger than {} MiB",
-            MAX_BYTES >> 20
-        )));
+        return Err(TooComplex::Size);
     }
     // We run no scripts, so `<noscript>` is markup to us: some forums keep all their posts there.
     let options = TreeBuilderOpts {
         scripting_enabled: false,
         ..Default::default()
     };
-    let (queue, builder) = (
-        BufferQueue::default(),
-        TreeBuilder::new(Builder::new(), options),
-    );
+    let queue = BufferQueue::default();
+    let builder = TreeBuilder::new(Builder::new(), options);
     let html = &StrTendril::from_slice(html);
     let feeder = Feeder {
         html,
@@ -78,24 +88,20 @@ struct Feeder<'a> {
 
 impl Feeder<'_> {
     fn within_limits(&self) -> bool {
-        let tree = &self.builder.sink;
-        tree.deepest.get() <= MAX_DEPTH
-            && tree.parts.get() <= MAX_PARTS
-            && tree.steps.get() <= MAX_STEPS
+        self.check().is_ok()
     }
 
     fn check(&self) -> Result<(), TooComplex> {
         let tree = &self.builder.sink;
-        Err(TooComplex(match () {
-            () if self.within_limits() => return Ok(()),
-            () if tree.deepest.get() > MAX_DEPTH => {
-                format!("its elements are nested more than {MAX_DEPTH} deep")
-            }
-            () if tree.parts.get() > MAX_PARTS => {
-                format!("it has more than {MAX_PARTS} elements and attributes")
-            }
-            () => "its markup is too tangled to parse in reasonable time".into(),
-        }))
+        if tree.deepest.get() > MAX_DEPTH {
+            Err(TooComplex::Depth)
+        } else if tree.parts.get() > MAX_PARTS {
+            Err(TooComplex::Parts)
+        } else if tree.steps.get() > MAX_STEPS {
+            Err(TooComplex::Tangled)
+        } else {
+            Ok(())
+        }
     }
 
     /// Gives the tree builder a token that ends at `token_end`.
@@ -172,7 +178,8 @@ impl TokenSink for Feeder<'_> {
             .peek_front_chunk_mut()
             .map_or(0, |chunk| chunk.len());
         self.token_end.set(self.fed.get().saturating_sub(unread));
-        let (is_tag, end) = (matches!(token, Token::TagToken(_)), self.token_end.get());
+        let is_tag = matches!(token, Token::TagToken(_));
+        let end = self.token_end.get();
         let result = self.build(token);
         // After a tag the tokenizer holds nothing back, so it can go on from anywhere between two tokens.
         if is_tag
@@ -211,7 +218,9 @@ fn inspect_long_tag(html: &[u8], start: usize, fed: usize) -> Result<usize, TooC
     if html[start..].starts_with(b"<!") || html[start..].starts_with(b"<?") {
         return Ok(fed);
     }
-    let (mut attributes, mut at, mut in_name) = (0, start, true);
+    let mut attributes = 0;
+    let mut at = start;
+    let mut in_name = true;
     let run = |from: usize, part: &dyn Fn(u8) -> bool| {
         from + html.iter().skip(from).take_while(|&&b| part(b)).count()
     };
@@ -228,9 +237,7 @@ fn inspect_long_tag(html: &[u8], start: usize, fed: usize) -> Result<usize, TooC
         attributes += usize::from(is_name && !in_name);
         in_name = is_name;
         if attributes > MAX_ATTRIBUTES {
-            return Err(TooComplex(format!(
-                "one of its tags has more than {MAX_ATTRIBUTES} attributes"
-            )));
+            return Err(TooComplex::Attributes);
         }
     }
     Ok(at)

@@ -15,10 +15,8 @@ impl Document {
         let [Block::Heading { level: 1, text }, _, _, ..] = &self.blocks[..] else {
             return false;
         };
-        let (title, headline) = (
-            self.title.as_deref().unwrap_or_default().to_lowercase(),
-            text.text.to_lowercase(),
-        );
+        let title = self.title.as_deref().unwrap_or_default().to_lowercase();
+        let headline = text.text.to_lowercase();
         let (shared, missing): (Vec<_>, Vec<_>) = headline
             .split_whitespace()
             .partition(|word| title.contains(word));

@@ -1,5 +1,7 @@
 //! The parts of a page that its own markup names: menus, footers, notices, comments, the article.
 
+use std::ops::Range;
+
 use html5ever::local_name;
 
 use super::dom::Tag;
@@ -37,6 +39,14 @@ pub const REVIEW: Regions = 1 << 23;
 /// What stands around an article, unless the page has nothing else.
 pub const FURNITURE: Regions = SIDEBAR | COMMENTS | SHARING | RELATED | PROMOTION;
 
+/// An element with more than this share of the page's text, in tenths, stands for the whole page.
+const PAGE_TENTHS: usize = 7;
+const PAGE_TENTHS_WITH_HEADLINE: usize = 3;
+/// On a page with no more text than this, even a footer may hold most of it.
+const SHORT_PAGE_CHARS: usize = 600;
+/// How many of the names in one attribute are read.
+const NAMES_SEEN: usize = 24;
+
 /// What an element is by its own name, role and classes.
 pub fn named(tag: &Tag) -> Regions {
     let mut regions = by_name(tag) | by_role(tag.value(local_name!("role")));
@@ -51,23 +61,26 @@ pub fn named(tag: &Tag) -> Regions {
 /// For each element, the regions that it lies in. A name on something that holds most of the page's text, or much
 /// of it and its `<h1>`, describes the page ("has-sidebar"), so it starts no region.
 pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
-    let mut before = vec![(0, 0)];
-    before.extend(
-        layout
-            .segments
-            .iter()
-            .scan((0, 0), |(chars, headlines), segment| {
-                *chars += segment.substance();
-                *headlines += usize::from(layout.within(segment).heading == 1);
-                Some((*chars, *headlines))
-            }),
-    );
-    let total = before[layout.segments.len()].0;
+    // Running totals: what stands before each segment, and before the page's end.
+    let mut chars_before = vec![0];
+    let mut headlines_before = vec![0];
+    for (row, segment) in layout.segments.iter().enumerate() {
+        let is_headline = layout.within(segment).heading == 1;
+        chars_before.push(chars_before[row] + segment.substance());
+        headlines_before.push(headlines_before[row] + usize::from(is_headline));
+    }
+    let total = chars_before[layout.segments.len()];
     let mut regions = vec![0; own.len()];
     for (index, element) in layout.elements.iter().enumerate() {
-        let (start, end) = (before[element.segments.start], before[element.segments.end]);
-        let tenths = if end.1 > start.1 { 3 } else { 7 };
-        let is_page = (end.0 - start.0) * 10 > total * tenths && total > 600;
+        let Range { start, end } = element.segments;
+        let chars = chars_before[end] - chars_before[start];
+        let has_headline = headlines_before[end] > headlines_before[start];
+        let tenths = if has_headline {
+            PAGE_TENTHS_WITH_HEADLINE
+        } else {
+            PAGE_TENTHS
+        };
+        let is_page = chars * 10 > total * tenths && total > SHORT_PAGE_CHARS;
         let own = if is_page {
             own[index] & (MAIN | ARTICLE | BODY | PRODUCT)
         } else {
@@ -81,21 +94,27 @@ pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
 /// Calls `found` with each word of the names that a site gave an element, in lower case, and with each pair of
 /// words that follow each other: "entry", "content", "entrycontent".
 pub fn for_each_word(tag: &Tag, mut found: impl FnMut(&[u8])) {
+    // A name that starts so tells a state or a subject, not what the element is.
     const STATES: [&str; 6] = ["tag-", "category-", "has-", "no-", "with-", "author-"];
     const LONGEST: usize = 20;
-    // Their classes describe the whole page.
+    // The classes of these two describe the whole page.
     if is_tag!(tag.name, "html" "body") {
         return;
     }
     for names in tag.names() {
+        // "author-" tells a subject only on a WordPress post ("hentry"); elsewhere it is a byline.
         let states = &STATES[..STATES.len() - usize::from(!names.contains("hentry"))];
-        for name in names.split_ascii_whitespace().take(24) {
+        for name in names.split_ascii_whitespace().take(NAMES_SEEN) {
             if name.bytes().any(|byte| matches!(byte, b':' | b'['))
                 || states.iter().any(|state| name.starts_with(state))
             {
                 continue;
             }
-            let (mut pair, mut start, mut end, mut last) = ([0; 2 * LONGEST], 0, 0, 0u8);
+            // `pair[..start]` is the previous word, and `pair[start..end]` the one being read.
+            let mut pair = [0; 2 * LONGEST];
+            let mut start = 0;
+            let mut end = 0;
+            let mut last = 0u8;
             for byte in name.bytes().chain([b' ']) {
                 let is_boundary = !byte.is_ascii_alphabetic()
                     || (byte.is_ascii_uppercase() && last.is_ascii_lowercase());

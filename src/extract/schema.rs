@@ -1,13 +1,14 @@
 //! schema.org data, from JSON-LD, microdata and RDFa.
 
-use chrono::{Datelike, NaiveDate};
 use html5ever::local_name;
 use serde_json::{Map, Value};
+use std::collections::VecDeque;
 
 use super::dom::Tag;
-use super::head::line;
+use super::values::{date, line, text_of_markup};
 
 const MAX_TYPES: usize = 100;
+const MAX_TYPE_BYTES: usize = 60;
 const MAX_QUESTIONS: usize = 200;
 const MAX_QUESTION_BYTES: usize = 1_000;
 
@@ -41,7 +42,7 @@ impl Schema {
             .map_while(Result::ok)
             .collect();
         // Breadth first, so that the page's own dates come before those of its comments and images.
-        let mut queue: std::collections::VecDeque<(&Value, bool)> =
+        let mut queue: VecDeque<(&Value, bool)> =
             values.iter().map(|value| (value, false)).collect();
         while let Some((value, in_faq)) = queue.pop_front() {
             match value {
@@ -63,7 +64,9 @@ impl Schema {
 
     fn read_object(&mut self, object: &Map<String, Value>, in_faq: bool) {
         let text = |key: &str| object.get(key).and_then(Value::as_str);
-        types(object).for_each(|name| self.add_type(name));
+        for name in types(object) {
+            self.add_type(name);
+        }
         let is = |names: &[&str]| types(object).any(|name| names.contains(&name));
         // In a graph the FAQ page only refers to its questions, which stand beside it.
         if is(&["Question"]) && (in_faq || self.has_type("FAQPage")) {
@@ -102,10 +105,9 @@ impl Schema {
         let is_ours = |name: &&str| {
             name.contains("schema.org/") || name.starts_with("schema:") || !name.contains(':')
         };
-        microdata
-            .chain(rdfa)
-            .filter(is_ours)
-            .for_each(|name| self.add_type(short(name)));
+        for name in microdata.chain(rdfa).filter(is_ours) {
+            self.add_type(short(name));
+        }
         for name in properties(tag) {
             self.has_author |= name == "author";
             self.add_date(
@@ -121,8 +123,8 @@ impl Schema {
     }
 
     fn add_type(&mut self, name: &str) {
-        let is_name =
-            (1..=60).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        let is_name = (1..=MAX_TYPE_BYTES).contains(&name.len())
+            && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
         if is_name && self.types.len() < MAX_TYPES && !self.has_type(name) {
             self.types.push(name.to_owned());
         }
@@ -130,7 +132,7 @@ impl Schema {
 
     pub fn add_question(&mut self, question: &str) {
         if self.questions.len() < MAX_QUESTIONS && question.len() <= MAX_QUESTION_BYTES {
-            let question = line(&super::text_of_markup(question))
+            let question = line(&text_of_markup(question))
                 .filter(|question| !self.questions.contains(question));
             self.questions.extend(question);
         }
@@ -173,22 +175,4 @@ fn short(name: &str) -> &str {
         .rsplit(['/', ':', '#'])
         .next()
         .unwrap_or(name)
-}
-
-/// `YYYY-MM-DD`, from a value that starts with a date in a form that cannot be misread.
-pub fn date(value: &str) -> Option<String> {
-    let forms = [
-        "%Y-%m-%d",
-        "%Y/%m/%d",
-        "%B %d, %Y",
-        "%d %B %Y",
-        "%a, %d %b %Y",
-        "%Y%m%d",
-    ];
-    let mut dates = forms
-        .iter()
-        .filter_map(|form| NaiveDate::parse_and_remainder(value.trim(), form).ok());
-    dates
-        .find(|(date, _)| (1980..2200).contains(&date.year()))
-        .map(|(date, _)| date.to_string())
 }

@@ -12,9 +12,20 @@ use super::regions::{self, Regions};
 pub const AMPLE: usize = 250;
 /// Fewer than this, headings aside, is a label rather than a text.
 const SENTENCE: usize = 20;
+// A page with this much text is no consent wall, "not found" page or teaser, whatever it says.
 const MAX_WALL_CHARS: usize = 1_200;
 const MAX_NOT_FOUND_CHARS: usize = 700;
 const MAX_TEASER_CHARS: usize = 1_200;
+/// A consent wall has less text than this beside its notice.
+const MAX_CHARS_BESIDE_WALL: usize = 3 * SENTENCE;
+/// A text that the markup disowns counts as the page's own from this length.
+const MIN_DISOWNED_CHARS: usize = 2 * AMPLE;
+/// "Not found" is looked for in the headings among this many first segments.
+const OPENING_SEGMENTS: usize = 2;
+/// On a page with less text than this, any opening segment counts as a heading.
+const BARE_PAGE_CHARS: usize = 100;
+/// A request to subscribe stands within the teaser, or less than this many segments after it.
+const PAYWALL_REACH: usize = 8;
 
 /// What is left of a page without its menus and notices.
 pub struct Substance {
@@ -33,9 +44,12 @@ impl Substance {
             chars: 0,
             has_consent_notice: false,
         };
-        let (mut past_headline, mut doubtful) = (false, Vec::new());
+        let mut past_headline = false;
+        // Segments after the headline that read like notices.
+        let mut doubtful = Vec::new();
         for (row, segment) in layout.segments.iter().enumerate() {
-            let (regions, within) = (regions[segment.owner], layout.within(segment));
+            let regions = regions[segment.owner];
+            let within = layout.within(segment);
             let in_masthead =
                 regions & HEADER != 0 && regions & (MAIN | ARTICLE) == 0 && within.heading == 0;
             let mut own = regions & (MENU | FOOTER | CONSENT | DIALOG | CONTROL) == 0
@@ -52,7 +66,9 @@ impl Substance {
                 let is_notice = is_consent || wording.asks_for_scripts() || wording.asks_to_wait();
                 if own && is_notice && (!in_article || regions & NOSCRIPT != 0) {
                     own = false;
-                    doubtful.extend((past_headline && regions & NOSCRIPT == 0).then_some(row));
+                    if past_headline && regions & NOSCRIPT == 0 {
+                        doubtful.push(row);
+                    }
                 }
             }
             if own && (within.heading == 0 || segment.link_chars > 0) {
@@ -68,9 +84,9 @@ impl Substance {
             .rposition(|&own| own)
             .filter(|_| substance.chars >= AMPLE)
             .unwrap_or(0);
-        doubtful
-            .into_iter()
-            .for_each(|row| substance.own[row] = row < last);
+        for row in doubtful {
+            substance.own[row] = row < last;
+        }
         substance
     }
 
@@ -80,19 +96,13 @@ impl Substance {
         if self.chars >= AMPLE {
             return;
         }
-        let kept = layout
-            .segments
-            .iter()
-            .zip(keep)
-            .filter(|(_, keep)| **keep)
-            .map(|(segment, _)| segment);
-        let unnamed = kept.filter(|segment| {
+        let unnamed = layout.kept(keep).filter(|segment| {
             regions[segment.owner] & (MENU | FOOTER | CONSENT | DIALOG | NOSCRIPT) == 0
         });
         let not_notices =
             unnamed.filter(|segment| !Wording::of(layout.text_of(segment)).asks_for_consent());
         let chars = not_notices.map(Segment::substance).sum();
-        if chars >= 2 * AMPLE {
+        if chars >= MIN_DISOWNED_CHARS {
             self.chars = chars;
         }
     }
@@ -124,20 +134,13 @@ impl Substance {
         head: &Head,
         keep: &[bool],
     ) -> Option<Stub> {
-        let kept = || {
-            layout
-                .segments
-                .iter()
-                .zip(keep)
-                .filter(|(_, keep)| **keep)
-                .map(|(segment, _)| segment)
-        };
-        let chars: usize = kept().map(|segment| segment.substance()).sum();
+        let chars: usize = layout.kept(keep).map(Segment::substance).sum();
         let wording = |segment: &Segment| Wording::of(layout.text_of(segment));
         let says_not_found = || {
-            let mut headings = kept()
-                .take(2)
-                .filter(|segment| layout.within(segment).heading > 0 || chars < 100);
+            let mut headings = layout
+                .kept(keep)
+                .take(OPENING_SEGMENTS)
+                .filter(|segment| layout.within(segment).heading > 0 || chars < BARE_PAGE_CHARS);
             head.title
                 .as_deref()
                 .is_some_and(|title| Wording::of(title).says_not_found())
@@ -149,7 +152,7 @@ impl Substance {
             layout
                 .segments
                 .iter()
-                .take(last + 8)
+                .take(last + PAYWALL_REACH)
                 .skip(first)
                 .any(|segment| {
                     let regions = regions[segment.owner];
@@ -162,7 +165,7 @@ impl Substance {
             Some(Stub::Soft404)
         } else if chars < MAX_TEASER_CHARS && (head.schema.paid || asks_to_subscribe()) {
             Some(Stub::Paywall)
-        } else if self.has_consent_notice && self.chars < 3 * SENTENCE {
+        } else if self.has_consent_notice && self.chars < MAX_CHARS_BESIDE_WALL {
             Some(Stub::ConsentWall)
         } else {
             None

@@ -4,20 +4,20 @@ use html5ever::local_name;
 
 use super::dom::Tag;
 
-/// Its content is never text of the page.
+/// Whether the element's content is never text of the page.
 pub fn is_textless(tag: &Tag) -> bool {
     is_tag!(tag.name, "script" "style" "template" "svg" "iframe" "title" "select" "textarea" "video" "audio" "canvas"
         "noembed" "noframes" "datalist" "rt" "rp" "annotation" "annotation-xml" "meta" "link")
 }
 
-/// It continues the line, where others start a new one.
+/// Whether the element continues the line, where others start a new one.
 pub fn is_inline(tag: &Tag) -> bool {
     is_tag!(tag.name, "a" "span" "b" "i" "em" "strong" "code" "u" "s" "sub" "sup" "small" "big" "mark" "abbr" "acronym"
         "time" "font" "cite" "q" "kbd" "samp" "var" "img" "picture" "source" "wbr" "ins" "del" "strike" "tt" "dfn" "bdi"
         "bdo" "data" "ruby" "rb" "nobr" "input" "br")
 }
 
-/// It holds running text, so that an unknown element inside is part of the sentence.
+/// Whether the element holds running text, so that an unknown one inside is part of the sentence.
 pub fn is_prose(tag: &Tag) -> bool {
     is_tag!(tag.name, "p" "li" "td" "dd") || heading_level(tag) > 0
 }

@@ -40,7 +40,8 @@ enum Gap {
     Line,
 }
 
-struct Open {
+/// An element that has started and not yet ended.
+struct OpenElement {
     element: usize,
     text_start: usize,
     breaks: bool,
@@ -48,7 +49,7 @@ struct Open {
 
 struct Walk<'a> {
     layout: Layout<'a>,
-    open: Vec<Open>,
+    open: Vec<OpenElement>,
     segment: Segment,
     gap: Gap,
     /// The fewest elements that were open since the segment began.
@@ -106,7 +107,7 @@ impl<'a> Walk<'a> {
             segments: first..first,
             within,
         });
-        self.open.push(Open {
+        self.open.push(OpenElement {
             element: index,
             text_start: self.layout.text.len(),
             breaks,
@@ -163,7 +164,8 @@ impl<'a> Walk<'a> {
             text,
             spans,
         } = &mut self.layout;
-        let (end, start) = (elements.len(), open.text_start.max(self.segment.text.start));
+        let end = elements.len();
+        let start = open.text_start.max(self.segment.text.start);
         let element = &mut elements[open.element];
         element.end = end;
         if text.len() > open.text_start {
@@ -222,7 +224,8 @@ impl<'a> Walk<'a> {
     }
 
     fn write_collapsed(&mut self, text: &str) -> usize {
-        let (out, mut chars) = (&mut self.layout.text, 0);
+        let out = &mut self.layout.text;
+        let mut chars = 0;
         for c in text.chars() {
             if !c.is_ascii_graphic() {
                 if c.is_whitespace() {
@@ -259,12 +262,14 @@ impl<'a> Walk<'a> {
         } = &mut self.layout;
         let mut segment = std::mem::take(&mut self.segment);
         if segment.chars > 0 {
-            (segment.text.end, segment.spans.end) = (text.len(), spans.len());
+            segment.text.end = text.len();
+            segment.spans.end = spans.len();
             segments.push(segment);
         } else {
             text.truncate(segment.text.start);
         }
-        (self.segment.text.start, self.segment.spans.start) = (text.len(), spans.len());
+        self.segment.text.start = text.len();
+        self.segment.spans.start = spans.len();
         self.gap = Gap::None;
     }
 }

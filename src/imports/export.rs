@@ -2,30 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::keywords::KEYWORD;
+use super::columns::{ADDRESS, KEYWORD, KIND, ONE_SITE, ORGANIC, POSITION, TITLE};
+use super::problem::{FileProblem, legible};
 use super::sheet::{Table, cell};
-use super::{Hit, Ranking, folded, legible, list};
+use super::{Hit, Ranking, folded, list};
 use crate::text::one_line;
-
-pub const ADDRESS: &[&str] = &[
-    "url",
-    "urls",
-    "page url",
-    "current url",
-    "address",
-    "link",
-    "links",
-    "page",
-    "website",
-];
-const POSITION: &[&str] = &["position", "rank", "pos", "ranking"];
-const KIND: &[&str] = &["type", "position type", "result type"];
-const TITLE: &[&str] = &["title", "page title"];
-/// Only a report on one site's rankings over time has these.
-const ONE_SITE: &[&str] = &["previous position", "current position", "previous url"];
-
-pub const HOW_TO_EXPORT: &str = "In Ahrefs' Keywords Explorer, export with \"Include SERPs\"; in Semrush's Keyword \
-    Overview, export the SERP Analysis table";
 
 pub struct Export {
     /// Source, engine and country, with no results yet.
@@ -43,19 +24,22 @@ struct Group {
 }
 
 impl Export {
-    pub fn read(table: &Table, file_name: &str) -> Result<Self, String> {
-        if table.column(ONE_SITE).is_some() {
-            return Err(format!(
-                "lists one site's rankings, not the results for a keyword. {HOW_TO_EXPORT}"
-            ));
+    pub fn read(table: &Table, file_name: &str) -> Result<Self, FileProblem> {
+        if table.column(&ONE_SITE).is_some() {
+            return Err(FileProblem::OneSite);
         }
         let (template, named_keyword) = from_name(file_name);
         let [keyword, address, position, kind, title] =
-            [KEYWORD, ADDRESS, POSITION, KIND, TITLE].map(|names| table.column(names));
-        let is_organic = |row| folded(cell(row, kind)).contains("organic");
+            [&KEYWORD, &ADDRESS, &POSITION, &KIND, &TITLE].map(|names| table.column(names));
+        let is_organic = |row| {
+            let kind = folded(cell(row, kind));
+            ORGANIC.iter().any(|word| kind.contains(word))
+        };
         // In a table of the user's own, a column called "Type" may mean anything.
         let has_features = table.rows.iter().any(is_organic);
-        let (mut groups, mut places) = (Vec::<Group>::new(), HashMap::new());
+        let mut groups = Vec::<Group>::new();
+        // For each keyword, the index of its group.
+        let mut places = HashMap::new();
         let mut current = named_keyword.as_str();
         for row in &table.rows {
             let Some(url) = list::in_line(cell(row, address)).into_iter().next() else {
@@ -95,7 +79,7 @@ impl Export {
         Ok(Self { template, groups })
     }
 
-    pub fn ranking(&self, keyword: Option<&str>) -> Result<Ranking, String> {
+    pub fn ranking(&self, keyword: Option<&str>) -> Result<Ranking, FileProblem> {
         let mut ranking = self.template.clone();
         let groups = match keyword {
             Some(keyword) => self.groups_for(keyword, &mut ranking.notes)?,
@@ -126,8 +110,7 @@ impl Export {
         Ok(ranking)
     }
 
-    fn groups_for(&self, keyword: &str, notes: &mut Vec<String>) -> Result<&[Group], String> {
-        const SHOWN: usize = 20;
+    fn groups_for(&self, keyword: &str, notes: &mut Vec<String>) -> Result<&[Group], FileProblem> {
         let wanted = folded(keyword);
         if let Some(group) = self
             .groups
@@ -143,25 +126,15 @@ impl Export {
             );
             return Ok(&self.groups);
         }
-        self.groups
-            .iter()
-            .try_for_each(|group| legible(&group.keyword))?;
-        let choices: Vec<_> = self
-            .groups
-            .iter()
-            .take(SHOWN)
-            .map(|group| format!("\"{}\"", group.keyword))
-            .collect();
-        let more = self.groups.len().saturating_sub(SHOWN);
-        let more = if more > 0 {
-            format!(" and {more} more")
-        } else {
-            String::new()
-        };
-        Err(format!(
-            "has no results for \"{keyword}\"; its keywords are {}{more}",
-            choices.join(", ")
-        ))
+        let mut found = Vec::new();
+        for group in &self.groups {
+            legible(&group.keyword)?;
+            found.push(group.keyword.clone());
+        }
+        Err(FileProblem::OtherKeywords {
+            wanted: keyword.into(),
+            found,
+        })
     }
 }
 

@@ -2,50 +2,37 @@
 
 use std::collections::HashSet;
 
+use super::columns::{KEYWORD, TOTAL};
+use super::problem::{FileProblem, legible};
 use super::sheet::{File, cell};
-use super::{folded, legible, list, refusal};
+use super::{folded, list};
 use crate::error::Result;
 use crate::text::one_line;
-
-pub const KEYWORD: &[&str] = &[
-    "keyword",
-    "keywords",
-    "query",
-    "queries",
-    "top queries",
-    "search term",
-    "search terms",
-];
 
 /// Each keyword costs a search and up to 30 reads.
 const MAX_KEYWORDS: usize = 1000;
 
 /// The keywords in a file, in its order, each once.
 pub fn keywords(bytes: &[u8], file_name: &str) -> Result<Vec<String>> {
-    read(bytes).map_err(|problem| refusal(file_name, &problem))
+    read(bytes).map_err(|problem| problem.in_file(file_name))
 }
 
-fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
+fn read(bytes: &[u8]) -> Result<Vec<String>, FileProblem> {
     let file = File::open(bytes)?;
-    let typed: Vec<String> = match file.table(KEYWORD, 1) {
+    let typed: Vec<String> = match file.table(&KEYWORD, 1) {
         Some(table) if table.width() == 1 => table
             .rows
             .iter()
             .flat_map(|row| in_line(&row[0], false))
             .collect(),
         Some(table) => {
-            let column = table.column(KEYWORD);
+            let column = table.column(&KEYWORD);
             let mut cells: Vec<String> = table
                 .rows
                 .iter()
                 .map(|row| one_line(cell(row, column)))
                 .collect();
-            cells.pop_if(|last| {
-                matches!(
-                    folded(last).trim_end_matches(':'),
-                    "total" | "totals" | "grand total"
-                )
-            });
+            cells.pop_if(|last| TOTAL.contains(&folded(last).trim_end_matches(':')));
             cells
         }
         None => {
@@ -64,13 +51,16 @@ fn read(bytes: &[u8]) -> Result<Vec<String>, String> {
     let is_new =
         |keyword: &String| keyword.contains(char::is_alphanumeric) && seen.insert(folded(keyword));
     let keywords: Vec<String> = typed.into_iter().filter(is_new).collect();
-    keywords.iter().try_for_each(|keyword| legible(keyword))?;
+    for keyword in &keywords {
+        legible(keyword)?;
+    }
     match keywords.len() {
-        0 => Err("holds no keywords; write one on each line".into()),
+        0 => Err(FileProblem::NoKeywords),
         1..=MAX_KEYWORDS => Ok(keywords),
-        count => Err(format!(
-            "holds {count} keywords, and the limit is {MAX_KEYWORDS}; split it"
-        )),
+        count => Err(FileProblem::TooManyKeywords {
+            count,
+            limit: MAX_KEYWORDS,
+        }),
     }
 }
 

@@ -9,6 +9,9 @@ use super::Ranking;
 use crate::site::parse_address;
 use crate::text::{one_line, shorten};
 
+/// A note quotes an ignored line up to this length.
+const MAX_QUOTED_CHARS: usize = 40;
+
 /// A bullet or a number in front of an item.
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"^(?:[-*+>–—]\s+|[•·▪◦]\s*|\(?\d{1,6}[.):]\s+)+"));
@@ -24,10 +27,11 @@ fn pattern(text: &str) -> Regex {
 }
 
 pub fn read(lines: &[String]) -> Ranking {
-    let (mut urls, mut ignored) = (Vec::new(), Vec::new());
+    let mut urls = Vec::new();
+    let mut ignored = Vec::new();
     for (number, line) in (1..).zip(lines).filter(|(_, line)| !is_comment(line)) {
         let found = in_line(line);
-        // Words above the first address are its title.
+        // Words above the first address are the list's title.
         if found.is_empty() && !urls.is_empty() && line.contains(char::is_alphabetic) {
             ignored.push((number, line));
         }
@@ -42,7 +46,7 @@ pub fn read(lines: &[String]) -> Ranking {
         };
         ranking.notes.push(format!(
             "Line {number} ({}) holds no address{more}.",
-            shorten(&one_line(line), 40)
+            shorten(&one_line(line), MAX_QUOTED_CHARS)
         ));
     }
     ranking

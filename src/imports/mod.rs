@@ -1,13 +1,22 @@
 //! Rankings and keyword lists in the forms that people and providers hand them over: pasted lists, spreadsheet
 //! exports, and search providers' replies.
+//!
+//! A *ranking* is the ordered *hits* for one keyword. `sheet` opens a file as lines, or as a *table*
+//! under a header whose names `columns` knows. A table with a column of addresses is an *export*,
+//! and may hold the rankings of many keywords. Any other file is a *list*, in which addresses are
+//! looked for line by line.
 
+mod columns;
 mod export;
 mod failure;
 mod keywords;
 mod list;
+mod problem;
 mod ranking;
 mod reply;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 pub use failure::{Failure, FailureKind};
 pub use keywords::keywords;
@@ -15,8 +24,9 @@ pub use ranking::{Hit, Ranking};
 pub use reply::read_reply;
 
 use self::export::Export;
+use self::problem::{FileProblem, legible};
 use self::sheet::File;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::text::one_line;
 
 /// The largest file that is read.
@@ -36,7 +46,7 @@ enum Form {
 impl Import {
     /// The form is told from the content. The name is for messages, and for what exports record only there.
     pub fn read(bytes: &[u8], file_name: &str) -> Result<Self> {
-        let form = Form::read(bytes, file_name).map_err(|problem| refusal(file_name, &problem))?;
+        let form = Form::read(bytes, file_name).map_err(|problem| problem.in_file(file_name))?;
         Ok(Self {
             file_name: file_name.into(),
             form,
@@ -50,28 +60,27 @@ impl Import {
             Form::Export(export) => export.ranking(keyword),
         };
         let checked = ranking.and_then(|ranking| {
-            ranking.hits.iter().try_for_each(|hit| legible(&hit.url))?;
+            for hit in &ranking.hits {
+                legible(&hit.url)?;
+            }
             Ok(ranking)
         });
-        checked.map_err(|problem| refusal(&self.file_name, &problem))
+        checked.map_err(|problem| problem.in_file(&self.file_name))
     }
 }
 
 impl Form {
-    fn read(bytes: &[u8], file_name: &str) -> Result<Self, String> {
+    fn read(bytes: &[u8], file_name: &str) -> Result<Self, FileProblem> {
         let file = File::open(bytes)?;
         if let Some(saved) = file.text().and_then(reply::saved) {
-            return saved.map(Self::Single);
+            return saved.map(Self::Single).map_err(FileProblem::SavedReply);
         }
-        if let Some(table) = file.table(export::ADDRESS, 2) {
+        if let Some(table) = file.table(&columns::ADDRESS, 2) {
             return Export::read(&table, file_name).map(Self::Export);
         }
         let ranking = list::read(&file.lines());
-        if ranking.hits.is_empty() && file.table(keywords::KEYWORD, 1).is_some() {
-            return Err(format!(
-                "is a list of keywords with no addresses. {}",
-                export::HOW_TO_EXPORT
-            ));
+        if ranking.hits.is_empty() && file.table(&columns::KEYWORD, 1).is_some() {
+            return Err(FileProblem::NoAddresses);
         }
         Ok(Self::Single(ranking))
     }
@@ -84,21 +93,6 @@ pub fn addresses(bytes: &[u8], file_name: &str, keyword: Option<&str>) -> Result
         tracing::warn!("{}: {note}", one_line(file_name));
     }
     Ok(ranking.hits.into_iter().map(|hit| hit.url).collect())
-}
-
-/// `problem` completes a sentence that starts with the file's name.
-fn refusal(file_name: &str, problem: &str) -> Error {
-    Error::Input(one_line(&format!("{file_name} {problem}")))
-}
-
-/// Bytes that could not be decoded matter only in a value that is used: a title in another column does no harm.
-fn legible(value: &str) -> Result<(), String> {
-    if value.contains(char::REPLACEMENT_CHARACTER) {
-        return Err(format!(
-            "is not in UTF-8, so {value:?} cannot be read; save it as UTF-8"
-        ));
-    }
-    Ok(())
 }
 
 /// Text in lower case with single spaces, for matching names and keywords however they were typed.

@@ -4,6 +4,7 @@ use std::io::Cursor;
 
 use calamine::{Data, Reader, Xlsx, XlsxError};
 
+use super::problem::FileProblem;
 use super::{MAX_FILE, folded};
 
 const SEPARATORS: [u8; 4] = *b"\t,;|";
@@ -11,6 +12,10 @@ const SEPARATORS: [u8; 4] = *b"\t,;|";
 const HEADER_WITHIN: usize = 40;
 /// A workbook is compressed, so its size says little about what it holds.
 const MAX_WORKBOOK_TEXT: usize = MAX_FILE;
+/// A workbook's rows are filled out to their header's width, so that width is bounded.
+const MAX_COLUMNS: usize = 100;
+/// An XLSX workbook is a ZIP archive.
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 
 type Row = Vec<String>;
 /// Rows, as pairs of column and text with the empty cells left out.
@@ -28,26 +33,17 @@ pub struct Table {
 }
 
 impl File {
-    pub fn open(bytes: &[u8]) -> Result<Self, String> {
+    pub fn open(bytes: &[u8]) -> Result<Self, FileProblem> {
         if bytes.len() > MAX_FILE {
-            return Err(format!(
-                "is larger than the limit of {} MB; split it",
-                MAX_FILE >> 20
-            ));
+            return Err(FileProblem::TooLarge);
         }
-        if bytes.starts_with(b"PK\x03\x04") {
-            let advice = |error| {
-                format!("cannot be read as an XLSX workbook ({error}); save it as XLSX or CSV")
-            };
-            return workbook(bytes).map(Self::Workbook).map_err(advice);
+        if bytes.starts_with(ZIP_MAGIC) {
+            return Ok(Self::Workbook(workbook(bytes)?));
         }
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let text = text.trim_end_matches(['\0', '\x1a']);
         if text.contains('\0') {
-            return Err(
-                "is not text in UTF-8, or in UTF-16 with a byte order mark; save it as CSV or XLSX"
-                    .into(),
-            );
+            return Err(FileProblem::NotText);
         }
         Ok(Self::Text(
             text.replace("\r\n", "\n")
@@ -216,19 +212,18 @@ fn sheet_table(rows: &[Vec<(u32, String)>], is_header: impl Fn(&Row) -> bool) ->
     ))
 }
 
-/// Rows are filled out to their header's width, so that width is bounded.
-const MAX_COLUMNS: usize = 100;
-
 /// Cells are streamed, since one stray cell in a far corner would make a whole range enormous.
 fn workbook(bytes: &[u8]) -> Result<Vec<Sheet>, XlsxError> {
     let mut book = Xlsx::new(Cursor::new(bytes))?;
-    let (mut sheets, mut size) = (Vec::new(), 0);
+    let mut sheets = Vec::new();
+    let mut size = 0;
     for name in book.sheet_names() {
         // A chart has no cells.
         let Ok(mut cells) = book.worksheet_cells_reader(&name) else {
             continue;
         };
-        let (mut rows, mut last_row) = (Vec::<Vec<_>>::new(), None);
+        let mut rows = Sheet::new();
+        let mut last_row = None;
         while let Some(cell) = cells.next_cell()? {
             let (row, column) = cell.get_position();
             let text = Data::from(cell.get_value().clone())

@@ -9,7 +9,6 @@ use crate::error::{Error, Result};
 use crate::ids::CustomerId;
 use crate::profile::GATEWAY;
 pub use crate::protocols::robots::Robots;
-pub use crate::protocols::signals::{content_signal, content_usage};
 use crate::reader::keys::Keyring;
 use crate::reader::lease::{Leases, Patience};
 use crate::settings::Settings;

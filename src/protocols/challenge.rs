@@ -1,6 +1,28 @@
 //! Recognises bot challenges and block pages, which come with any status, 200 included.
 
+use std::sync::LazyLock;
+
 use http::HeaderMap;
+
+use crate::word_lists;
+
+/// The vendors with a list in `data/challenges.txt`. The first whose marker is found is named.
+const VENDORS: [&str; 8] = [
+    "Cloudflare",
+    "AWS WAF",
+    "Vercel",
+    "DataDome",
+    "PerimeterX",
+    "Akamai",
+    "Imperva",
+    "Anubis",
+];
+
+/// Each vendor, with the markers of its pages.
+static MARKERS: LazyLock<[(&str, Vec<&str>); 8]> = LazyLock::new(|| {
+    let file = include_str!("data/challenges.txt");
+    VENDORS.map(|vendor| (vendor, word_lists::merged(&[file], vendor)))
+});
 
 /// Ordinary pages hold the same markers, so a marker counts only on a page with less visible text than this.
 const MAX_VISIBLE_CHARS: usize = 2000;
@@ -32,24 +54,25 @@ pub fn by_header(headers: &HeaderMap) -> Option<&'static str> {
 
 /// The vendor whose challenge this HTML is.
 pub fn by_body(html: &str, visible_chars: usize) -> Option<&'static str> {
-    const MARKERS: [(&str, &[&str]); 11] = [
-        ("Cloudflare", &["_cf_chl_opt"]),
-        ("AWS WAF", &["gokuProps", "awswaf.com"]),
-        ("Vercel", &["Vercel Security Checkpoint"]),
-        ("DataDome", &["captcha-delivery.com"]),
-        ("PerimeterX", &["px-captcha"]),
-        ("Akamai", &["Access Denied", "Reference #"]),
-        ("Akamai", &["Access Denied", "Reference&#32;&#35;"]),
-        ("Akamai", &["errors.edgesuite.net"]),
-        ("Akamai", &["sec-if-cpt-container"]),
-        ("Imperva", &["Incapsula incident ID"]),
-        ("Anubis", &["anubis_challenge"]),
-    ];
     if visible_chars >= MAX_VISIBLE_CHARS {
         return None;
     }
+    let is_found = |marker: &&str| marker.split(" + ").all(|part| html.contains(part));
     MARKERS
         .iter()
-        .find(|(_, all)| all.iter().all(|marker| html.contains(marker)))
+        .find(|(_, markers)| markers.iter().any(is_found))
         .map(|(vendor, _)| *vendor)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_marker_needs_all_its_parts_and_a_page_with_little_text() {
+        let page = "<h1>Access Denied</h1>Reference #18.2";
+        assert_eq!(by_body(page, 30), Some("Akamai"));
+        assert_eq!(by_body(page, MAX_VISIBLE_CHARS), None);
+        assert_eq!(by_body("<h1>Access Denied</h1>", 30), None);
+    }
 }

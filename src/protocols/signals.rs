@@ -142,7 +142,7 @@ impl Signals {
             match refused {
                 Use::Input => signals.no_input = true,
                 Use::Training => signals.no_training = true,
-                Use::Keeping => signals.immediate = true,
+                Use::Storage => signals.immediate = true,
             }
         }
         signals
@@ -205,7 +205,7 @@ impl Signals {
 pub enum Use {
     Input,
     Training,
-    Keeping,
+    Storage,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -227,13 +227,13 @@ pub fn content_signal(value: &str) -> Vec<Statement> {
         let about = match key {
             "ai-input" => Use::Input,
             "ai-train" => Use::Training,
-            "use" => Use::Keeping,
+            "use" => Use::Storage,
             _ => return None,
         };
         let allowed = match (about, answer) {
-            (Use::Keeping, "immediate") => false,
-            (Use::Keeping, "reference" | "full") => true,
-            (Use::Keeping, _) => return None,
+            (Use::Storage, "immediate") => false,
+            (Use::Storage, "reference" | "full") => true,
+            (Use::Storage, _) => return None,
             (_, "yes" | "y" | "allow") => true,
             (_, "no" | "n" | "disallow") => false,
             _ => return None,

@@ -32,6 +32,15 @@ const TEST_KEY_ID: &str = "poqkLGiymh_W0uP6PZFw-dvez3QJT5SolqXBCW38r0U";
 
 pub type Headers = Vec<(&'static str, String)>;
 
+/// What a text is instead of a usable key.
+#[derive(Debug, thiserror::Error)]
+pub enum UnusableKey {
+    #[error("not an Ed25519 key in PKCS#8 PEM")]
+    Malformed(#[from] ed25519_dalek::pkcs8::Error),
+    #[error("the published test key of RFC 9421")]
+    Published,
+}
+
 /// An Ed25519 private key, named by its RFC 7638 thumbprint.
 #[derive(Clone)]
 pub struct Key {
@@ -55,13 +64,12 @@ impl Key {
         }
     }
 
-    /// An error says what the text is instead of a usable key.
-    pub fn from_pem(pem: &str) -> Result<Self, &'static str> {
-        let key = SigningKey::from_pkcs8_pem(pem.trim())
-            .map_err(|_| "not an Ed25519 key in PKCS#8 PEM")?;
-        Some(Self::new(key))
-            .filter(|key| key.id != TEST_KEY_ID)
-            .ok_or("the published test key of RFC 9421")
+    pub fn from_pem(pem: &str) -> Result<Self, UnusableKey> {
+        let key = Self::new(SigningKey::from_pkcs8_pem(pem.trim())?);
+        if key.id == TEST_KEY_ID {
+            return Err(UnusableKey::Published);
+        }
+        Ok(key)
     }
 
     /// PKCS#8 version 1, without the public half, which is the form that OpenSSL reads.

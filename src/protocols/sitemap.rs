@@ -16,6 +16,7 @@ const MAX_BYTES: u64 = 52_428_800;
 const MAX_ENTRIES: usize = 50_000;
 /// Addresses stand four elements deep at most.
 const MAX_DEPTH: usize = 64;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// What one file lists.
 #[derive(Debug, Default, PartialEq)]
@@ -45,7 +46,7 @@ pub fn parse(body: &[u8], base: &Url) -> Sitemap {
 
 /// Names and labels of gzip files are often wrong, so only the first bytes count.
 fn inflate(body: &[u8]) -> Cow<'_, [u8]> {
-    if !body.starts_with(&[0x1f, 0x8b]) {
+    if !body.starts_with(&GZIP_MAGIC) {
         return body.into();
     }
     let mut plain = Vec::new();
@@ -62,8 +63,8 @@ fn inflate(body: &[u8]) -> Cow<'_, [u8]> {
 enum Role {
     Url,
     Index,
-    Item,
-    Entry,
+    RssItem,
+    AtomEntry,
     PageAddress,
     SitemapAddress,
     AtomLink,
@@ -72,13 +73,13 @@ enum Role {
 
 fn role(parent: Option<Role>, element: &BytesStart) -> Role {
     match (parent, element.local_name().into_inner()) {
-        (Some(Role::Url), "loc") | (Some(Role::Item), "link") => Role::PageAddress,
+        (Some(Role::Url), "loc") | (Some(Role::RssItem), "link") => Role::PageAddress,
         (Some(Role::Index), "loc") => Role::SitemapAddress,
-        (Some(Role::Entry), "link") => Role::AtomLink,
+        (Some(Role::AtomEntry), "link") => Role::AtomLink,
         (_, "url") => Role::Url,
         (_, "sitemap") => Role::Index,
-        (_, "item") => Role::Item,
-        (_, "entry") => Role::Entry,
+        (_, "item") => Role::RssItem,
+        (_, "entry") => Role::AtomEntry,
         _ => Role::Other,
     }
 }
@@ -86,14 +87,13 @@ fn role(parent: Option<Role>, element: &BytesStart) -> Role {
 fn from_xml(xml: &str, base: &Url) -> Sitemap {
     let mut reader = Reader::from_str(xml);
     let config = reader.config_mut();
-    (
-        config.allow_dangling_amp,
-        config.expand_empty_elements,
-        config.check_end_names,
-    ) = (true, true, false);
+    config.allow_dangling_amp = true;
+    config.expand_empty_elements = true;
+    config.check_end_names = false;
 
     let mut found = Sitemap::default();
-    let (mut open, mut text) = (Vec::new(), String::new());
+    let mut open = Vec::new();
+    let mut text = String::new();
     while open.len() < MAX_DEPTH && found.pages.len() + found.sitemaps.len() < MAX_ENTRIES {
         match reader.read_event() {
             Ok(Event::Start(element)) => {

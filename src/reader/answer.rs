@@ -285,8 +285,9 @@ fn decompressed(response: &mut Response, limit: usize) -> Result<Vec<u8>, Cause>
         .iter()
         .filter_map(|v| v.to_str().ok())
         .collect();
-    encoding::decompress(body, &codings.join(","), limit)
-        .map_err(|problem| Cause::Unreadable { problem })
+    encoding::decompress(body, &codings.join(","), limit).map_err(|problem| Cause::Unreadable {
+        problem: problem.to_string(),
+    })
 }
 
 /// What a later request can send to ask whether this response has changed.

@@ -27,7 +27,9 @@ impl Engine {
 
     /// Reserves a unit of the customer's quota around the read, where one is due.
     async fn read_charged(&self, page: &mut Page, request: &ReadRequest) -> Result<(), Stop> {
-        let url = parse_address(&page.url).map_err(|problem| Cause::BadAddress { problem })?;
+        let url = parse_address(&page.url).map_err(|problem| Cause::BadAddress {
+            problem: problem.to_string(),
+        })?;
         // An address that is never requested is refused before it can meet the quota.
         let screened = self.0.net.screen(page.final_url.insert(url)).await?;
         if !request.profile.daily_quota || request.customer.is_operator() {

@@ -1,5 +1,6 @@
 //! `[embeddings]`: the model that turns knowledge into vectors.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -8,9 +9,14 @@ use url::Url;
 use crate::ids::Secret;
 
 const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+const DEFAULT_WINDOW: usize = 256;
+const DEFAULT_BATCH: usize = 32;
+// The upper bounds are OpenAI's.
+const WINDOWS: RangeInclusive<usize> = 32..=8192;
+const BATCHES: RangeInclusive<usize> = 1..=2048;
 
 #[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "Keys")]
+#[serde(try_from = "Written")]
 pub enum Embeddings {
     Endpoint(Endpoint),
     /// A model on this machine, downloaded from the Hugging Face Hub by this name.
@@ -38,9 +44,10 @@ impl Default for Embeddings {
     }
 }
 
+/// The table as the operator wrote it, before its keys are checked against each other.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Keys {
+struct Written {
     endpoint: Option<Url>,
     name: Option<String>,
     api_key: Option<Secret>,
@@ -49,10 +56,10 @@ struct Keys {
     folder: Option<PathBuf>,
 }
 
-impl TryFrom<Keys> for Embeddings {
+impl TryFrom<Written> for Embeddings {
     type Error = &'static str;
 
-    fn try_from(keys: Keys) -> Result<Self, Self::Error> {
+    fn try_from(keys: Written) -> Result<Self, Self::Error> {
         let is_for_endpoint =
             keys.api_key.is_some() || keys.window.is_some() || keys.batch.is_some();
         match (keys.endpoint, keys.name, keys.folder) {
@@ -63,7 +70,8 @@ impl TryFrom<Keys> for Embeddings {
                 Err("embeddings.endpoint needs embeddings.name, such as text-embedding-3-small")
             }
             (Some(url), Some(name), _) => {
-                let (window, batch) = (keys.window.unwrap_or(256), keys.batch.unwrap_or(32));
+                let window = keys.window.unwrap_or(DEFAULT_WINDOW);
+                let batch = keys.batch.unwrap_or(DEFAULT_BATCH);
                 Endpoint {
                     url,
                     name,
@@ -87,13 +95,12 @@ impl TryFrom<Keys> for Embeddings {
 }
 
 impl Endpoint {
-    /// The upper bounds are OpenAI's.
     fn checked(self) -> Result<Self, &'static str> {
         if !matches!(self.url.scheme(), "http" | "https") {
             Err("embeddings.endpoint must start with http:// or https://")
-        } else if !(32..=8192).contains(&self.window) {
+        } else if !WINDOWS.contains(&self.window) {
             Err("embeddings.window must be from 32 to 8192 tokens")
-        } else if !(1..=2048).contains(&self.batch) {
+        } else if !BATCHES.contains(&self.batch) {
             Err("embeddings.batch must be from 1 to 2048")
         } else {
             Ok(self)

@@ -1,4 +1,4 @@
-//! `[gateway]`
+//! `[gateway]`: how long the web tools for agents may take.
 
 use std::num::NonZeroU8;
 use std::time::Duration;

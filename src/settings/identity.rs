@@ -8,6 +8,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::network::ranges;
+use super::problem::SettingsProblem;
 use crate::profile::Profile;
 
 pub const DIRECTORY_PATH: &str = "/.well-known/http-message-signatures-directory";
@@ -113,59 +114,40 @@ impl Identity {
         self.egress.iter().any(|range| range.contains(&address))
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
-        let name = &self.name;
-        if name.is_empty()
-            || !name
-                .chars()
-                .all(|c| c.is_ascii_alphabetic() || "-_".contains(c))
-        {
-            return Err(format!(
-                "identity.name {name:?} must be a robots.txt token: letters, - and _ only, like \"ExampleBot\""
-            ));
+    pub(super) fn check(&self) -> Result<(), SettingsProblem> {
+        if !is_made_of(&self.name, |c| c.is_ascii_alphabetic() || "-_".contains(c)) {
+            return Err(SettingsProblem::NameNotAToken(self.name.clone()));
         }
-        let first_word = name
-            .split(['-', '_'])
-            .next()
-            .unwrap_or_default()
-            .to_lowercase();
-        if TAKEN_NAMES.contains(&first_word.as_str()) {
-            return Err(format!(
-                "identity.name {name:?} is a browser's or another crawler's; choose your own"
-            ));
+        let first_word = self.name.split(['-', '_']).next().unwrap_or_default();
+        if TAKEN_NAMES.contains(&first_word.to_lowercase().as_str()) {
+            return Err(SettingsProblem::NameTaken(self.name.clone()));
         }
-        if self.version.is_empty()
-            || !self
-                .version
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || ".-".contains(c))
-        {
-            return Err(format!(
-                "identity.version {:?} must look like \"1.0\"",
-                self.version
-            ));
+        if !is_made_of(&self.version, |c| {
+            c.is_ascii_alphanumeric() || ".-".contains(c)
+        }) {
+            return Err(SettingsProblem::Version(self.version.clone()));
         }
-        let is_web =
-            |url: &Url| matches!(url.scheme(), "http" | "https") && url.username().is_empty();
-        let fits_header = self
-            .url
-            .chars()
-            .all(|c| c.is_ascii_graphic() && !"()\\\"".contains(c));
+        // The address stands in a comment of the User-Agent header.
+        let fits_header = is_made_of(&self.url, |c| c.is_ascii_graphic() && !"()\\\"".contains(c));
         if !fits_header || !Url::parse(&self.url).is_ok_and(|url| is_web(&url)) {
-            return Err(format!(
-                "identity.url {:?} must be an ASCII address like https://example.com/bot",
-                self.url
-            ));
+            return Err(SettingsProblem::Address(self.url.clone()));
         }
         match &self.origin {
             Some(url) if !is_web(url) || url.path() != "/" || url.query().is_some() => {
-                Err(format!(
-                    "identity.origin \"{url}\" must be a scheme and host alone, like https://app.example.com"
-                ))
+                Err(SettingsProblem::Origin(url.clone()))
             }
             _ => Ok(()),
         }
     }
+}
+
+/// Whether `text` has characters, and only allowed ones.
+fn is_made_of(text: &str, is_allowed: fn(char) -> bool) -> bool {
+    !text.is_empty() && text.chars().all(is_allowed)
+}
+
+fn is_web(url: &Url) -> bool {
+    matches!(url.scheme(), "http" | "https") && url.username().is_empty()
 }
 
 /// What one profile sets for itself.
@@ -202,11 +184,11 @@ impl ProfileSettings {
         }
     }
 
-    pub(super) fn check(&self, shared: &Identity) -> Result<(), String> {
+    pub(super) fn check(&self, shared: &Identity) -> Result<(), SettingsProblem> {
         let identity = self.identity(shared);
         identity.check()?;
         if self.keys.is_some() && identity.authority() == shared.authority() {
-            return Err("a profile with its own keys needs its own identity.origin, to serve their directory".into());
+            return Err(SettingsProblem::KeysWithoutOrigin);
         }
         Ok(())
     }

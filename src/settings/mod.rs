@@ -1,4 +1,8 @@
 //! Settings: a TOML file, overridden from the environment, checked once.
+//!
+//! Each table of the file has a module here. The *identity* is who the bot says it is. A *profile*
+//! is one of the three ways of reading, and may override parts of the identity. A `Bot` is a
+//! profile together with the name and the keys that result.
 
 pub mod browser;
 pub mod embeddings;
@@ -6,6 +10,7 @@ pub mod gateway;
 pub mod identity;
 pub mod model;
 pub mod network;
+mod problem;
 pub mod serp;
 pub mod service;
 
@@ -16,6 +21,7 @@ use config::{Config, Environment, File, FileFormat};
 use serde::Deserialize;
 
 use self::identity::{Bot, Identity, ProfileSettings};
+use self::problem::SettingsProblem;
 use super::error::{Error, Result};
 use super::ids::Secret;
 use super::profile::{PROFILES, Profile};
@@ -89,7 +95,7 @@ impl Settings {
             .map_err(|problem| Error::Settings(format!("bad settings: {problem}")))
     }
 
-    fn merge(toml: &str, with_environment: bool) -> Result<Self, String> {
+    fn merge(toml: &str, with_environment: bool) -> Result<Self, SettingsProblem> {
         let mut sources = Config::builder().add_source(File::from_str(toml, FileFormat::Toml));
         if with_environment {
             // Values stay text until their field says otherwise, so a version "1.0" or a key "007" is kept whole.
@@ -106,29 +112,25 @@ impl Settings {
                     .split([',', ' ', '[', ']', '"'])
                     .filter(|item| !item.is_empty())
                     .collect();
-                sources = sources
-                    .set_override(key, items)
-                    .map_err(|error| error.to_string())?;
+                sources = sources.set_override(key, items)?;
             }
         }
-        let settings: Self = sources
-            .build()
-            .and_then(Config::try_deserialize)
-            .map_err(describe)?;
+        let settings: Self = sources.build()?.try_deserialize()?;
         settings.check()?;
         Ok(settings)
     }
 
-    fn check(&self) -> Result<(), String> {
+    fn check(&self) -> Result<(), SettingsProblem> {
         self.identity.check()?;
         for (name, own) in &self.profiles {
             if !PROFILES.iter().any(|profile| profile.name == name) {
-                return Err(format!(
-                    "unknown profile `{name}`; the profiles are analysis, gateway and knowledge"
-                ));
+                return Err(SettingsProblem::UnknownProfile(name.clone()));
             }
             own.check(&self.identity)
-                .map_err(|problem| format!("profiles.{name}: {problem}"))?;
+                .map_err(|problem| SettingsProblem::InProfile {
+                    name: name.clone(),
+                    source: Box::new(problem),
+                })?;
         }
         Ok(())
     }
@@ -142,17 +144,4 @@ impl Settings {
             self.profiles.get(profile.name),
         )
     }
-}
-
-/// A syntax error quotes its line, which may hold a key; only its position and its last line are passed on.
-fn describe(error: config::ConfigError) -> String {
-    let text = error.to_string();
-    let is_quotation = |line: &&str| {
-        line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ' ')
-            .starts_with('|')
-    };
-    text.lines()
-        .filter(|line| !is_quotation(line) && !line.is_empty())
-        .collect::<Vec<_>>()
-        .join(": ")
 }

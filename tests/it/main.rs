@@ -5,7 +5,6 @@ mod editor;
 mod extract;
 mod fleet;
 mod gateway;
-mod imports;
 mod knowledge;
 mod layout;
 mod ranking;

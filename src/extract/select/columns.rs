@@ -2,6 +2,11 @@
 
 use std::ops::Range;
 
+/// Columns are padded to a multiple of this many bytes, the width of a vector instruction.
+const VECTOR_BYTES: usize = 32;
+/// Room is made at once for this many columns.
+const EXPECTED_COLUMNS: usize = 256;
+
 pub struct Columns {
     pub rows: usize,
     /// Column after column.
@@ -12,13 +17,13 @@ impl Columns {
     pub fn new(rows: usize) -> Self {
         Self {
             rows,
-            bytes: Vec::with_capacity((rows + 32) * 256),
+            bytes: Vec::with_capacity((rows + VECTOR_BYTES) * EXPECTED_COLUMNS),
         }
     }
 
     /// A column's length, padded to whole vectors.
     pub fn stride(&self) -> usize {
-        self.rows.next_multiple_of(32)
+        self.rows.next_multiple_of(VECTOR_BYTES)
     }
 
     pub fn column(&self, index: usize) -> &[u8] {

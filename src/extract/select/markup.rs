@@ -65,7 +65,8 @@ fn measure_tags(columns: &mut Columns, page: &Page, shape: &Shape) {
         columns.add_neighbour(offset, |row| rank(block(row).tag));
     }
     // What stands between one segment and the next without being text.
-    let (mut images, mut fields) = (vec![0; shape.rows() + 1], vec![0; shape.rows() + 1]);
+    let mut images = vec![0; shape.rows() + 1];
+    let mut fields = vec![0; shape.rows() + 1];
     for element in &layout.elements {
         images[element.segments.start] += usize::from(element.tag.name == local_name!("img"));
         fields[element.segments.start] += usize::from(is_tag!(element.tag.name, "input" "button"));
@@ -101,10 +102,11 @@ fn measure_regions(columns: &mut Columns, page: &Page, shape: &Shape) {
                 shape.prose.over(&element.segments),
                 shape.prose.total() + 1.0,
             );
-            let kinds = nearest[index].iter_mut().enumerate();
-            kinds
-                .filter(|(kind, _)| page.named[index] >> kind & 1 == 1)
-                .for_each(|(_, share)| *share = held);
+            for (kind, share) in nearest[index].iter_mut().enumerate() {
+                if page.named[index] >> kind & 1 == 1 {
+                    *share = held;
+                }
+            }
         }
     }
     let rows: Vec<_> = (0..shape.rows())
@@ -144,7 +146,8 @@ struct Names {
 fn measure_names(columns: &mut Columns, page: &Page, shape: &Shape, lexicon: &Lexicon) {
     let mut names = vec![Names::default(); page.layout.elements.len()];
     for (index, element) in page.layout.with_text() {
-        let (mut own, mut all) = (Scores::default(), names[element.parent]);
+        let mut own = Scores::default();
+        let mut all = names[element.parent];
         let is_local = shape.prose.over(&element.segments) * 2.0 < shape.prose.total();
         regions::for_each_word(element.tag, |word| {
             let Some(score) = lexicon.get(word) else {

@@ -1,4 +1,8 @@
 //! Decides which segments are the main content.
+//!
+//! Each segment is a *row* of a table, and each measure of it a *column*. Forests of decision trees
+//! read that table and give each row a *chance* of being content; `rules` makes a choice of the
+//! chances. The forests read columns by position, so any change to a measure needs a new training.
 
 mod columns;
 mod markup;
@@ -15,6 +19,9 @@ use columns::Columns;
 use model::Model;
 use shape::Shape;
 
+/// A page is an article if its likely content, by length, has a higher mean vote for that.
+const ARTICLE_VOTE: f32 = 0.45;
+
 /// For each segment, whether it is main content.
 pub fn select(page: &Page) -> Vec<bool> {
     select_with(page, &model::SHIPPED)
@@ -28,15 +35,15 @@ fn select_with(page: &Page, model: &Model) -> Vec<bool> {
     let (columns, first) = measure(page, &shape, model);
     let votes = model.genre.judge(&columns);
     let lean: f32 = (0..shape.rows())
-        .map(|row| (votes[row] - 0.45) * first[row] * shape.length.at(row))
+        .map(|row| (votes[row] - ARTICLE_VOTE) * first[row] * shape.length.at(row))
         .sum();
     let is_article = lean > 0.0;
-    let chances = if is_article {
+    let forest = if is_article {
         &model.article
     } else {
         &model.other
-    }
-    .judge(&columns);
+    };
+    let chances = forest.judge(&columns);
     rules::by_chances(page, &shape, chances, is_article)
 }
 

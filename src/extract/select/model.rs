@@ -96,7 +96,8 @@ impl Forest {
 
     /// For each row, the chance that the answer is yes.
     pub fn judge(&self, columns: &Columns) -> Vec<f32> {
-        let (mut sums, mut leaves) = (vec![0; columns.rows], vec![0u8; columns.stride()]);
+        let mut sums = vec![0; columns.rows];
+        let mut leaves = vec![0u8; columns.stride()];
         for tree in &self.0 {
             leaves.fill(0);
             // A split at a time over all rows has no branches, so it compiles to vector instructions.
@@ -105,9 +106,9 @@ impl Forest {
                     *leaf = (*leaf).max(to * u8::from((*leaf == from) & (value > limit)));
                 }
             }
-            sums.iter_mut()
-                .zip(&leaves)
-                .for_each(|(sum, &leaf)| *sum += tree.leaves[usize::from(leaf)]);
+            for (sum, &leaf) in sums.iter_mut().zip(&leaves) {
+                *sum += tree.leaves[usize::from(leaf)];
+            }
         }
         sums.into_iter()
             .map(|sum| 1.0 / (1.0 + (sum as f32 / -1000.0).exp()))

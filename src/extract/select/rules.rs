@@ -18,6 +18,39 @@ const MAX_SEGMENTS: usize = 30_000;
 const TEMPLATE_LINKS: usize = 25;
 const TEMPLATE_CLASSES: usize = 40;
 
+/// A reading of the markup leaves a text if it keeps this many characters, or one part in
+/// `TEXT_PARTS` of the page's own.
+const TEXT_CHARS: usize = 4 * AMPLE;
+const TEXT_PARTS: usize = 3;
+/// A segment with more than this share of its text in links is a link.
+const LINK_PERCENT: usize = 80;
+
+/// What is left of the chance of a caption in an article.
+const CAPTION_FACTOR: f32 = 0.5;
+/// These scale the bar. An article has a sharp edge; on other pages a doubtful segment is more
+/// often wanted than not.
+const ARTICLE_STRICTNESS: f32 = 1.2;
+const OTHER_STRICTNESS: f32 = 0.85;
+/// The bar and the F1 that it gives depend on each other, and are refined this many times.
+const BAR_ROUNDS: usize = 4;
+/// With this many characters kept, a text has begun.
+const BEGUN_CHARS: f32 = 100.0;
+/// A plain list has fewer segments to an item than this.
+const MAX_SEGMENTS_PER_ITEM: f32 = 1.5;
+/// Holes are filled in a text of which at least this share is kept.
+const NEARLY_ALL: f32 = 0.75;
+/// A segment with more prose than this is a paragraph.
+const PARAGRAPH_PROSE: f32 = 60.0;
+/// A list or table with this share of its text in links is navigation.
+const NAVIGATION_SHARE: f32 = 0.5;
+/// A segment up to this long may recur by chance, as a label does.
+const MAX_RECURRING_CHARS: usize = 80;
+/// A heading with a higher chance stays if one of the next `HEADING_REACH` segments does.
+const HEADING_CHANCE: f32 = 0.15;
+const HEADING_REACH: usize = 2;
+/// A text that ends in this many bare headings is a list of them, and keeps them.
+const HEADINGS_OF_A_LIST: usize = 3;
+
 pub fn suits_model(page: &Page) -> bool {
     let with = |name: LocalName| {
         page.layout
@@ -43,20 +76,16 @@ pub fn by_markup(page: &Page) -> Vec<bool> {
             .collect::<Vec<_>>()
     });
     let is_a_text = |keep: &Vec<bool>| {
-        let kept: usize = segments
-            .iter()
-            .zip(keep)
-            .filter(|(_, kept)| **kept)
-            .map(|(s, _)| s.substance())
-            .sum();
-        kept > 0 && (kept >= 4 * AMPLE || kept * 3 >= page.substance.chars)
+        let kept: usize = page.layout.kept(keep).map(Segment::substance).sum();
+        kept > 0 && (kept >= TEXT_CHARS || kept * TEXT_PARTS >= page.substance.chars)
     };
     let mut keep = choices
         .find(is_a_text)
         .unwrap_or_else(|| page.substance.own.clone());
     // Links above the first words of a text are a menu that nothing marks as one.
     let is_link = |segment: &Segment| {
-        segment.link_chars * 5 > segment.chars * 4 && page.layout.within(segment).heading == 0
+        segment.link_chars * 100 > segment.chars * LINK_PERCENT
+            && page.layout.within(segment).heading == 0
     };
     if page.substance.chars >= AMPLE
         && let Some(start) = segments
@@ -90,7 +119,7 @@ pub fn by_chances(
         discount(shape, &mut chances, 0.0, |row| {
             shape.within(row).hidden && regions(row) & regions::FAQ == 0
         });
-        discount(shape, &mut chances, 0.5, |row| {
+        discount(shape, &mut chances, CAPTION_FACTOR, |row| {
             regions(row) & regions::CAPTION != 0 && shape.within(row).is_running()
         });
     }
@@ -101,29 +130,41 @@ pub fn by_chances(
             .map(|(row, chance)| chance * shape.length.at(row)),
     );
     let wholes = wholes(page, shape);
-    wholes.iter().for_each(|&whole| {
-        chances[whole.clone()].fill(content.over(whole) / shape.length.over(whole))
-    });
-    // An article has a sharp edge; on other pages a doubtful segment is more often wanted than not.
-    let bar = bar(shape, &chances) * if is_article { 1.2 } else { 0.85 };
+    for &whole in &wholes {
+        chances[whole.clone()].fill(content.over(whole) / shape.length.over(whole));
+    }
+    let strictness = if is_article {
+        ARTICLE_STRICTNESS
+    } else {
+        OTHER_STRICTNESS
+    };
+    let bar = bar(shape, &chances) * strictness;
     let mut keep: Vec<bool> = chances.iter().map(|&chance| chance > bar).collect();
     fill_holes(page, shape, &wholes, &mut keep);
     drop_repeats(shape, &mut keep);
     keep_code_and_headings(shape, &chances, &mut keep);
-    // After a text has begun, an `<h1>` that the model doubts is a logo or a promotion.
-    if let Some(headline) = page.headline.filter(|&row| shape.within(row).heading == 1)
-        && (0..headline)
-            .filter(|&row| keep[row])
-            .map(|row| shape.length.at(row))
-            .sum::<f32>()
-            < 100.0
-    {
-        keep[..headline]
-            .iter_mut()
-            .for_each(|kept| *kept &= !is_article);
-        keep[headline] = true;
+    if let Some(headline) = page.headline {
+        keep_headline(shape, headline, is_article, &mut keep);
     }
     keep
+}
+
+/// Keeps an `<h1>` that opens the text; an article then starts with it. After a text has begun, an
+/// `<h1>` that the model doubts is a logo or a promotion.
+fn keep_headline(shape: &Shape, headline: usize, is_article: bool, keep: &mut [bool]) {
+    let opens_text = kept_length(shape, 0..headline, keep) < BEGUN_CHARS;
+    if shape.within(headline).heading == 1 && opens_text {
+        if is_article {
+            keep[..headline].fill(false);
+        }
+        keep[headline] = true;
+    }
+}
+
+fn kept_length(shape: &Shape, rows: Range<usize>, keep: &[bool]) -> f32 {
+    rows.filter(|&row| keep[row])
+        .map(|row| shape.length.at(row))
+        .sum()
 }
 
 /// Lowers the chances of some segments, provided that the page has a text without them.
@@ -133,9 +174,9 @@ fn discount(shape: &Shape, chances: &mut [f32], factor: f32, applies: impl Fn(us
         .map(|row| chances[row] * shape.length.at(row))
         .sum();
     if rest > AMPLE as f32 {
-        (0..shape.rows())
-            .filter(|&row| applies(row))
-            .for_each(|row| chances[row] *= factor);
+        for row in (0..shape.rows()).filter(|&row| applies(row)) {
+            chances[row] *= factor;
+        }
     }
 }
 
@@ -146,7 +187,9 @@ fn wholes<'a>(page: &'a Page, shape: &Shape) -> Vec<&'a Range<usize>> {
     let items = Sums::of(item_starts.map(f32::from));
     let wholes = page.layout.with_text().filter(|(index, element)| {
         let is_list = is_tag!(element.tag.name, "ul" "ol") && element.within.lists == 1;
-        (is_list && items.over(&element.segments) * 1.5 > element.segments.len() as f32)
+        (is_list
+            && items.over(&element.segments) * MAX_SEGMENTS_PER_ITEM
+                > element.segments.len() as f32)
             || page.grids.contains_key(index)
     });
     wholes.map(|(_, element)| &element.segments).collect()
@@ -158,12 +201,7 @@ fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [
         return;
     };
     let text = first..keep.iter().rposition(|&kept| kept).unwrap_or(first) + 1;
-    let kept: f32 = text
-        .clone()
-        .filter(|&row| keep[row])
-        .map(|row| shape.length.at(row))
-        .sum();
-    if kept < shape.length.over(&text) * 0.75 {
+    if kept_length(shape, text.clone(), keep) < shape.length.over(&text) * NEARLY_ALL {
         return;
     }
     let foreign = FURNITURE
@@ -177,10 +215,13 @@ fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [
             && page.substance.own[row]
             && page.regions[shape.owner(row)] & foreign == 0
     };
-    text.clone()
-        .for_each(|row| keep[row] |= belongs(row) && shape.prose.at(row) > 60.0);
+    for row in text.clone() {
+        keep[row] |= belongs(row) && shape.prose.at(row) > PARAGRAPH_PROSE;
+    }
     for &whole in wholes {
-        if belongs(whole.start) && shape.linked.over(whole) * 2.0 < shape.length.over(whole) {
+        if belongs(whole.start)
+            && shape.linked.over(whole) < shape.length.over(whole) * NAVIGATION_SHARE
+        {
             keep[whole.clone()].fill(true);
         }
     }
@@ -188,9 +229,11 @@ fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [
 
 /// Sites write a passage twice for small and large screens, and in carousels.
 fn drop_repeats(shape: &Shape, keep: &mut [bool]) {
-    let (mut first_in, containers) = (FxHashMap::default(), shape.containers::<1>());
+    let containers = shape.containers::<1>();
+    // For each passage, the container of its first copy.
+    let mut first_in = FxHashMap::default();
     for (row, segment) in shape.layout.segments.iter().enumerate() {
-        if keep[row] && segment.chars > 80 && shape.within(row).is_running() {
+        if keep[row] && segment.chars > MAX_RECURRING_CHARS && shape.within(row).is_running() {
             // Copies side by side are what the author wrote, as in a refrain.
             keep[row] = *first_in
                 .entry(shape.layout.text_of(segment))
@@ -206,8 +249,8 @@ fn keep_code_and_headings(shape: &Shape, chances: &[f32], keep: &mut [bool]) {
         keep[row] |= keep[row - 1] && shape.within(row).code > 0 && !shape.within(row).hidden;
     }
     for row in (0..keep.len()).rev() {
-        let opens_text = keep[row + 1..].iter().take(2).any(|&kept| kept);
-        keep[row] |= shape.within(row).heading > 1 && chances[row] > 0.15 && opens_text;
+        let opens_text = keep[row + 1..].iter().take(HEADING_REACH).any(|&kept| kept);
+        keep[row] |= shape.within(row).heading > 1 && chances[row] > HEADING_CHANCE && opens_text;
     }
     // A last heading with nothing under it belongs to what was left out.
     let is_bare = |row: usize| {
@@ -216,7 +259,7 @@ fn keep_code_and_headings(shape: &Shape, chances: &[f32], keep: &mut [bool]) {
     if let Some(end) = (0..keep.len())
         .rev()
         .filter(|&row| keep[row])
-        .take(3)
+        .take(HEADINGS_OF_A_LIST)
         .find(|&row| !is_bare(row))
     {
         keep[end + 1..].fill(false);
@@ -233,11 +276,15 @@ fn bar(shape: &Shape, chances: &[f32]) -> f32 {
             .map(|(row, &chance)| (chance, shape.length.at(row)))
     };
     let wanted: f32 = rows().map(|(chance, length)| chance * length).sum();
-    (0..4).fold(0.0, |bar, _| {
-        let kept = rows().filter(|&(chance, _)| chance > bar);
-        let (hits, all) = kept.fold((0.0, 0.0), |(hits, all), (chance, length)| {
-            (hits + chance * length, all + length)
-        });
-        hits / (all + wanted + 1.0)
-    })
+    let mut bar = 0.0;
+    for _ in 0..BAR_ROUNDS {
+        let mut hits = 0.0;
+        let mut kept = 0.0;
+        for (chance, length) in rows().filter(|&(chance, _)| chance > bar) {
+            hits += chance * length;
+            kept += length;
+        }
+        bar = hits / (kept + wanted + 1.0);
+    }
+    bar
 }

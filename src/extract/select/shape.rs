@@ -6,9 +6,13 @@ use std::ops::Range;
 use html5ever::local_name;
 use rustc_hash::{FxHashMap, FxHasher};
 
-use super::super::layout::{Layout, Within};
+use super::super::dom::Tag;
+use super::super::layout::{LABEL_CHARS, Layout, Within};
 use super::super::page::Page;
 use super::columns::Sums;
+
+/// From this many siblings alike, each is an item of a template.
+const MIN_ITEMS: usize = 3;
 
 pub struct Shape<'a> {
     pub layout: &'a Layout<'a>,
@@ -37,7 +41,9 @@ impl<'a> Shape<'a> {
         let Layout {
             elements, segments, ..
         } = layout;
-        let (mut wider, mut paths) = (vec![0; elements.len()], vec![0; elements.len()]);
+        let mut wider = vec![0; elements.len()];
+        // For each element, a hash of the tags and classes from the root down to it.
+        let mut paths = vec![0; elements.len()];
         let mut siblings: FxHashMap<(usize, u64), usize> = FxHashMap::default();
         for (index, element) in layout.with_text().skip(1) {
             let parent = element.parent;
@@ -46,19 +52,14 @@ impl<'a> Shape<'a> {
             } else {
                 wider[parent]
             };
-            let mut path = FxHasher::with_seed(paths[parent] as usize);
-            element.tag.name.hash(&mut path);
-            let class = element.tag.value(local_name!("class")).trim_start().bytes();
-            class
-                .take_while(|byte| !byte.is_ascii_whitespace() && !byte.is_ascii_digit())
-                .for_each(|b| path.write_u8(b));
-            paths[index] = path.finish();
+            paths[index] = path_to(element.tag, paths[parent]);
             *siblings.entry((parent, paths[index])).or_default() += 1;
         }
-        let (mut item, mut alike) = (vec![0; elements.len()], vec![0; elements.len()]);
+        let mut item = vec![0; elements.len()];
+        let mut alike = vec![0; elements.len()];
         for (index, element) in layout.with_text().skip(1) {
             alike[index] = siblings[&(element.parent, paths[index])];
-            item[index] = if alike[index] > 2 && element.segments.len() > 1 {
+            item[index] = if alike[index] >= MIN_ITEMS && element.segments.len() > 1 {
                 index
             } else {
                 item[element.parent]
@@ -87,7 +88,9 @@ impl<'a> Shape<'a> {
             layout,
             length: Sums::of(lengths().map(|(all, _)| all)),
             linked: Sums::of(lengths().map(|(_, linked)| linked)),
-            prose: Sums::of(lengths().map(|(all, linked)| (all - linked - 25.0).max(0.0))),
+            prose: Sums::of(
+                lengths().map(|(all, linked)| (all - linked - LABEL_CHARS as f32).max(0.0)),
+            ),
             kind: kind.collect(),
             wider,
             item,
@@ -166,10 +169,21 @@ impl<'a> Shape<'a> {
     /// For each kind of segment, the sum of an amount.
     pub fn by_kind(&self, amount: impl Fn(usize) -> f32) -> Vec<f32> {
         let mut sums = vec![0.0; self.rows()];
-        self.kind
-            .iter()
-            .enumerate()
-            .for_each(|(row, &kind)| sums[kind] += amount(row));
+        for (row, &kind) in self.kind.iter().enumerate() {
+            sums[kind] += amount(row);
+        }
         sums
     }
+}
+
+/// Extends a parent's path by a tag's name and first class. The class counts up to its first digit,
+/// so that `post-12` and `post-13` are alike.
+fn path_to(tag: &Tag, parent_path: u64) -> u64 {
+    let mut path = FxHasher::with_seed(parent_path as usize);
+    tag.name.hash(&mut path);
+    let class = tag.value(local_name!("class")).trim_start().bytes();
+    for byte in class.take_while(|byte| !byte.is_ascii_whitespace() && !byte.is_ascii_digit()) {
+        path.write_u8(byte);
+    }
+    path.finish()
 }

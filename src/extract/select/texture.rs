@@ -9,6 +9,12 @@ use super::shape::Shape;
 
 /// The start of a segment says enough about its wording.
 const SAMPLE_BYTES: usize = 200;
+/// Segments that start with this many equal bytes are copies.
+const COPY_BYTES: usize = 80;
+/// More than this share of the lead's words are in the page's description.
+const LEAD_PERCENT: u32 = 35;
+/// Added to a segment's words in that share, so that a short segment cannot lead by chance.
+const LEAD_PADDING_WORDS: f32 = 8.0;
 
 #[derive(Default)]
 struct Texture {
@@ -69,9 +75,9 @@ pub fn measure(
         let mut texture = Texture::of_characters(text(row));
         for_each_word(text(row), |word| {
             let score = lexicon.get(word);
-            score
-                .into_iter()
-                .for_each(|score| texture.scores.add(score));
+            if let Some(score) = score {
+                texture.scores.add(score);
+            }
             if texture.words == 0.0 {
                 texture.first_word = score.unwrap_or(0);
             }
@@ -98,9 +104,9 @@ pub fn measure(
         |t| count(t.separators),
         |t| t.has_price.into(),
     ];
-    measures
-        .iter()
-        .for_each(|measure| columns.add(|row| measure(&all[row])));
+    for measure in measures {
+        columns.add(|row| measure(&all[row]));
+    }
     columns.add(|row| ending(text(row)));
     columns.add(|row| !text(row).starts_with(char::is_alphanumeric));
     for offset in [-1, 1] {
@@ -111,18 +117,18 @@ pub fn measure(
     columns.add(|row| heading(row).scores.least);
     columns.add(|row| heading(row).scores.mean());
     columns.add(|row| share(heading(row).title_words, heading(row).words));
-    let (words, on_topic) = (
-        shape.by_kind(|row| all[row].words),
-        shape.by_kind(|row| all[row].title_words),
-    );
+    let words = shape.by_kind(|row| all[row].words);
+    let on_topic = shape.by_kind(|row| all[row].title_words);
     columns.add(|row| share(on_topic[shape.kind[row]], words[shape.kind[row]]));
     let cut_short = shape.by_kind(|row| f32::from(ending(text(row)) == ELLIPSIS));
     let members = shape.by_kind(|_| 1.0);
     columns.add(|row| share(cut_short[shape.kind[row]], members[shape.kind[row]]));
 
-    let start = |row| &text(row)[..text(row).floor_char_boundary(80)];
+    let start = |row| &text(row)[..text(row).floor_char_boundary(COPY_BYTES)];
     let mut copies: FxHashMap<&str, usize> = FxHashMap::default();
-    (0..shape.rows()).for_each(|row| *copies.entry(start(row)).or_default() += 1);
+    for row in 0..shape.rows() {
+        *copies.entry(start(row)).or_default() += 1;
+    }
     columns.add(|row| count(copies[start(row)]));
     let mut seen = FxHashSet::default();
     let is_first: Vec<bool> = (0..shape.rows())
@@ -130,12 +136,13 @@ pub fn measure(
         .collect();
     columns.add(|row| is_first[row]);
 
-    let likeness =
-        |row: usize| (100.0 * all[row].description_words / (all[row].words + 8.0)) as u32;
+    let likeness = |row: usize| {
+        (100.0 * all[row].description_words / (all[row].words + LEAD_PADDING_WORDS)) as u32
+    };
     (0..shape.rows())
         .rev()
         .max_by_key(|&row| likeness(row))
-        .filter(|&row| likeness(row) > 35)
+        .filter(|&row| likeness(row) > LEAD_PERCENT)
 }
 
 impl Texture {
@@ -163,6 +170,7 @@ impl Texture {
 
 const ELLIPSIS: u8 = 1;
 
+/// How a text ends, ranked from cut short to a full stop.
 fn ending(text: &str) -> u8 {
     match text
         .trim_end_matches([']', ')', '"', '”', '“', '’', '」'])

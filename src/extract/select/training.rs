@@ -13,7 +13,8 @@ pub fn segments(html: &str) -> Result<Value, TooComplex> {
     let tree = parse::parse(html)?;
     let layout = Page::of(&tree, None).layout;
     let segments = layout.segments.iter().map(|segment| {
-        let (text, mut words) = (layout.text_of(segment), Vec::new());
+        let text = layout.text_of(segment);
+        let mut words = Vec::new();
         texture::for_each_word(text, |word| {
             words.push(String::from_utf8_lossy(word).into_owned())
         });

@@ -148,7 +148,7 @@ fn start_address(typed: &str) -> Result<Url> {
             ));
         }
         Ok(url) => return Ok(address::tidy(url)),
-        Err(problem) => problem,
+        Err(problem) => problem.to_string(),
     };
     let typed = shorten(typed, 100);
     Err(Error::Input(format!(

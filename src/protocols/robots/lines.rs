@@ -32,12 +32,11 @@ pub fn prepare(mut file: &[u8]) -> Cow<'_, [u8]> {
     match Encoding::for_bom(file) {
         Some((utf16, _)) if utf16 != UTF_8 => utf16.decode(file).0.into_owned().into_bytes().into(),
         // Real files also start with only a part of UTF-8's mark.
-        _ => file[file
-            .iter()
-            .zip(b"\xEF\xBB\xBF")
-            .take_while(|(found, mark)| found == mark)
-            .count()..]
-            .into(),
+        _ => {
+            let pairs = file.iter().zip(b"\xEF\xBB\xBF");
+            let mark_length = pairs.take_while(|(found, mark)| found == mark).count();
+            file[mark_length..].into()
+        }
     }
 }
 

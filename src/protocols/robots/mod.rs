@@ -2,6 +2,8 @@
 
 mod lines;
 mod pattern;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 use std::time::Duration;
@@ -17,6 +19,9 @@ use crate::time::FOREVER;
 
 /// How much of a file is read. The RFC asks for at least this.
 pub const MAX_BYTES: usize = 512_000;
+
+/// A rule is quoted up to this length.
+const MAX_QUOTED_CHARS: usize = 200;
 
 /// What one robots.txt says to one bot. The default is a site without the file.
 #[derive(Clone, Debug, Default)]
@@ -48,7 +53,7 @@ impl fmt::Display for Rule {
             f,
             "line {}: {field}: {}",
             self.line,
-            shorten(&one_line(&self.written), 200)
+            shorten(&one_line(&self.written), MAX_QUOTED_CHARS)
         )
     }
 }
@@ -76,7 +81,10 @@ impl Robots {
             group: group.map(Into::into),
             ..Self::default()
         };
-        let (mut in_group, mut ours, mut after_rule) = (false, false, false);
+        let mut in_group = false;
+        // Whether the current group addresses this bot.
+        let mut ours = false;
+        let mut after_rule = false;
         for line in lines(&file) {
             let text = || String::from_utf8_lossy(line.value).into_owned();
             match line.field {
@@ -91,13 +99,11 @@ impl Robots {
                 Field::Allow | Field::Disallow => {
                     after_rule = true;
                     if ours && !line.value.is_empty() {
-                        let (allows, pattern) =
-                            (line.field == Field::Allow, Pattern::new(line.value));
                         robots.rules.push(Rule {
                             line: line.number,
-                            allows,
+                            allows: line.field == Field::Allow,
                             written: text(),
-                            pattern,
+                            pattern: Pattern::new(line.value),
                         });
                     }
                 }
@@ -153,7 +159,7 @@ impl Robots {
                 .is_some_and(|(_, refused)| refused)
         };
         Signals::refusing(
-            [Use::Input, Use::Training, Use::Keeping]
+            [Use::Input, Use::Training, Use::Storage]
                 .into_iter()
                 .filter(is_refused),
         )

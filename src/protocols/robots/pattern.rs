@@ -74,12 +74,9 @@ fn normalise(written: &[u8], special: &[u8]) -> Vec<u8> {
             None => {
                 rest = tail;
                 // `'` is left out: the URL parser escapes it in a query but not in a path.
-                (
-                    *first,
-                    is_unreserved(*first)
-                        || b":/?#[]@!&()+,;=%".contains(first)
-                        || special.contains(first),
-                )
+                let is_reserved = b":/?#[]@!&()+,;=%".contains(first);
+                let bare = is_unreserved(*first) || is_reserved || special.contains(first);
+                (*first, bare)
             }
         };
         if bare {

@@ -8,7 +8,6 @@ mod keys;
 mod pace;
 mod preferences;
 mod robots;
-mod robots_rules;
 mod settings;
 
 use crate::support::{Bot, Reply, Web};

@@ -1,6 +1,11 @@
 //! Lists of addresses, exports and keyword lists, as people really save them.
 
-use wellread::internals::ranking::{Import, addresses, keywords};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+
+use super::{Import, addresses, keywords};
+use crate::properties::seeded;
 
 const THREE: [&str; 3] = [
     "https://a.test/one",
@@ -168,10 +173,8 @@ fn a_file_that_holds_no_ranking_says_what_to_do() {
     ];
     for (bytes, expected) in cases {
         let message = refusal(bytes, "tea");
-        assert!(
-            message.starts_with("file.csv ") && message.contains(expected),
-            "{message}"
-        );
+        assert!(message.starts_with("file.csv "), "{message}");
+        assert!(message.contains(expected), "{message}");
     }
 }
 
@@ -208,34 +211,67 @@ fn keyword_lists_give_each_keyword_once() {
     );
 }
 
-#[test]
-fn damaged_files_give_a_result_or_a_message_that_names_them() {
-    let mut random = fastrand::Rng::with_seed(5);
-    let samples: [&[u8]; 3] = [
-        AHREFS.as_bytes(),
-        include_bytes!("semrush.xlsx"),
-        "1. [é](https://a.test/é)\n\"www.b.test\";".as_bytes(),
-    ];
-    for _ in 0..200 {
-        let mut bytes = random.choice(samples).unwrap().to_vec();
-        for _ in 0..random.usize(1..6) {
-            let at = random.usize(..bytes.len());
-            bytes[at] = random
-                .choice(b"\"\n\t,;([{#\0\xff\xc3 9".iter().copied())
-                .unwrap();
+const SAMPLES: [&[u8]; 3] = [
+    AHREFS.as_bytes(),
+    include_bytes!("semrush.xlsx"),
+    "1. [é](https://a.test/é)\n\"www.b.test\";".as_bytes(),
+];
+/// Bytes that mean something to one of the formats.
+const DAMAGE: &[u8] = b"\"\n\t,;([{#\0\xff\xc3 9";
+const ADDRESS: &str = "https://[a-z]{1,6}\\.test/[a-z0-9é]{1,6}(\\?x=1,2)?";
+/// The ways of pasting an address, which stands for the `@`.
+const PASTED: &[&str] = &[
+    "@",
+    "1. @",
+    " - @",
+    "\"@\",",
+    "<@>",
+    "* [Title](@)",
+    "@  # note",
+    "See @.",
+];
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn a_pasted_list_gives_its_addresses_in_order(lines in vec((ADDRESS, select(PASTED)), 1..6)) {
+        let list: String = lines.iter().map(|(url, form)| form.replace('@', url) + "\n").collect();
+        let urls: Vec<String> = lines.into_iter().map(|(url, _)| url).collect();
+        prop_assert_eq!(addresses(list.as_bytes(), "file", None)?, urls);
+    }
+
+    #[test]
+    fn a_sheet_gives_its_addresses_by_position(
+        mut rows in vec((1..100u32, ADDRESS, "[a-z \",;|\t\n]{0,8}"), 1..6),
+        separator in select(&b"\t,;|"[..]),
+    ) {
+        let mut sheet = csv::WriterBuilder::new().delimiter(separator).from_writer(Vec::new());
+        sheet.write_record(["Title", "URL", "Position"])?;
+        for (position, url, title) in &rows {
+            sheet.write_record([title, url, &position.to_string()])?;
         }
-        for result in [
-            addresses(&bytes, "file", Some("cold brew")),
-            keywords(&bytes, "file"),
-        ] {
+        rows.sort_by_key(|(position, ..)| *position);
+        let urls: Vec<String> = rows.into_iter().map(|(_, url, _)| url).collect();
+        prop_assert_eq!(addresses(&sheet.into_inner()?, "file", None)?, urls);
+    }
+
+    #[test]
+    fn damaged_files_give_a_result_or_a_message_that_names_them(
+        sample in 0..SAMPLES.len(),
+        damage in vec((any::<Index>(), select(DAMAGE)), 1..6),
+    ) {
+        let mut bytes = SAMPLES[sample].to_vec();
+        for (place, byte) in damage {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        for result in [addresses(&bytes, "file", Some("cold brew")), keywords(&bytes, "file")] {
             match result {
-                Ok(found) => assert!(
-                    found
-                        .iter()
-                        .all(|item| !item.is_empty() && !item.contains('\n')),
-                    "{found:?}"
-                ),
-                Err(error) => assert!(error.to_string().starts_with("file "), "{error}"),
+                Ok(found) => {
+                    prop_assert!(!found.iter().any(String::is_empty), "{found:?}");
+                    prop_assert!(!found.concat().contains('\n'), "{found:?}");
+                }
+                Err(error) => prop_assert!(error.to_string().starts_with("file "), "{error}"),
             }
         }
     }

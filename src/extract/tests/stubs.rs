@@ -1,6 +1,6 @@
 //! Pages that show something else in place of their content.
 
-use wellread::internals::extract::Stub;
+use crate::extract::Stub;
 
 use super::pages::*;
 

@@ -2,8 +2,13 @@
 
 use std::time::Duration;
 
+use proptest::collection::vec;
+use proptest::prelude::*;
 use url::Url;
-use wellread::internals::reader::{Robots, content_signal, content_usage};
+
+use super::Robots;
+use crate::properties::{seeded, text_from};
+use crate::protocols::signals::{content_signal, content_usage};
 
 fn parse(file: impl AsRef<[u8]>) -> Robots {
     Robots::parse(file.as_ref(), &["Bot".into()])
@@ -74,62 +79,63 @@ fn matches(pattern: &[u8], path: &[u8]) -> bool {
     }
 }
 
-#[test]
-fn verdicts_agree_with_a_backtracking_model() {
-    let mut random = fastrand::Rng::with_seed(9309);
-    let mut text = |letters: &str, ends: &[&str]| {
-        let middle: String = (0..random.usize(..6))
-            .filter_map(|_| random.choice(letters.as_bytes()))
-            .map(|b| *b as char)
-            .collect();
-        (
-            format!("/{middle}{}", random.choice(ends).unwrap()),
-            random.bool(),
-        )
-    };
-    for _ in 0..3000 {
-        let rules: Vec<_> = (0..4).map(|_| text("ab/*?", &["", "", "$"])).collect();
-        let line = |(rule, allow): &(String, bool)| {
-            format!("{}: {rule}\n", if *allow { "Allow" } else { "Disallow" })
-        };
-        let file = format!(
-            "User-agent: *\n{}",
-            rules.iter().map(line).collect::<String>()
-        );
-        let (path, _) = text("ab/?", &[""]);
-        let matching = rules
+const JUNK: &[&str] = &[
+    "User-agent",
+    "Disallow",
+    "Crawl-delay",
+    "Content-Signal",
+    "Content-Usage",
+    "Sitemap",
+    ":",
+    " ",
+    "\n",
+    "\r",
+    "*",
+    "$",
+    "%",
+    "%e",
+    "/",
+    "#",
+    "é",
+    "\0",
+    "=",
+    ",",
+    "ai-input=no",
+    "1e999",
+];
+
+proptest! {
+    #![proptest_config(seeded(3_000))]
+
+    #[test]
+    fn verdicts_agree_with_a_backtracking_model(
+        rules in vec(("/[ab/*?]{0,5}[$]?", any::<bool>()), 4),
+        path in "/[ab/?]{0,5}",
+    ) {
+        let mut file = String::from("User-agent: *\n");
+        for (rule, allow) in &rules {
+            let field = if *allow { "Allow" } else { "Disallow" };
+            file += &format!("{field}: {rule}\n");
+        }
+        let expected = rules
             .iter()
-            .filter(|(rule, _)| matches(rule.as_bytes(), path.as_bytes()));
-        let expected = matching
+            .filter(|(rule, _)| matches(rule.as_bytes(), path.as_bytes()))
             .map(|(rule, allow)| (rule.len(), *allow))
             .max()
             .is_none_or(|(_, allow)| allow);
-        assert_eq!(allows(&parse(&file), &path), expected, "{file}on {path}");
+        prop_assert_eq!(allows(&parse(&file), &path), expected);
     }
-}
 
-#[test]
-fn no_junk_after_a_ban_on_everything_panics_or_lifts_it() {
-    let mut random = fastrand::Rng::with_seed(2);
-    let pieces: Vec<&str> = "User-agent|Disallow|Crawl-delay|Content-Signal|Content-Usage|Sitemap|:| |\n|\r|*|$|%|%e|/|#|é|\0|=|,|ai-input=no|1e999"
-        .split('|')
-        .collect();
-    for _ in 0..3000 {
-        let junk: String = (0..random.usize(..30))
-            .map(|_| *random.choice(&pieces).unwrap())
-            .collect();
-        assert!(
-            !allows(
-                &parse(format!("User-agent: Bot\nDisallow: /\n{junk}")),
-                "/a"
-            ),
-            "{junk:?}"
-        );
-        assert!(
-            content_signal(&format!("ai-train=no, {junk}"))
-                .first()
-                .is_some_and(|said| !said.allowed)
-        );
-        assert!(content_usage(&junk).is_empty());
+    #[test]
+    fn no_junk_lifts_a_ban_on_everything(junk in text_from(JUNK, 0..30)) {
+        let robots = parse(format!("User-agent: Bot\nDisallow: /\n{junk}"));
+        prop_assert!(!allows(&robots, "/a"));
+    }
+
+    #[test]
+    fn junk_neither_lifts_a_refusal_nor_states_a_usage(junk in text_from(JUNK, 0..30)) {
+        let said = content_signal(&format!("ai-train=no, {junk}"));
+        prop_assert_eq!(said.first().map(|first| first.allowed), Some(false));
+        prop_assert_eq!(content_usage(&junk), []);
     }
 }

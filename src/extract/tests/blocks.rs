@@ -1,9 +1,11 @@
 //! Typed blocks, as text and as Markdown.
 
+use crate::extract::extract;
+use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
-use wellread::internals::extract::extract;
 
 use super::pages::*;
+use crate::properties::{seeded, text_from};
 
 #[test]
 fn headings_links_and_emphasis_become_markdown() {
@@ -89,66 +91,63 @@ fn a_dated_articles_text_leaves_the_headline_to_the_title() {
     assert!(text(&body).starts_with("Better bread"));
 }
 
-#[test]
-fn a_pages_text_never_turns_into_markdown_syntax() {
-    const PIECES: [&str; 30] = [
-        "*",
-        "**",
-        "_",
-        "`",
-        "```",
-        "[",
-        "]",
-        "(x)",
-        "!",
-        "&lt;b>",
-        "&amp;amp;",
-        "#",
-        "# ",
-        "- ",
-        "+ ",
-        "1. ",
-        "2) ",
-        "> ",
-        "|",
-        "---",
-        "===",
-        "~~",
-        "\\",
-        ":",
-        " ",
-        " ",
-        "word",
-        "é",
-        "<br>",
-        "<a href=/x>link</a>",
-    ];
-    let mut random = fastrand::Rng::with_seed(8);
-    let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-    for _ in 0..1500 {
-        let tag = ["p", "h2", "li", "blockquote"][random.usize(..4)];
-        let inner: String = (0..random.usize(1..9))
-            .map(|_| PIECES[random.usize(..PIECES.len())])
-            .collect();
+/// What Markdown could take for its own syntax, and some plain text.
+const PIECES: &[&str] = &[
+    "*",
+    "**",
+    "_",
+    "`",
+    "```",
+    "[",
+    "]",
+    "(x)",
+    "!",
+    "&lt;b>",
+    "&amp;amp;",
+    "#",
+    "# ",
+    "- ",
+    "+ ",
+    "1. ",
+    "2) ",
+    "> ",
+    "|",
+    "---",
+    "===",
+    "~~",
+    "\\",
+    ":",
+    " ",
+    " ",
+    "word",
+    "é",
+    "<br>",
+    "<a href=/x>link</a>",
+];
+
+proptest! {
+    #![proptest_config(seeded(1_500))]
+
+    #[test]
+    fn a_pages_text_never_turns_into_markdown_syntax(
+        tag in "p|h2|li|blockquote",
+        inner in text_from(PIECES, 1..9),
+    ) {
         let document = read(&format!("<{tag}>{inner}</{tag}>")).document;
-        let (markdown, mut shown) = (document.markdown(), String::new());
-        for event in Parser::new_ext(
-            &markdown,
-            Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH,
-        ) {
+        let markdown = document.markdown();
+        let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+        let mut shown = String::new();
+        for event in Parser::new_ext(&markdown, options) {
             match event {
                 Event::Text(text) => shown.push_str(&text),
                 Event::Start(Tag::Link { dest_url, .. }) => {
-                    assert_eq!(&*dest_url, "https://bakery.test/x")
+                    prop_assert_eq!(&*dest_url, "https://bakery.test/x");
                 }
                 Event::Start(Tag::Image { .. }) => panic!("an image in {markdown:?}"),
                 _ => {}
             }
         }
-        assert_eq!(
-            squeeze(&shown),
-            squeeze(&document.text()),
-            "{inner:?} as {markdown:?}"
-        );
+        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
+        prop_assert_eq!(squeeze(&shown), squeeze(&document.text()), "{:?}", markdown);
     }
 }

@@ -5,12 +5,12 @@ use super::pages::*;
 #[track_caller]
 fn assert_only(html: &str, wanted: &[&str]) {
     let markdown = markdown(html);
-    wanted.iter().for_each(|part| {
+    for part in wanted {
         assert!(
             markdown.contains(part),
             "{part:?} is missing from:\n{markdown}"
-        )
-    });
+        );
+    }
     assert!(!markdown.contains("Chrome"), "{markdown}");
 }
 

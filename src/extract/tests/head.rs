@@ -1,6 +1,6 @@
 //! What a page says about itself.
 
-use wellread::internals::extract::decode;
+use crate::extract::decode;
 
 use super::pages::*;
 
@@ -47,7 +47,8 @@ fn a_refresh_leads_away_only_from_a_page_without_text() {
 
 #[test]
 fn a_meta_tag_counts_wherever_a_browser_would_find_it() {
-    let (tag, padding) = ("<meta name=\"Robots\" content=\"noai\">", " ".repeat(5_000));
+    let tag = "<meta name=\"Robots\" content=\"noai\">";
+    let padding = " ".repeat(5_000);
     for page in [
         format!("<head>{tag}</head>"),
         format!("<p>text</p><div hidden>{tag}</div>"),
@@ -58,10 +59,9 @@ fn a_meta_tag_counts_wherever_a_browser_would_find_it() {
         format!("<META CONTENT='noai{padding}' NAME=ROBOTS>"),
     ] {
         let metas = read(&page).metas;
-        assert!(
-            matches!(&metas[..], [(name, content)] if name == "robots" && content.trim() == "noai"),
-            "{page}"
-        );
+        assert_eq!(metas.len(), 1, "{page}");
+        let (name, content) = &metas[0];
+        assert_eq!([name, content.trim()], ["robots", "noai"], "{page}");
     }
     assert_eq!(
         read(&format!(

@@ -1,7 +1,6 @@
 //! Main text, Markdown and what a page's head says.
 
 mod blocks;
-mod command;
 mod head;
 mod limits;
 mod pages;

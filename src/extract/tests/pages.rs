@@ -1,6 +1,6 @@
 //! Pages and shorthands for these tests.
 
-use wellread::internals::extract::{Extraction, extract};
+use crate::extract::{Extraction, extract};
 
 pub const PROSE: [&str; 6] = [
     "A sourdough starter is only flour and water, left in a warm place until wild yeasts have settled in. Feed it at \

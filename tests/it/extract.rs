@@ -1,7 +1,10 @@
 //! `wellread extract`.
 
-use super::pages::*;
 use crate::support::{Bot, Web, field};
+
+const SENTENCE: &str = "The dough needs time more than it needs kneading.";
+const BANNER: &str =
+    "<div class=cookie-banner><p>We use cookies. You can accept them all.</p></div>";
 
 #[test]
 fn a_saved_page_gives_text_markdown_or_json() {
@@ -37,7 +40,8 @@ fn a_saved_page_gives_text_markdown_or_json() {
         [&json["file"], &json["title"], &json["text"]],
         ["a.html", "Pão", "Pão\n\nUse farinha forte e água."]
     );
-    assert!(!bot.path("wellread.db").exists() && !bot.path("keys").exists());
+    assert!(!bot.path("wellread.db").exists());
+    assert!(!bot.path("keys").exists());
 }
 
 #[test]
@@ -46,7 +50,7 @@ fn a_bad_file_is_named_and_the_others_are_still_read() {
     bot.write("deep.html", "<span>".repeat(5_000));
     bot.write("paper.pdf", "%PDF-1.7");
     bot.write("wall.html", BANNER);
-    bot.write("good.html", paragraphs(&PROSE[..1]));
+    bot.write("good.html", format!("<p>{SENTENCE}</p>"));
     let lines = bot.lines(&[
         "extract",
         "missing.html",
@@ -64,7 +68,7 @@ fn a_bad_file_is_named_and_the_others_are_still_read() {
     }
     assert_eq!(
         [&lines[3]["stub"], &lines[4]["text"]],
-        ["consent_wall", PROSE[0]]
+        ["consent_wall", SENTENCE]
     );
     assert!(
         bot.fail(&["extract", "missing.html"])
