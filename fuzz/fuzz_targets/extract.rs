@@ -1,8 +1,8 @@
 //! A page, from its bytes to its text, its Markdown and its stored form.
 #![no_main]
 
-use wellread_fuzz::formats::challenge;
-use wellread_fuzz::formats::extract::{Document, decode, extract};
+use wellread::internals::extract::{Document, decode, extract};
+use wellread::internals::parsers::challenge;
 use wellread_fuzz::{is_web, page};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -11,16 +11,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     };
     challenge::by_body(&html, found.visible_chars);
-    assert!(
-        found
-            .links
-            .iter()
-            .all(|link| is_web(link) && link.fragment().is_none())
-    );
+    for link in &found.links {
+        assert!(is_web(link), "{link}");
+        assert_eq!(link.fragment(), None);
+    }
 
     let document = found.document;
     // PostgreSQL cannot store a NUL.
-    assert!(!document.text().contains('\0') && !document.markdown().contains('\0'));
+    assert!(!document.text().contains('\0'));
+    assert!(!document.markdown().contains('\0'));
     let stored = serde_json::to_string(&document).unwrap();
     assert_eq!(serde_json::from_str::<Document>(&stored).unwrap(), document);
 });

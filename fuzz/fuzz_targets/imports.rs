@@ -1,9 +1,7 @@
 //! A file of addresses or keywords, and a reply from each search provider.
 #![no_main]
 
-use wellread_fuzz::base::settings::serp::Provider;
-use wellread_fuzz::base::text::printable;
-use wellread_fuzz::formats::imports::{Import, keywords, read_reply};
+use wellread::internals::parsers::{Import, keywords, printable, read_as_every_reply};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let mut errors = Vec::from_iter(keywords(file, "file.csv").err());
@@ -19,13 +17,5 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         assert!(message.contains("file.csv"), "{message}");
         assert_eq!(printable(&message), message);
     }
-    for provider in [
-        Provider::Serper,
-        Provider::SerpApi,
-        Provider::DataForSeo,
-        Provider::Brave,
-        Provider::Searxng,
-    ] {
-        drop(read_reply(provider, 200, file));
-    }
+    read_as_every_reply(file);
 });

@@ -1,8 +1,7 @@
 //! The first line is the path that is asked about, and the rest is a robots.txt.
 #![no_main]
 
-use wellread_fuzz::base::text::printable;
-use wellread_fuzz::formats::robots::Robots;
+use wellread::internals::parsers::{Robots, printable};
 use wellread_fuzz::{page, tokens};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

@@ -2,9 +2,7 @@
 #![no_main]
 
 use http::{HeaderMap, HeaderName, HeaderValue};
-use wellread_fuzz::base::profile::TdmRule;
-use wellread_fuzz::formats::signals::Signals;
-use wellread_fuzz::formats::{challenge, tdmrep};
+use wellread::internals::parsers::{Signals, TdmRule, challenge, tdmrep};
 use wellread_fuzz::{page, tokens};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

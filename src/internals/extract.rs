@@ -1,3 +1,3 @@
-//! For the extraction benchmark, tests and training script.
+//! For the extraction benchmark, fuzz target and training script.
 
-pub use crate::extract::{Block, Document, Extraction, Stub, decode, extract, training};
+pub use crate::extract::{Document, decode, extract, training};
