@@ -55,6 +55,7 @@ struct Offered {
 /// A page that the model may see.
 struct Open {
     rank: u32,
+    source: ModelText,
     text: String,
 }
 
@@ -62,6 +63,7 @@ impl Open {
     fn new(rank: u32, page: &ModelText) -> Self {
         Self {
             rank,
+            source: page.clone(),
             text: one_line(&format!(
                 "{}\n{}",
                 page.title().unwrap_or_default(),
@@ -198,10 +200,7 @@ fn schema(ranks: &[u32]) -> Value {
 
 /// The claims that stand, by kind, and the number that do not.
 fn verified(answer: &str, pages: &[Open]) -> (Vec<Claim>, u32) {
-    let texts: Vec<(u32, String)> = pages
-        .iter()
-        .map(|page| (page.rank, plain(&page.text)))
-        .collect();
+    let texts: Vec<(&Open, String)> = pages.iter().map(|page| (page, plain(&page.text))).collect();
     let (mut claims, mut dropped) = (Vec::<(usize, Claim)>::new(), 0);
     for offered in offered(answer) {
         let rank = offered
@@ -221,20 +220,18 @@ fn verified(answer: &str, pages: &[Open]) -> (Vec<Claim>, u32) {
             .sum();
         let cited = texts
             .iter()
-            .find(|(own, text)| Some(*own) == rank && text.contains(&plain(&quote)));
+            .find(|(page, text)| Some(page.rank) == rank && text.contains(&plain(&quote)));
         let text = shorten(&one_line(&offered.claim), LONGEST_CLAIM).into_owned();
         match cited.filter(|_| length >= SHORTEST_QUOTE && !text.is_empty()) {
             None => dropped += 1,
             Some(_) if claims.iter().any(|(_, claim)| claim.text == text) => {}
-            Some(&(rank, _)) => {
+            Some((page, _)) => {
                 let kind = KINDS
                     .iter()
                     .position(|(name, _)| folded(&offered.kind).starts_with(name))
                     .unwrap_or(0);
-                let quote = Quote {
-                    text: shorten(&quote, LONGEST_QUOTE).into_owned(),
-                    rank,
-                };
+                let words = shorten(&quote, LONGEST_QUOTE).into_owned();
+                let quote = Quote::new(&page.source, page.rank, words);
                 claims.push((
                     kind,
                     Claim {

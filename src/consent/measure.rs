@@ -3,8 +3,9 @@
 use chrono::NaiveDate;
 
 use super::Sealed;
+use super::prose::prose_of;
 use crate::extract::{Block, Document, Stub};
-use crate::language::{Language, Lexicon, Prose, Stems};
+use crate::language::{Language, Lexicon, Stems};
 
 /// This many pieces of this many bytes are enough to tell a text's language.
 const SAMPLES: usize = 4;
@@ -40,7 +41,7 @@ impl Sealed {
     /// The language in which the page is written.
     pub(crate) fn language(&self) -> Option<Language> {
         let document = &self.content.document;
-        let text = Prose::of(document).text;
+        let text = prose_of(document).text;
         // From all over the page, so that neither its template nor one list of foreign names decides.
         let piece = |at: usize| {
             let start = text.len().saturating_sub(SAMPLE) * (2 * at + 1) / (2 * SAMPLES);
@@ -68,7 +69,7 @@ impl Sealed {
         let characters =
             |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
         let is_used = |name: &&str| document.schema_types.iter().any(|used| used == name);
-        let prose = Prose::of(document);
+        let prose = prose_of(document);
         Measure {
             stems: Stems::of(&prose, lexicon),
             prices: prose.text.matches(['$', '€', '£', '¥', '₽', '₹']).count() as u32,

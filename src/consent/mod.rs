@@ -2,8 +2,10 @@
 
 mod measure;
 mod page;
+mod prose;
 mod sealed;
 
 pub use measure::*;
 pub use page::Page;
+pub use prose::prose_of;
 pub use sealed::{Content, KnowledgeText, May, ModelText, Sealed, Stored};

@@ -7,8 +7,12 @@ use unicode_normalization::UnicodeNormalization;
 use super::Language;
 use super::frequency::Frequencies;
 use super::split::{is_apostrophe, is_ideograph, is_invisible};
+use super::word_list::WordList;
 
-static WORDS: &str = include_str!("data/words.txt");
+const FUNCTION: WordList = WordList::named("function");
+const STOCK: WordList = WordList::named("stock");
+const FURNITURE: WordList = WordList::named("furniture");
+const PLURAL: WordList = WordList::named("plural");
 
 /// Where no list names the function words, those used once in a thousand words stand in for them.
 const FUNCTION_ZIPF: f32 = 6.0;
@@ -28,7 +32,7 @@ pub enum Role {
 
 /// A word without its spelling.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
+pub struct LexiconEntry {
     /// A hash that all inflections of the word share.
     pub stem: u64,
     /// A hash of this inflection.
@@ -51,7 +55,7 @@ pub struct Lexicon {
     stock: FxHashSet<u64>,
     furniture: FxHashSet<u64>,
     singulars: FxHashMap<&'static str, &'static str>,
-    seen: FxHashMap<u64, Entry>,
+    seen: FxHashMap<u64, LexiconEntry>,
 }
 
 impl Lexicon {
@@ -63,7 +67,8 @@ impl Lexicon {
             function: FxHashSet::default(),
             stock: FxHashSet::default(),
             furniture: FxHashSet::default(),
-            singulars: listed(language, "plural")
+            singulars: PLURAL
+                .in_language(language)
                 .filter_map(|pair| pair.split_once(':'))
                 .collect(),
             seen: FxHashMap::default(),
@@ -73,13 +78,15 @@ impl Lexicon {
             .iter()
             .copied();
         lexicon.function = nltk
-            .chain(listed(language, "function"))
+            .chain(FUNCTION.in_language(language))
             .map(|word| hash(&lexicon.fold(word)))
             .collect();
-        lexicon.stock = listed(language, "stock")
+        lexicon.stock = STOCK
+            .in_language(language)
             .map(|word| lexicon.stem(&lexicon.fold(word)))
             .collect();
-        lexicon.furniture = listed(language, "furniture")
+        lexicon.furniture = FURNITURE
+            .in_language(language)
             .map(|word| lexicon.stem(&lexicon.fold(word)))
             .collect();
         lexicon
@@ -89,7 +96,7 @@ impl Lexicon {
         self.language
     }
 
-    pub fn entry(&mut self, word: &str) -> Entry {
+    pub fn entry(&mut self, word: &str) -> LexiconEntry {
         let key = hash(word);
         if let Some(entry) = self.seen.get(&key) {
             return *entry;
@@ -125,7 +132,7 @@ impl Lexicon {
         matches!(self.language.code(), "tr" | "az")
     }
 
-    fn describe(&self, folded: &str) -> Entry {
+    fn describe(&self, folded: &str) -> LexiconEntry {
         let (form, zipf) = (hash(folded), self.frequencies.zipf(folded));
         let role = self.role(folded, zipf);
         // Function words keep their form, so that "can" is never a use of "cans".
@@ -134,7 +141,7 @@ impl Lexicon {
         } else {
             !form
         };
-        Entry {
+        LexiconEntry {
             stem,
             form,
             zipf,
@@ -198,12 +205,4 @@ fn hash(text: &str) -> u64 {
     text.bytes().fold(0xCBF2_9CE4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3)
     })
-}
-
-fn listed(language: Language, list: &str) -> impl Iterator<Item = &'static str> {
-    let prefix = format!("{} {list} ", language.code());
-    WORDS
-        .lines()
-        .filter_map(move |line| line.strip_prefix(&prefix))
-        .flat_map(|words| words.split(' '))
 }

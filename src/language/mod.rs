@@ -1,4 +1,13 @@
 //! Text as words that can be counted: splitting, stemming, stop words and how common a word is.
+//!
+//! - [`Prose`] is a text in blocks, some of them headings. [`Stems`] is the same text as hashes.
+//! - A word is **folded** to one spelling for all the ways of typing it. Its **form** is the hash
+//!   of that spelling, and its **stem** the hash that all its inflections share.
+//! - A [`Lexicon`] knows one language, and gives each word a [`LexiconEntry`].
+//! - **Zipf** is how common a word is: 3 is once in a million words, and 6 once in a thousand.
+//! - **Function** words hold a sentence together ("of"), **stock** words fill any web article
+//!   ("guide"), and **furniture** words head the parts around one ("Related posts").
+//! - A [`WordList`] is a named list in the files of `data/`, one file for each language.
 
 mod frequency;
 mod lexicon;
@@ -6,8 +15,10 @@ mod prose;
 mod split;
 mod stems;
 mod tag;
+mod word_list;
 
-pub use lexicon::{Entry, Lexicon, Role};
+pub use lexicon::{Lexicon, LexiconEntry, Role};
 pub use prose::{BOLD_LEAD, BOLD_LINE, Prose};
 pub use stems::{LONGEST_PHRASE, MOST_WORDS, Sentence, Stems, Word, phrase_key};
 pub use tag::Language;
+pub use word_list::WordList;

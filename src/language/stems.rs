@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::split::{self, is_apostrophe, is_ideograph};
-use super::{Entry, Lexicon, Prose, Role};
+use super::{Lexicon, LexiconEntry, Prose, Role};
 
 /// Words in the longest term.
 pub const LONGEST_PHRASE: usize = 3;
@@ -17,7 +17,7 @@ const COPIED_RUN: usize = 12;
 /// One use of a word.
 #[derive(Clone, Debug)]
 pub struct Word {
-    pub entry: Entry,
+    pub entry: LexiconEntry,
     /// Its place in the [`Prose`].
     pub bytes: Range<usize>,
     /// What it adds to the text's length.

@@ -5,8 +5,10 @@ use std::cmp::Reverse;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::phrasing::listed;
-use super::{Assessment, Draft, Report, Scorer, Search, Spread, Term, Typical, VERSION};
+use super::input::Draft;
+use super::model::{Assessment, Question, Report, Search, Spread, Term, Typical, VERSION};
+use super::score::Scorer;
+use super::wording::listed;
 use crate::language::Lexicon;
 use crate::site::{Host, parse_address};
 
@@ -89,7 +91,7 @@ pub fn compare(before: &Report, after: &Report, draft: Option<&Draft>) -> Compar
     let topics = |report: &Report| report.outline.iter().map(|topic| topic.label()).collect();
     // A question that one page asks goes with that page's text, so its absence from an old report says nothing.
     let questions = |report: &Report| {
-        let shared = |question: &super::Question| {
+        let shared = |question: &Question| {
             if question.words.is_empty() {
                 String::new()
             } else {

@@ -1,11 +1,8 @@
 //! What a report is made from.
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
+use super::model::{Choices, Feature, Search};
 use crate::consent::Page;
 use crate::extract::Document;
-use crate::time::Time;
 
 /// Everything that a report depends on: equal input gives an equal report.
 #[derive(Clone, Debug, Default)]
@@ -22,21 +19,6 @@ pub struct Input {
     pub choices: Choices,
 }
 
-/// Where and when the ranking was taken.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
-pub struct Search {
-    /// A provider's name, or words such as "your list".
-    pub source: String,
-    pub engine: Option<String>,
-    pub country: Option<String>,
-    /// The language asked for. Without one, the report takes that of most pages.
-    pub language: Option<String>,
-    pub device: Option<String>,
-    #[schema(value_type = Option<String>, format = DateTime)]
-    pub time: Option<Time>,
-}
-
 /// One result of the search, and what came of reading it.
 #[derive(Clone, Debug, Default)]
 pub struct Ranked {
@@ -47,24 +29,6 @@ pub struct Ranked {
     pub page: Page,
 }
 
-/// A box on the results page, beside the ordinary results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Feature {
-    FeaturedSnippet,
-    AiOverview,
-    PeopleAlsoAsk,
-    KnowledgePanel,
-    LocalPack,
-    Shopping,
-    Ads,
-    Videos,
-    Images,
-    News,
-    Discussions,
-    Sitelinks,
-}
-
 /// The user's own writing.
 #[derive(Clone, Debug)]
 pub enum Draft {
@@ -72,22 +36,4 @@ pub enum Draft {
     Written(Box<Document>),
     /// A published page. Its site is left out of the comparison set.
     Published(Box<Page>),
-}
-
-/// What the user has changed about a report.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(default)]
-pub struct Choices {
-    /// Ranks to compare with, whatever would leave them out.
-    pub include: Vec<u32>,
-    /// Ranks to leave out.
-    pub exclude: Vec<u32>,
-    /// Compare only with the pages of this intent.
-    pub intent: Option<super::Intent>,
-    /// The user's domain or an address on it. Its pages are left out.
-    pub own_site: Option<String>,
-    /// Terms to leave out, in any inflection.
-    pub hide: Vec<String>,
-    /// How many terms to list: 50 unless given, at most 200.
-    pub terms: Option<usize>,
 }

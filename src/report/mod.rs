@@ -1,42 +1,52 @@
-//! The keyword report: a pure function of the ranking and its pages, with no clock, network or model.
-//! `docs/report.md` has every formula.
+//! The keyword report: a pure function of a ranking and its pages, with no clock, network or
+//! model. `docs/report.md` has every formula.
+//!
+//! # Terms
+//! - A **result** is one line of the ranking, named by its **rank**. One that was read is a
+//!   **source page**.
+//! - The **comparison set** (`set`) is the source pages that set the targets. Inside the code, a
+//!   page's **place** (`at`) is its index in the set.
+//! - A **reserved** or **withheld** page may add numbers, but none of its words. Others are **open**.
+//! - A **term** is a word or phrase that the set uses far more than the language does.
+//! - A **headline** is a heading or a question, reduced to its telling words. Alike headings of
+//!   several sites are a **topic** of the outline, and one that stands alone is an **angle**.
+//! - A **draft** is the user's text. It is marked against a **rubric**, giving an **assessment**.
+//! - A [`Quote`] holds words of one page, and expires with that page's text.
+//!
+//! # Adding a section
+//! Put its stored type in a file of `model`, and its code in a folder that reads `corpus`. Then
+//! add a field to [`Report`], a line to [`build()`], and a line to the sections of [`formats`].
 #![cfg_attr(
     feature = "internals",
-    allow(missing_docs, reason = "public only to tests and benchmarks")
+    allow(missing_docs, reason = "public only to benchmarks")
 )]
 
-mod assessment;
 mod build;
-mod candidates;
-mod clusters;
-mod draft;
+mod corpus;
+mod expiry;
 pub mod formats;
+mod headlines;
 mod history;
 mod input;
-mod intent;
-mod line;
 mod model;
 mod outline;
-mod page_type;
-mod phrasing;
+mod pages;
 mod questions;
-mod quotations;
-mod rubric;
-mod scorer;
-mod selection;
-mod snippets;
-mod source;
+mod quote;
+#[cfg(any(test, feature = "internals"))]
+pub mod samples;
+mod score;
 mod statistics;
-mod stuffing;
+mod summary;
 mod terms;
-mod vocabulary;
+#[cfg(test)]
+mod tests;
+mod wording;
 
-pub use assessment::*;
 pub use build::build;
 pub use history::*;
-pub use input::*;
-pub use intent::*;
+pub use input::{Draft, Input, Ranked};
 pub use model::*;
-pub use page_type::PageType;
-pub use phrasing::capitalised;
-pub use scorer::*;
+pub use quote::Quote;
+pub use score::Scorer;
+pub use wording::capitalised;

@@ -1,17 +1,9 @@
-//! Quantiles, and the report's sections that are plain counts.
+//! Quantiles of a measure over pages.
 
-use std::collections::BTreeMap;
-
-use super::source::Source;
-use super::{PageRow, SchemaUse, Spread, Structure};
+use super::model::Spread;
 
 /// Fewer pages give no ranges and no score.
 pub const FEWEST_PAGES: usize = 3;
-
-/// Types that describe a site, its navigation or a part of another item.
-const SITE_WIDE: &str = "BreadcrumbList ContactPoint Corporation EntryPoint ImageObject ListItem NewsMediaOrganization \
-    Organization Person PostalAddress PropertyValueSpecification ReadAction CommentAction SearchAction \
-    SiteNavigationElement WPFooter WPHeader WPSideBar WebPage WebSite";
 
 /// The value `share` of the way through `sorted`, between two values if it falls there.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
@@ -43,40 +35,4 @@ impl Spread {
             max: at(1.0),
         }
     }
-}
-
-pub fn structure(set: &[&Source]) -> Option<Structure> {
-    let spread = |value: fn(&Source) -> u32| Spread::of(set.iter().map(|source| value(source)));
-    Some(Structure {
-        words: spread(|source| source.length)?,
-        headings: spread(|source| source.heading_count(2) + source.heading_count(3))?,
-        images: spread(|source| source.measure.images)?,
-        lists: spread(|source| source.measure.lists)?,
-        tables: spread(|source| source.measure.tables)?,
-    })
-}
-
-/// The compared pages' schema types: those of the page first, the commonest first.
-pub fn schema(pages: &[PageRow]) -> Vec<SchemaUse> {
-    let mut ranks: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
-    for page in pages.iter().filter(|page| page.compared) {
-        for name in page
-            .details
-            .iter()
-            .flat_map(|details| &details.schema_types)
-        {
-            ranks.entry(name).or_default().push(page.rank);
-        }
-    }
-    let is_site_wide = |name: &str| SITE_WIDE.split(' ').any(|known| known == name);
-    let mut uses: Vec<_> = ranks
-        .into_iter()
-        .map(|(name, ranks)| SchemaUse {
-            name: name.into(),
-            site_wide: is_site_wide(name),
-            ranks,
-        })
-        .collect();
-    uses.sort_by_key(|used| (used.site_wide, std::cmp::Reverse(used.ranks.len())));
-    uses
 }

@@ -10,6 +10,5 @@ mod layout;
 mod ranking;
 mod reader;
 mod render;
-mod report;
 mod service;
 mod support;

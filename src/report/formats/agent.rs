@@ -3,7 +3,7 @@
 use super::view::{Block, Cell};
 use super::{SECTIONS, Show, markdown, overview};
 use crate::error::{Error, Result};
-use crate::report::phrasing::{listed, ranks};
+use crate::report::wording::{listed, ranks};
 use crate::report::{PageRow, Report};
 use crate::text::shorten;
 

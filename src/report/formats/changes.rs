@@ -3,7 +3,7 @@
 use super::Show;
 use super::overview::moment;
 use super::view::{Block, Cell, Section, Table, Tone, View, number, text};
-use crate::report::phrasing::{between, plural};
+use crate::report::wording::{between, plural};
 use crate::report::{Comparison, PageMove, ScoreChange, Snapshot, Standing, TermChange, Turnover};
 
 impl Show for Comparison {

@@ -1,7 +1,7 @@
 //! The sections about what the pages say.
 
 use super::view::{Block, Cell, Table, Tone, number, short_address, text};
-use crate::report::phrasing::{between, calmed, listed, plural, ranks, thousands, unit};
+use crate::report::wording::{between, calmed, listed, plural, ranks, thousands, unit};
 use crate::report::{Coverage, PageRow, Quote, Report, Snippets, Term, TermState};
 
 /// Rows in the terminal.
@@ -10,7 +10,7 @@ const SHORT_OUTLINE: usize = 12;
 const SHORT_QUESTIONS: usize = 5;
 
 pub fn quoted(quote: &Quote) -> String {
-    format!("“{}” (#{})", quote.text, quote.rank)
+    format!("“{}” (#{})", quote.text(), quote.rank)
 }
 
 pub fn terms(report: &Report) -> Vec<Block> {
@@ -135,7 +135,7 @@ fn coverage(found: Option<&Coverage>) -> Cell {
 fn worded(label: String, wordings: &[Quote]) -> Cell {
     let others = wordings
         .iter()
-        .filter(|quote| !quote.text.eq_ignore_ascii_case(&label))
+        .filter(|quote| !quote.text().eq_ignore_ascii_case(&label))
         .take(3);
     let others = listed(others.map(quoted));
     Cell::from(label).noted(others)
@@ -186,7 +186,7 @@ pub fn outline(report: &Report) -> Vec<Block> {
                     .map(|angle| {
                         (
                             0,
-                            format!("{} (#{})", calmed(&angle.text), angle.rank).into(),
+                            format!("{} (#{})", calmed(&angle.text()), angle.rank).into(),
                         )
                     })
                     .collect(),

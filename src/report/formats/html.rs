@@ -4,7 +4,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Show;
 use super::view::{Block, Cell, Chart, Table, Tone, View, link_target};
-use crate::report::phrasing::thousands;
+use crate::report::wording::thousands;
 use crate::text::one_line;
 
 /// Every rule is scoped under `.report`.

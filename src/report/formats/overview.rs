@@ -2,7 +2,7 @@
 
 use super::view::{Bar, Block, Cell, Chart, Table, Tone, number, short_address, text};
 use crate::outcome::{CacheUse, Outcome};
-use crate::report::phrasing::{between, capitalised, listed, plural, ranks, unit};
+use crate::report::wording::{between, capitalised, listed, plural, ranks, unit};
 use crate::report::{PageDetails, PageRow, Report, Search, Spread};
 
 const EXPIRED: &str = "Titles, headings, examples and any brief were deleted when the pages' text expired. Terms and \

@@ -2,7 +2,7 @@
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
-use crate::report::phrasing::{listed, ranks};
+use crate::report::wording::{listed, ranks};
 use crate::report::{PageDetails, PageRow, Question, Report, Term};
 use crate::text::one_line;
 
@@ -89,7 +89,7 @@ fn term_row(report: &Report, at: usize, term: &Term) -> Vec<String> {
         or_blank(own.map(|own| own.count)),
         or_blank(own.map(|own| own.state.label())),
         ranks(&term.uses.iter().map(|used| used.rank).collect::<Vec<_>>()),
-        or_blank(term.example.as_ref().map(|example| &example.text)),
+        or_blank(term.example.as_ref().map(|example| example.text())),
         or_blank(term.example.as_ref().map(|example| example.rank)),
     ]
 }

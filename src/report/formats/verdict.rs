@@ -3,7 +3,7 @@
 use super::findings::quoted;
 use super::view::{Block, Cell, Table, number, text};
 use crate::report::Report;
-use crate::report::phrasing::{plural, ranks};
+use crate::report::wording::{plural, ranks};
 
 pub fn score_line(report: &Report) -> Option<String> {
     let target = report

@@ -2,7 +2,7 @@
 
 use percent_encoding::percent_decode_str;
 
-use crate::report::phrasing::{ranks, thousands};
+use crate::report::wording::{ranks, thousands};
 use crate::site::parse_address;
 use crate::text::one_line;
 

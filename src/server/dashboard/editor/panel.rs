@@ -366,7 +366,7 @@ impl<'a> Panel<'a> {
     fn quotation(&self, quote: &Quote) -> Markup {
         html! {
             blockquote {
-                span lang=(self.report.language) { (quote.text) } " " (self.source(quote.rank))
+                span lang=(self.report.language) { (quote.text()) } " " (self.source(quote.rank))
             }
         }
     }

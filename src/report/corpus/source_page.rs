@@ -1,0 +1,164 @@
+//! A page that was read, ready to be counted.
+
+use url::Url;
+
+use crate::consent::{Measure, ModelText, Page, Sealed, prose_of};
+use crate::extract::Document;
+use crate::language::{BOLD_LINE, Language, Lexicon, Prose, Sentence, Stems};
+use crate::report::model::{Heading, PageDetails};
+use crate::report::quote::Quote;
+use crate::site::{Site, parse_address};
+use crate::text::{one_line, shorten};
+
+/// Characters in the longest quotation.
+const LONGEST_QUOTE: usize = 200;
+/// Headings taken from one page. Only a catalogue has more.
+const MOST_HEADINGS: usize = 150;
+
+pub struct SourcePage {
+    pub rank: u32,
+    pub site: String,
+    pub language: Option<Language>,
+    pub measure: Measure,
+    pub length: u32,
+    /// The words, unless the site reserves them.
+    open: Option<(ModelText, Prose)>,
+}
+
+impl SourcePage {
+    pub fn new(
+        rank: u32,
+        page: &Page,
+        language: Option<Language>,
+        lexicon: &mut Lexicon,
+    ) -> Option<Self> {
+        let sealed = text_of(page)?;
+        let measure = sealed.measure(lexicon);
+        let open = sealed
+            .for_model()
+            .map(|text| (text.clone(), prose_of(text.document())));
+        let site = site_of(page.final_url()).unwrap_or_default();
+        Some(Self {
+            rank,
+            site,
+            language,
+            length: measure.stems.length(),
+            measure,
+            open,
+        })
+    }
+
+    pub fn stems(&self) -> &Stems {
+        &self.measure.stems
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        self.open.as_ref().map(|(text, _)| text.document())
+    }
+
+    /// The text that the stems' byte ranges point into.
+    pub fn prose(&self) -> Option<&str> {
+        self.open.as_ref().map(|(_, prose)| prose.text.as_str())
+    }
+
+    /// Some of this page's words, shortened. `None` if the site reserves them.
+    pub fn quote(&self, words: &str) -> Option<Quote> {
+        let (text, _) = self.open.as_ref()?;
+        Some(Quote::new(text, self.rank, excerpt(words)))
+    }
+
+    /// Each heading or bold label with its level and text; none if the text is reserved.
+    pub fn headings(&self) -> impl Iterator<Item = (&Sentence, u8, &str)> {
+        let sentences = self.stems().sentences.iter();
+        sentences
+            .filter_map(|sentence| {
+                Some((
+                    sentence,
+                    sentence.heading?,
+                    &self.prose()?[sentence.bytes.clone()],
+                ))
+            })
+            .take(MOST_HEADINGS)
+    }
+
+    pub fn heading_tree(&self) -> Vec<Heading> {
+        self.headings()
+            .filter(|(_, level, _)| *level < BOLD_LINE)
+            .map(|(_, level, text)| Heading {
+                level,
+                text: excerpt(text),
+            })
+            .collect()
+    }
+
+    pub fn heading_count(&self, level: u8) -> u32 {
+        self.stems()
+            .sentences
+            .iter()
+            .filter(|sentence| sentence.heading == Some(level))
+            .count() as u32
+    }
+
+    pub fn details(&self) -> PageDetails {
+        let measure = &self.measure;
+        let common = || {
+            measure
+                .schema_types
+                .iter()
+                .map(|&name| name.to_owned())
+                .collect()
+        };
+        let all = |document: &Document| {
+            document
+                .schema_types
+                .iter()
+                .take(60)
+                .map(|name| excerpt(name))
+                .collect()
+        };
+        PageDetails {
+            h2: self.heading_count(2),
+            h3: self.heading_count(3),
+            images: measure.images,
+            lists: measure.lists,
+            tables: measure.tables,
+            links: measure.links,
+            published: measure.published.map(|date| date.to_string()),
+            modified: measure.modified.map(|date| date.to_string()),
+            has_author: measure.has_author,
+            schema_types: self.document().map_or_else(common, all),
+        }
+    }
+}
+
+/// The text of a page that was read. A refusal's body is none.
+pub fn text_of(page: &Page) -> Option<&Sealed> {
+    page.content().filter(|_| page.cause.is_none())
+}
+
+/// Outside text as a report holds it: on one line, printable and short.
+pub fn excerpt(text: &str) -> String {
+    shorten(&one_line(text), LONGEST_QUOTE).into_owned()
+}
+
+/// Who publishes an address. Servers on different ports of a bare IP address are different publishers.
+pub fn site_of(address: &str) -> Option<String> {
+    let url: Url = parse_address(address).ok()?;
+    let port = url
+        .port()
+        .filter(|_| url.domain().is_none())
+        .map(|port| format!(":{port}"))
+        .unwrap_or_default();
+    Some(format!("{}{port}", Site::of(&url).as_str()))
+}
+
+/// How many different sites these pages are on.
+pub fn count_sites<'a>(sources: impl IntoIterator<Item = &'a SourcePage>) -> usize {
+    let mut sites: Vec<&str> = sources
+        .into_iter()
+        .map(|source| source.site.as_str())
+        .collect();
+    sites.sort_unstable();
+    sites.dedup();
+    sites.len()
+}

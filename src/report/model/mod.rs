@@ -1,0 +1,36 @@
+//! The report as it is stored and sent, one file to a section. Pages are named by rank throughout.
+//!
+//! Stored reports must keep loading, so a new field needs a default. Words of a single page go in
+//! a [`Quote`](super::Quote), never in a `String`.
+
+mod assessment;
+mod brief;
+mod intent;
+mod outline;
+mod page;
+mod page_type;
+mod questions;
+mod report;
+mod schema;
+mod search;
+mod structure;
+mod summary;
+mod terms;
+mod titles;
+mod vote;
+
+pub use assessment::{Aspect, Assessment, Coverage, Fix, ScorePart, TermCount, TermState};
+pub use brief::{Brief, Claim};
+pub use intent::Intent;
+pub use outline::Topic;
+pub use page::{Heading, PageDetails, PageRow};
+pub use page_type::PageType;
+pub use questions::Question;
+pub use report::{Report, VERSION};
+pub use schema::SchemaUse;
+pub use search::{Choices, Feature, Search};
+pub use structure::{Spread, Structure};
+pub use summary::Summary;
+pub use terms::{Term, TermUse, Typical};
+pub use titles::{Pattern, Snippets};
+pub use vote::{FormatShare, IntentShare, IntentVote};

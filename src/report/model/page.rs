@@ -1,0 +1,74 @@
+//! One result of the search, as a report lists it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::intent::Intent;
+use super::page_type::PageType;
+use crate::outcome::{CacheUse, Outcome};
+
+/// One result of the search. A page that was not read has no numbers, rather than zeros.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct PageRow {
+    pub rank: u32,
+    pub url: String,
+    /// The address after redirects.
+    #[serde(default)]
+    pub final_url: String,
+    pub outcome: Outcome,
+    /// Why it was not read, as a name such as `robots_rule` or `challenge`.
+    #[serde(default)]
+    pub cause: Option<String>,
+    /// The same, as a sentence.
+    pub reason: Option<String>,
+    pub cache: CacheUse,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub page_type: PageType,
+    pub intent: Intent,
+    pub language: Option<String>,
+    /// Of the main text; characters in Chinese and Japanese.
+    pub words: Option<u32>,
+    pub details: Option<PageDetails>,
+    /// The site's AI-use preferences, as it writes them.
+    pub signals: Vec<String>,
+    /// The site reserves its text: the page adds numbers, and none of its words.
+    pub withheld: bool,
+    /// Whether it is in the comparison set.
+    pub compared: bool,
+    /// Why a page that was read is not compared.
+    pub left_out: Option<String>,
+    /// Over three times the median length.
+    pub very_long: bool,
+    pub score: Option<u32>,
+    pub headings: Vec<Heading>,
+}
+
+/// What the main text of a page holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct PageDetails {
+    pub h2: u32,
+    pub h3: u32,
+    pub images: u32,
+    pub lists: u32,
+    pub tables: u32,
+    pub links: u32,
+    pub published: Option<String>,
+    pub modified: Option<String>,
+    pub has_author: bool,
+    pub schema_types: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Heading {
+    pub level: u8,
+    pub text: String,
+}
+
+impl PageRow {
+    /// "Guide" is what is left when no rule fits, which says nothing of a page known only by its address.
+    pub fn shows_its_kind(&self) -> bool {
+        self.words.is_some() || self.title.is_some() || self.page_type != PageType::Guide
+    }
+}

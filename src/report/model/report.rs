@@ -1,0 +1,78 @@
+//! The whole report: one field for each section.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::assessment::Assessment;
+use super::brief::Brief;
+use super::outline::Topic;
+use super::page::PageRow;
+use super::questions::Question;
+use super::schema::SchemaUse;
+use super::search::{Choices, Search};
+use super::structure::Structure;
+use super::summary::Summary;
+use super::terms::Term;
+use super::titles::Snippets;
+use super::vote::IntentVote;
+use crate::language::Language;
+use crate::report::quote::Quote;
+
+/// Rises when a field changes its meaning or goes away.
+pub const VERSION: u32 = 1;
+
+/// What the pages that rank for a keyword have in common, and how a draft compares.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default)]
+pub struct Report {
+    pub version: u32,
+    pub keyword: String,
+    pub search: Search,
+    /// The language in which words were counted, as a two-letter code.
+    pub language: String,
+    pub summary: Summary,
+    pub warnings: Vec<String>,
+    /// Every result, read or not, in rank order.
+    pub pages: Vec<PageRow>,
+    pub intent: IntentVote,
+    /// Absent with fewer than three pages to compare.
+    pub structure: Option<Structure>,
+    /// The keyword itself, counted like a term but never scored.
+    pub keyword_use: Term,
+    /// Best first.
+    pub terms: Vec<Term>,
+    /// Sections that two or more sites have, in their usual order.
+    pub outline: Vec<Topic>,
+    /// Sections that only one page has.
+    pub angles: Vec<Quote>,
+    pub questions: Vec<Question>,
+    /// Whether the source of the ranking has "People also ask".
+    pub also_asked_supplied: bool,
+    /// Absent if the source of the ranking has none.
+    pub related_searches: Option<Vec<String>>,
+    pub titles: Snippets,
+    pub descriptions: Snippets,
+    pub schema: Vec<SchemaUse>,
+    /// The median score of the compared pages, each against a report built without it.
+    pub target_score: Option<u32>,
+    /// The draft's coverage, 0 to 100. It does not predict rank.
+    pub score: Option<u32>,
+    pub draft: Option<Assessment>,
+    /// Written by a model. It changes no number.
+    pub brief: Option<Brief>,
+    pub choices: Choices,
+    /// Titles, headings, examples and the brief have been deleted with the pages' text.
+    pub quotations_expired: bool,
+}
+
+impl Report {
+    /// The language in which words were counted.
+    pub(in crate::report) fn counted_in(&self) -> Language {
+        Language::from_tag(&self.language).unwrap_or_default()
+    }
+
+    /// How many pages are in the comparison set.
+    pub fn compared(&self) -> usize {
+        self.pages.iter().filter(|page| page.compared).count()
+    }
+}

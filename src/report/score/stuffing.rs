@@ -1,0 +1,111 @@
+//! Telling a pasted term list or outline from writing.
+
+use std::ops::Range;
+
+use crate::language::{BOLD_LEAD, Lexicon, Role, Stems};
+use crate::report::model::Term;
+
+/// A stretch of this many words earns nothing if more than `STUFFED` of them are listed terms.
+const STRETCH: usize = 50;
+const STUFFED: f64 = 0.6;
+/// Words in the longest joint between the terms of a list.
+const LONGEST_JOINT: usize = 8;
+/// A shorter text is too short to call stuffed.
+const SHORTEST_STRETCH: usize = 12;
+/// Words that make a section of a heading.
+const SHORTEST_SECTION: usize = 5;
+/// Fewer examples can be in a text by honest quotation.
+const FEWEST_EXAMPLES: usize = 10;
+
+/// For each word, whether it is in a stretch that is mostly listed terms.
+pub fn stuffed_words(text: &Stems, uses: &[(usize, Range<usize>)]) -> Vec<bool> {
+    let mut listed = vec![false; text.words.len()];
+    uses.iter()
+        .for_each(|(_, words)| listed[words.clone()].fill(true));
+    let glue = glue(text, &listed);
+    let words: Vec<usize> = (0..listed.len())
+        .filter(|&at| !text.words[at].repeated && !glue[at])
+        .collect();
+    let mut stuffed = vec![false; listed.len()];
+    for stretch in words.windows(words.len().clamp(SHORTEST_STRETCH, STRETCH)) {
+        if stretch.iter().filter(|&&at| listed[at]).count() as f64 > STUFFED * stretch.len() as f64
+        {
+            stuffed[stretch[0]..=stretch[stretch.len() - 1]].fill(true);
+        }
+    }
+    stuffed
+}
+
+/// Words that make no prose of a list: the figures of a table, a lone "and", or the same few words after each term.
+fn glue(text: &Stems, listed: &[bool]) -> Vec<bool> {
+    let mut glue: Vec<bool> = text
+        .words
+        .iter()
+        .zip(listed)
+        .map(|(word, listed)| !listed && word.entry.role == Role::Number)
+        .collect();
+    let (mut start, mut last) = (0, Vec::new());
+    for run in listed.chunk_by(|a, b| a == b) {
+        let words = start..start + run.len();
+        start = words.end;
+        if !run[0] {
+            let joint: Vec<u64> = text.words[words.clone()]
+                .iter()
+                .map(|word| word.entry.stem)
+                .collect();
+            let is_lone = joint.len() == 1 && text.words[words.start].entry.role == Role::Function;
+            if is_lone || (joint.len() <= LONGEST_JOINT && joint == last) {
+                glue[words].fill(true);
+            }
+            last = joint;
+        }
+    }
+    glue
+}
+
+/// The words of each heading that has no text under it, its subsections included.
+pub fn bare_headings(text: &Stems) -> Vec<Range<usize>> {
+    // Read from the end: for each level, the words between here and the next heading of that level or a higher one.
+    let (mut below, mut bare) = ([0; BOLD_LEAD as usize], Vec::new());
+    for sentence in text.sentences.iter().rev() {
+        let own = text.words[sentence.words.clone()]
+            .iter()
+            .filter(|word| !word.repeated)
+            .count();
+        match sentence
+            .heading
+            .filter(|level| *level < BOLD_LEAD)
+            .map(usize::from)
+        {
+            Some(level) => {
+                bare.extend(
+                    (own > 0 && below[level] < SHORTEST_SECTION).then(|| sentence.words.clone()),
+                );
+                below[level..].fill(0);
+            }
+            None => below.iter_mut().for_each(|words| *words += own),
+        }
+    }
+    bare
+}
+
+/// A text with most of the terms' examples in it is the report's own table. Marks them as repeats if it is.
+pub fn discount_examples(text: &mut Stems, terms: &[Term], lexicon: &mut Lexicon) {
+    let examples: Vec<_> = terms
+        .iter()
+        .filter_map(|term| term.example.as_ref())
+        .map(|quote| Stems::plain(quote.text(), lexicon))
+        .collect();
+    let found = examples.iter().filter_map(|example| {
+        text.find(example)
+            .next()
+            .map(|at| at..at + example.words.len())
+    });
+    let found: Vec<_> = found.collect();
+    if found.len() >= FEWEST_EXAMPLES.max(examples.len() * 2 / 3) {
+        found
+            .into_iter()
+            .flatten()
+            .for_each(|at| text.words[at].repeated = true);
+    }
+}

@@ -1,0 +1,70 @@
+//! A marker planted in any part of a page is gone, from every format, once the page's words go.
+
+use super::formats::every_form;
+use super::sourdough::*;
+use crate::consent::Page;
+use crate::report::{Report, build};
+
+const MARKED_RANK: u32 = 6;
+const MARKERS: [&str; 7] = [
+    "zqtitle",
+    "zqdescription",
+    "zqheading",
+    "zqquestion",
+    "zqbody",
+    "zqfaq",
+    "zqschema",
+];
+
+fn marked_page() -> Page {
+    let head = r#"<meta name="description" content="All about zqdescription">
+        <script type="application/ld+json">{"@type":["FAQPage","Zqschema"],
+        "mainEntity":[{"@type":"Question","name":"Is zqfaq bread good?"}]}</script>"#;
+    let more = "<h2>Altitude zqheading adjustments</h2>\
+        <p>The zqbody banneton, levain and rye flour are all that a baker needs for the crust.</p>\
+        <h2>Can sourdough bread survive zqquestion freezing?</h2><p>It can, for a month or so.</p>";
+    page(
+        "https://marked.test/blog/bread",
+        &html("Sourdough zqtitle", head, &body(6, more)),
+    )
+}
+
+/// A report with a draft, in which every marker shows.
+fn marked_report() -> Report {
+    let mut input = ranking([marked_page()]);
+    input.draft = Some(draft(&prose(50, 5)));
+    let report = build(&input);
+    assert_eq!(markers_in(&report), MARKERS);
+    report
+}
+
+fn markers_in(report: &Report) -> Vec<&'static str> {
+    let shown = every_form(report).to_lowercase();
+    MARKERS
+        .into_iter()
+        .filter(|marker| shown.contains(marker))
+        .collect()
+}
+
+#[test]
+fn no_marker_outlives_expiry() {
+    let expired = marked_report().without_quotations();
+    assert_eq!(markers_in(&expired), [""; 0]);
+    assert_eq!(names(&expired), names(&marked_report()));
+}
+
+#[test]
+fn no_marker_outlives_the_withholding_of_its_page() {
+    let mut report = marked_report();
+    report.withhold(&[MARKED_RANK]);
+    assert_eq!(markers_in(&report), [""; 0]);
+    assert!(report.pages[0].title.is_some());
+    assert!(!report.outline[0].headings.is_empty());
+}
+
+#[test]
+fn withholding_no_page_changes_nothing() {
+    let mut report = marked_report();
+    report.withhold(&[]);
+    assert_eq!(report, marked_report());
+}

@@ -1,0 +1,193 @@
+//! Every output form, with text that tries to be more than text.
+
+use super::sourdough::*;
+use crate::report::formats::{self, Sheet};
+use crate::report::*;
+use pulldown_cmark::{Event, Options, Parser, Tag};
+use unicode_width::UnicodeWidthStr;
+
+pub fn every_form(report: &Report) -> String {
+    let mut forms = vec![
+        json(report),
+        formats::terminal(report),
+        formats::markdown(report),
+        formats::html(report),
+        formats::agent_summary(report),
+    ];
+    forms.extend(
+        [Sheet::Terms, Sheet::Pages, Sheet::Questions].map(|sheet| formats::csv(report, sheet)),
+    );
+    forms.extend(
+        formats::SECTIONS
+            .iter()
+            .map(|name| formats::section(report, name).unwrap()),
+    );
+    forms.join("\n")
+}
+
+fn hostile() -> Report {
+    let text =
+        "=cmd|x; &lt;script&gt;alert(1)&lt;/script&gt; ![a](//evil.test) \x1b[2J *咖啡* `x`?";
+    let more = format!("<h2>{text}</h2><p>{text} banneton.</p>");
+    let pages = (6..=8).map(|seed| {
+        page(
+            &format!("https://s{seed}.test/a|b>)"),
+            &html(text, "", &body(seed, &more)),
+        )
+    });
+    let mut input = ranking(pages.chain([refused("javascript:alert(3)")]));
+    input.keyword = "<img src=x onerror=alert(2)>".into();
+    input.also_asked = Some(vec!["@SUM(A1) rye?".into()]);
+    input.related_searches = Some(vec!["<b>bold</b>\n# title".into()]);
+    input.draft = Some(draft(&prose(50, 20)));
+    let mut report = build(&input);
+    let quote = quote(1, "<i>said</i>");
+    let claims = vec![Claim {
+        kind: "<u>Facts".into(),
+        text: "1. [go](//evil.test) \x1b[2J".into(),
+        quote,
+    }];
+    report.brief = Some(Brief {
+        model: "small".into(),
+        claims,
+        dropped: 2,
+        ranks: vec![1],
+        error: None,
+    });
+    report
+}
+
+#[test]
+fn html_holds_no_markup_of_a_page_and_needs_no_inline_style() {
+    let report = hostile();
+    let body = formats::html_body(&report).into_string();
+    assert!(body.contains("&lt;script&gt;alert(1)") && body.contains("<svg"));
+    for barred in [
+        "<script",
+        "<img",
+        "<style",
+        " style=",
+        "<b>",
+        "<u>",
+        "<i>",
+        "href=\"javascript",
+        "\x1b",
+    ] {
+        assert!(!body.contains(barred), "{barred}");
+    }
+    for target in body
+        .split("href=\"#")
+        .skip(1)
+        .map(|rest| rest.split('"').next().unwrap())
+    {
+        assert!(body.contains(&format!("id=\"{target}\"")), "{target}");
+    }
+    let file = formats::html(&report);
+    assert!(
+        file.contains(&body)
+            && file.contains(formats::CSS)
+            && !file.contains("<link")
+            && !file.contains("url(")
+    );
+}
+
+#[test]
+fn markdown_holds_no_markup_of_a_page() {
+    let report = hostile();
+    for text in [formats::markdown(&report), formats::agent_summary(&report)] {
+        let (mut titles, mut plain) = (0, String::new());
+        for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
+            match event {
+                Event::Html(_)
+                | Event::InlineHtml(_)
+                | Event::Code(_)
+                | Event::Start(Tag::Image { .. }) => {
+                    panic!("{event:?}")
+                }
+                Event::Start(Tag::Link { dest_url, .. }) => {
+                    assert!(dest_url.starts_with("https://s"), "{dest_url}")
+                }
+                Event::Start(Tag::Heading { level, .. }) => titles += usize::from(level as u8 == 1),
+                Event::Text(text) => plain += &text,
+                _ => {}
+            }
+        }
+        assert!(
+            titles == 1 && plain.contains("cmd|x; <script>alert(1)</script> ![a](//evil.test)"),
+            "{plain}"
+        );
+    }
+    let text = formats::markdown(&report);
+    assert!(text.contains("Written by the model small") && text.contains("2 claims"));
+}
+
+#[test]
+fn the_terminal_gets_short_aligned_lines_and_no_control_character() {
+    let text = formats::terminal(&hostile());
+    assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
+    assert!(
+        text.lines().count() < 130 && text.lines().all(|line| line.width() <= 100),
+        "{text}"
+    );
+    let outline = text.lines().filter(|line| line.starts_with("  H2"));
+    let columns: Vec<_> = outline
+        .map(|line| line[..line.find(" #").unwrap()].width())
+        .collect();
+    assert!(
+        columns.len() >= 3 && columns.iter().all(|column| *column == columns[0]),
+        "{text}"
+    );
+}
+
+#[test]
+fn no_cell_of_a_spreadsheet_is_a_formula() {
+    let report = hostile();
+    for (sheet, rows) in [
+        (Sheet::Terms, report.terms.len()),
+        (Sheet::Pages, 9),
+        (Sheet::Questions, report.questions.len()),
+    ] {
+        let text = formats::csv(&report, sheet);
+        let mut reader =
+            csv::Reader::from_reader(text.strip_prefix('\u{FEFF}').unwrap().as_bytes());
+        let records: Vec<_> = reader.records().map(Result::unwrap).collect();
+        assert_eq!(records.len(), rows);
+        assert!(
+            records
+                .iter()
+                .flatten()
+                .all(|cell| !cell.starts_with(['=', '+', '-', '@']))
+        );
+    }
+    assert!(formats::csv(&report, Sheet::Pages).contains("\"'=cmd|x;"));
+    let cells = [" =1", "\t+1", "-1", "＠a", "7"].map(String::from).to_vec();
+    assert_eq!(
+        formats::spreadsheet(&["a"], [cells]),
+        "\u{FEFF}\"a\"\r\n\"'=1\",\"'+1\",\"'-1\",\"'＠a\",7\r\n"
+    );
+}
+
+#[test]
+fn an_agent_gets_a_short_summary_and_sections_by_name() {
+    let mut input = ranking((6..=30).map(article));
+    input.draft = Some(draft(&prose(50, 5)));
+    let report = build(&input);
+    let summary = formats::agent_summary(&report);
+    assert!(
+        summary.len() < 6000
+            && summary.contains("banneton (")
+            && summary.ends_with("schema, draft.\n"),
+        "{summary}"
+    );
+    assert!(
+        formats::section(&report, " Terms ")
+            .unwrap()
+            .starts_with("## Terms")
+    );
+    assert!(
+        formats::section(&report, "words")
+            .unwrap_err()
+            .to_string()
+            .contains("summary, pages")
+    );
+}

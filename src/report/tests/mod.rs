@@ -1,0 +1,10 @@
+//! The keyword report, from pages as the reader seals them.
+
+mod expiry;
+mod findings;
+mod formats;
+mod history;
+mod languages;
+mod score;
+mod selection;
+mod sourdough;

@@ -1,0 +1,67 @@
+//! Numbers, lists and headings as a report writes them.
+
+use crate::language::Language;
+
+pub fn unit(language: Language) -> &'static str {
+    if language.counts_characters() {
+        "characters"
+    } else {
+        "words"
+    }
+}
+
+pub fn thousands(number: u32) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", thousands(number / 1000), number % 1000)
+    }
+}
+
+pub fn between(low: u32, high: u32) -> String {
+    if low == high {
+        thousands(low)
+    } else {
+        format!("{}–{}", thousands(low), thousands(high))
+    }
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
+}
+
+/// A heading in capitals as a sentence; an abbreviation stays as it is.
+pub fn calmed(heading: &str) -> String {
+    let is_shouted = heading.len() > 5 && !heading.contains(char::is_lowercase);
+    if is_shouted {
+        capitalised(&heading.to_lowercase())
+    } else {
+        heading.into()
+    }
+}
+
+pub fn listed(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    items
+        .into_iter()
+        .map(|item| item.as_ref().to_owned())
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+pub fn ranks(ranks: &[u32]) -> String {
+    ranks
+        .iter()
+        .map(|rank| format!("#{rank}"))
+        .collect::<Vec<_>>()
+        .join(" ")
+}
