@@ -12,10 +12,11 @@ const SAMPLES: usize = 4;
 const SAMPLE: usize = 400;
 
 /// The schema.org types that can be named for a restricted page. Any other name is a word of the page's own.
-const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog BlogPosting Book Brand \
-    BreadcrumbList CollectionPage Comment ContactPoint Course CreativeWork DiscussionForumPosting Event FAQPage HowTo \
-    HowToStep ImageObject ItemList JobPosting ListItem LocalBusiness MedicalWebPage NewsArticle Offer Organization \
-    Person PostalAddress Product ProductGroup ProfilePage QAPage Question Rating Recipe Review SearchAction Service \
+const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog \
+    BlogPosting Book Brand BreadcrumbList CollectionPage Comment ContactPoint Course CreativeWork \
+    DiscussionForumPosting Event FAQPage HowTo HowToStep ImageObject ItemList JobPosting ListItem \
+    LocalBusiness MedicalWebPage NewsArticle Offer Organization Person PostalAddress Product \
+    ProductGroup ProfilePage QAPage Question Rating Recipe Review SearchAction Service \
     SiteNavigationElement SoftwareApplication TechArticle VideoObject WebPage WebSite";
 
 /// A page as counts, dates and hashes. It has no `String`, so it cannot carry a word of the page.

@@ -56,7 +56,8 @@ fn push_labelled(prose: &mut Prose, inline: &Inline, level: u8) {
     prose.push(rest, None);
 }
 
-/// Where the bold words that open a text end; 0 if it opens otherwise. A number or an emoji may come first.
+/// Where the bold words that open a text end; 0 if it opens otherwise. A number or an emoji may
+/// come first.
 fn bold_opening(inline: &Inline) -> usize {
     let mut end = 0;
     for mark in inline

@@ -133,7 +133,8 @@ impl Lexicon {
     }
 
     fn describe(&self, folded: &str) -> LexiconEntry {
-        let (form, zipf) = (hash(folded), self.frequencies.zipf(folded));
+        let form = hash(folded);
+        let zipf = self.frequencies.zipf(folded);
         let role = self.role(folded, zipf);
         // Function words keep their form, so that "can" is never a use of "cans".
         let stem = if role == Role::Content {

@@ -10,10 +10,12 @@ use super::Language;
 
 /// Longer runs of letters are data, not words.
 const LONGEST_WORD: usize = 120;
-/// The dictionary segmenter is quadratic in an unbroken run, so it gets at most this many bytes at once.
+/// The dictionary segmenter is quadratic in an unbroken run, so it gets at most this many bytes at
+/// once.
 const LONGEST_RUN: usize = 1500;
 
-/// The byte range of each word. `C++`, `4K`, `node.js`, `3.5` and `don't` are one word each; `l'eau` is two.
+/// The byte range of each word. `C++`, `4K`, `node.js`, `3.5` and `don't` are one word each;
+/// `l'eau` is two.
 pub fn words(text: &str, language: Language) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut at = 0;
@@ -36,7 +38,9 @@ pub fn words(text: &str, language: Language) -> Vec<Range<usize>> {
             segment(text, start..at, &mut found);
         } else {
             at = start + word_length(rest, language);
-            found.extend(Some(start..at).filter(|word| word.len() <= LONGEST_WORD));
+            if at - start <= LONGEST_WORD {
+                found.push(start..at);
+            }
         }
     }
     found
@@ -99,7 +103,8 @@ pub fn is_invisible(c: char) -> bool {
 
 /// Chinese characters and Japanese kana.
 pub fn is_ideograph(c: char) -> bool {
-    matches!(c, '々' | 'ぁ'..='ゟ' | 'ァ'..='ヺ' | 'ー' | '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | 'ｦ'..='ﾟ')
+    matches!(c, '々' | 'ぁ'..='ゟ' | 'ァ'..='ヺ' | 'ー')
+        || matches!(c, '\u{3400}'..='\u{9FFF}' | '\u{F900}'..='\u{FAFF}' | 'ｦ'..='ﾟ')
 }
 
 /// Scripts without spaces between words: those two, and Thai, Lao, Burmese and Khmer.

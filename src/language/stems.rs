@@ -78,8 +78,9 @@ impl Stems {
             .filter(|word| word.entry.role == Role::Content)
     }
 
-    /// Calls `visit` with the key and the place of everything that could be a term, in order: one to three words
-    /// with no punctuation among them, no function word at an edge, and no half of a hyphenated word.
+    /// Calls `visit` with the key and the place of everything that could be a term, in order: one
+    /// to three words with no punctuation among them, no function word at an edge, and no half of a
+    /// hyphenated word.
     pub fn each_phrase(&self, mut visit: impl FnMut(u64, Range<usize>)) {
         let hyphen_before = |at: usize| {
             self.words
@@ -92,7 +93,8 @@ impl Stems {
             {
                 continue;
             }
-            let (mut key, mut has_content) = (0, false);
+            let mut key = 0;
+            let mut has_content = false;
             for (at, word) in self
                 .words
                 .iter()
@@ -186,7 +188,8 @@ impl Stems {
                     word.length -= 1;
                 }
                 if let Some(end) = sentence_end(gap, spelling).filter(|_| heading.is_none()) {
-                    let (end, next) = (before.bytes.end + end, self.words.len());
+                    let end = before.bytes.end + end;
+                    let next = self.words.len();
                     self.sentences.push(Sentence {
                         bytes: sentence.bytes.start..end,
                         ..sentence
@@ -201,8 +204,9 @@ impl Stems {
             self.words.push(word);
             sentence.words.end += 1;
         }
-        self.sentences
-            .extend(Some(sentence).filter(|sentence| !sentence.words.is_empty()));
+        if !sentence.words.is_empty() {
+            self.sentences.push(sentence);
+        }
     }
 
     fn mark_repeats(&mut self) {

@@ -4,11 +4,12 @@ use frostem::Algorithm;
 use whatlang::Lang;
 
 /// Each language that can be detected: its ISO 639-1 code, then the detector's ISO 639-3 code.
-const CODES: &str = "af:afr ak:aka am:amh ar:ara az:aze be:bel bg:bul bn:ben ca:cat cs:ces cy:cym da:dan de:deu \
-    el:ell en:eng eo:epo es:spa et:est fa:pes fi:fin fr:fra gu:guj he:heb hi:hin hr:hrv hu:hun hy:hye id:ind it:ita \
-    ja:jpn jv:jav ka:kat km:khm kn:kan ko:kor la:lat lt:lit lv:lav mk:mkd ml:mal mr:mar my:mya ne:nep nl:nld no:nob \
-    or:ori pa:pan pl:pol pt:por ro:ron ru:rus si:sin sk:slk sl:slv sn:sna sr:srp sv:swe ta:tam te:tel th:tha tk:tuk \
-    tl:tgl tr:tur uk:ukr ur:urd uz:uzb vi:vie yi:yid zh:cmn zu:zul";
+const CODES: &str = "af:afr ak:aka am:amh ar:ara az:aze be:bel bg:bul bn:ben ca:cat cs:ces cy:cym \
+    da:dan de:deu el:ell en:eng eo:epo es:spa et:est fa:pes fi:fin fr:fra gu:guj he:heb hi:hin \
+    hr:hrv hu:hun hy:hye id:ind it:ita ja:jpn jv:jav ka:kat km:khm kn:kan ko:kor la:lat lt:lit \
+    lv:lav mk:mkd ml:mal mr:mar my:mya ne:nep nl:nld no:nob or:ori pa:pan pl:pol pt:por ro:ron \
+    ru:rus si:sin sk:slk sl:slv sn:sna sr:srp sv:swe ta:tam te:tel th:tha tk:tuk tl:tgl tr:tur \
+    uk:ukr ur:urd uz:uzb vi:vie yi:yid zh:cmn zu:zul";
 
 /// A language by its two-letter code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,8 +37,8 @@ impl Language {
             .map(Self)
     }
 
-    /// The language of `sample`. Templates often declare the wrong one, so the `declared` tag counts only where the
-    /// detector is unsure or does not know that language.
+    /// The language of `sample`. Templates often declare the wrong one, so the `declared` tag
+    /// counts only where the detector is unsure or does not know that language.
     pub fn detect(sample: &str, declared: Option<&str>) -> Option<Self> {
         let declared = declared.and_then(Self::from_tag);
         let found = whatlang::detect(sample)

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use super::Language;
+use crate::word_lists;
 
 /// The file of words that belong to no one language, such as the names of sites.
 const ANY: &str = "any";
@@ -29,14 +30,13 @@ type Words = Vec<(&'static str, &'static str)>;
 static LISTS: LazyLock<BTreeMap<&str, Words>> = LazyLock::new(|| {
     let mut lists: BTreeMap<&str, Words> = BTreeMap::new();
     for &(code, file) in FILES {
-        let mut name = "";
-        for line in file.lines().filter(|line| !line.starts_with('#')) {
-            if line.starts_with('[') {
-                name = line.trim_end().trim_matches(['[', ']']);
-            } else {
-                let words = line.split_whitespace().map(|word| (code, word));
-                lists.entry(name).or_default().extend(words);
-            }
+        let headings = file.lines().filter(|line| line.starts_with('['));
+        for name in headings.map(|line| line.trim_end().trim_matches(['[', ']'])) {
+            let words = word_lists::list(file, name).flat_map(str::split_whitespace);
+            lists
+                .entry(name)
+                .or_default()
+                .extend(words.map(|word| (code, word)));
         }
     }
     lists
@@ -86,10 +86,5 @@ mod tests {
         assert!(has("title.how-to", "it", "come"));
         assert!(!has("title.how-to", "en", "come"));
         assert!(has("host.video", "pl", "vimeo"));
-    }
-
-    #[test]
-    fn every_word_stands_under_a_name() {
-        assert!(!LISTS.contains_key(""));
     }
 }

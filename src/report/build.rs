@@ -16,7 +16,8 @@ use crate::text::one_line;
 /// A page this many times the median length is flagged.
 const VERY_LONG: u32 = 3;
 
-/// The report on `input`. Pages that could not be read or compared are listed with the reason; nothing fails.
+/// The report on `input`. Pages that could not be read or compared are listed with the reason;
+/// nothing fails.
 pub fn build(input: &Input) -> Report {
     let languages: Vec<_> = input
         .results

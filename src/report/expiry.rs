@@ -10,8 +10,9 @@ use super::summary::summary;
 use crate::consent::is_common_schema_type;
 
 impl Report {
-    /// The part that is kept for a year: terms and numbers, with no word that only one page uses. Drafts score the
-    /// same against it. Store the whole report beside it until the pages' text expires.
+    /// The part that is kept for a year: terms and numbers, with no word that only one page uses.
+    /// Drafts score the same against it. Store the whole report beside it until the pages' text
+    /// expires.
     pub fn without_quotations(&self) -> Self {
         let mut report = self.clone();
         report.brief = None;
@@ -61,7 +62,8 @@ impl Report {
         self.draft = Some(draft);
     }
 
-    /// Drops what only withheld pages say, and questions of which no word is left. The draft's marks follow.
+    /// Drops what only withheld pages say, and questions of which no word is left. The draft's
+    /// marks follow.
     fn drop_unsourced(&mut self) {
         let is_open = |rank: &u32| {
             self.pages

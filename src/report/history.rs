@@ -12,6 +12,8 @@ use super::wording::listed;
 use crate::language::Lexicon;
 use crate::site::{Host, parse_address};
 
+/// Two sections or questions are the same if they share this percentage of their stems.
+const SAME_SUBJECT: usize = 50;
 /// A term's importance wobbles by one from day to day; a step of this size is a change.
 const IMPORTANCE_STEP: u32 = 2;
 
@@ -85,11 +87,13 @@ pub struct ScoreChange {
     pub estimated: bool,
 }
 
-/// With a draft, it is scored against both reports, to tell what the ranking changed from what the text did.
+/// With a draft, it is scored against both reports, to tell what the ranking changed from what the
+/// text did.
 pub fn compare(before: &Report, after: &Report, draft: Option<&Draft>) -> Comparison {
     let pairs = Pairs::of(before, after);
     let topics = |report: &Report| report.outline.iter().map(|topic| topic.label()).collect();
-    // A question that one page asks goes with that page's text, so its absence from an old report says nothing.
+    // A question that one page asks goes with that page's text, so its absence from an old report
+    // says nothing.
     let questions = |report: &Report| {
         let shared = |question: &Question| {
             if question.words.is_empty() {
@@ -157,7 +161,7 @@ impl Pairs {
     }
 }
 
-/// Two subjects are one if they share half their stems.
+/// For each old subject, the place of the new one that is the same.
 fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<Option<usize>> {
     let percent = |one: &[u64], other: &[u64]| {
         let shared = one.iter().filter(|stem| other.contains(stem)).count();
@@ -165,7 +169,7 @@ fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<Option<usize>> {
     };
     let best = |one: &Vec<u64>| {
         (0..new.len())
-            .filter(|&at| percent(one, &new[at]) >= 50)
+            .filter(|&at| percent(one, &new[at]) >= SAME_SUBJECT)
             .min_by_key(|&at| Reverse(percent(one, &new[at])))
     };
     old.iter().map(best).collect()
@@ -182,7 +186,8 @@ fn snapshot(report: &Report) -> Snapshot {
 }
 
 fn warnings(before: &Report, after: &Report) -> Vec<String> {
-    let (old, new) = (&before.search, &after.search);
+    let old = &before.search;
+    let new = &after.search;
     let differences = [
         (
             "keywords",
@@ -239,7 +244,8 @@ fn page_moves(before: &Report, after: &Report) -> Vec<PageMove> {
     moves
 }
 
-/// An address without its scheme, `www`, last slash, and the tags that search engines put on each visit.
+/// An address without its scheme, `www`, last slash, and the tags that search engines put on each
+/// visit.
 fn identity(address: &str) -> String {
     let Ok(url) = parse_address(address) else {
         return address.into();
@@ -315,8 +321,8 @@ fn turnover(before: Vec<String>, after: Vec<String>, pairs: &[Option<usize>]) ->
     }
 }
 
-/// The new text against the old report stands between the two scores: the step to it is the text's doing, and the
-/// step from it the ranking's.
+/// The new text against the old report stands between the two scores: the step to it is the text's
+/// doing, and the step from it the ranking's.
 fn score_change(
     before: &Report,
     after: &Report,

@@ -6,7 +6,8 @@
 //!   **source page**.
 //! - The **comparison set** (`set`) is the source pages that set the targets. Inside the code, a
 //!   page's **place** (`at`) is its index in the set.
-//! - A **reserved** or **withheld** page may add numbers, but none of its words. Others are **open**.
+//! - A **reserved** or **withheld** page may add numbers, but none of its words. Others are
+//!   **open**.
 //! - A **term** is a word or phrase that the set uses far more than the language does.
 //! - A **headline** is a heading or a question, reduced to its telling words. Alike headings of
 //!   several sites are a **topic** of the outline, and one that stands alone is an **angle**.
@@ -15,7 +16,7 @@
 //!
 //! # Adding a section
 //! Put its stored type in a file of `model`, and its code in a folder that reads `corpus`. Then
-//! add a field to [`Report`], a line to [`build()`], and a line to the sections of [`formats`].
+//! add a field to [`Report`], a line to [`build()`], and a file and a line to `formats/sections`.
 #![cfg_attr(
     feature = "internals",
     allow(missing_docs, reason = "public only to benchmarks")

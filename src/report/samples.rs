@@ -13,13 +13,11 @@ use crate::protocols::signals::Signals;
 pub fn page(address: &str, html: &str) -> Page {
     let url = Url::parse(address).expect("a test gives a whole address");
     let found = extract(html, Some(&url), false).expect("a test's page is within the limits");
-    let (content, own) = (
-        Content {
-            document: found.document,
-            source: None,
-        },
-        Signals::from_metas(&found.metas, &[]),
-    );
+    let content = Content {
+        document: found.document,
+        source: None,
+    };
+    let own = Signals::from_metas(&found.metas, &[]);
     let content = Some(Sealed::new(
         content,
         own,

@@ -22,16 +22,20 @@ pub fn summary(report: &Report) -> Summary {
         }
     };
     let vote = &report.intent;
-    let shares = vote.shares.iter().take(if vote.mixed { 3 } else { 1 });
+    let shares = vote
+        .shares
+        .iter()
+        .take(if vote.mixed { MIXED_INTENTS } else { 1 });
     let shares =
         listed(shares.map(|share| format!("{} ({}%)", share.intent.label(), share.percent)));
     let formats = vote
         .formats
         .iter()
-        .take(2)
+        .take(FORMATS)
         .map(|share| format!("{} ({}%)", share.page_type.label(), share.percent));
     let length = report.structure.as_ref().map(|structure| {
-        let (words, headings) = (structure.words, structure.headings);
+        let words = structure.words;
+        let headings = structure.headings;
         let unit = unit(report.counted_in());
         let plural = if (headings.low, headings.high) == (1, 1) {
             ""
@@ -75,12 +79,13 @@ fn gaps(report: &Report) -> String {
         .iter()
         .enumerate()
         .filter(|(at, _)| state(*at).is_none_or(|state| state == TermState::Missing));
-    let gaps = listed(missing.take(6).map(|(_, term)| &term.term));
+    let gaps = listed(missing.take(GAPS).map(|(_, term)| &term.term));
     if gaps.is_empty() { "none".into() } else { gaps }
 }
 
 pub fn warnings(report: &Report) -> Vec<String> {
-    let (compared, language) = (report.compared(), report.counted_in());
+    let compared = report.compared();
+    let language = report.counted_in();
     let mut warnings = Vec::new();
     if report.structure.is_none() {
         warnings.push(format!(

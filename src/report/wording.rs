@@ -2,6 +2,10 @@
 
 use crate::language::Language;
 
+/// In bytes. A longer text without a small letter is shouted.
+const LONGEST_ABBREVIATION: usize = 5;
+
+/// What lengths are counted in.
 pub fn unit(language: Language) -> &'static str {
     if language.counts_characters() {
         "characters"
@@ -42,7 +46,7 @@ pub fn capitalised(text: &str) -> String {
 
 /// A heading in capitals as a sentence; an abbreviation stays as it is.
 pub fn calmed(heading: &str) -> String {
-    let is_shouted = heading.len() > 5 && !heading.contains(char::is_lowercase);
+    let is_shouted = heading.len() > LONGEST_ABBREVIATION && !heading.contains(char::is_lowercase);
     if is_shouted {
         capitalised(&heading.to_lowercase())
     } else {

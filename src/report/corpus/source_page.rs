@@ -10,11 +10,13 @@ use crate::report::quote::Quote;
 use crate::site::{Site, parse_address};
 use crate::text::{one_line, shorten};
 
+const MOST_SCHEMA_TYPES: usize = 60;
 /// Characters in the longest quotation.
 const LONGEST_QUOTE: usize = 200;
 /// Headings taken from one page. Only a catalogue has more.
 const MOST_HEADINGS: usize = 150;
 
+/// A result that was read: its numbers, and its words if the site allows.
 pub struct SourcePage {
     pub rank: u32,
     pub site: String,
@@ -112,7 +114,7 @@ impl SourcePage {
             document
                 .schema_types
                 .iter()
-                .take(60)
+                .take(MOST_SCHEMA_TYPES)
                 .map(|name| excerpt(name))
                 .collect()
         };
@@ -141,7 +143,8 @@ pub fn excerpt(text: &str) -> String {
     shorten(&one_line(text), LONGEST_QUOTE).into_owned()
 }
 
-/// Who publishes an address. Servers on different ports of a bare IP address are different publishers.
+/// Who publishes an address. Servers on different ports of a bare IP address are different
+/// publishers.
 pub fn site_of(address: &str) -> Option<String> {
     let url: Url = parse_address(address).ok()?;
     let port = url

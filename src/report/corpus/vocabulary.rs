@@ -5,11 +5,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::source_page::SourcePage;
 use crate::language::{LexiconEntry, Stems};
 
+/// The salience of a stock word, of a word that the set does not use, and the most of any word.
+const STOCK_SALIENCE: f32 = 0.7;
+const UNSEEN_SALIENCE: f32 = 2.0;
+const MOST_SALIENCE: f64 = 4.0;
 /// Uses per word that a stock word is expected to have in any web article.
 const STOCK_RATE: f64 = 1e-3;
 /// Uses per word at which a word would tell nothing.
 const EVERYWHERE: f64 = 0.05;
-/// A word that the pages repeat in this share of all headings names the subject rather than a section.
+/// A word that the pages repeat in this share of all headings names the subject rather than a
+/// section.
 const PERVASIVE: f64 = 0.12;
 const FEWEST_PERVASIVE: usize = 6;
 
@@ -22,7 +27,8 @@ pub struct Vocabulary<'a> {
 
 impl<'a> Vocabulary<'a> {
     pub fn of(set: &[&SourcePage], keyword: &'a Stems) -> Self {
-        let (mut rates, mut forms) = (FxHashMap::default(), FxHashSet::default());
+        let mut rates = FxHashMap::default();
+        let mut forms = FxHashSet::default();
         for words in set.iter().map(|source| &source.stems().words) {
             for LexiconEntry {
                 stem,
@@ -54,16 +60,24 @@ impl<'a> Vocabulary<'a> {
         self.rates[&word.stem].0
     }
 
-    /// How well a word tells one section from another. It must be rare in the language, and yet not all over the set.
+    /// How well a word tells one section from another. It must be rare in the language, and yet not
+    /// all over the set.
     pub fn salience(&self, word: &LexiconEntry) -> f32 {
         let rates = self.rates.get(&word.stem).filter(|_| !word.stock);
         let salience = |(language, here): &(f64, f64)| {
             (here / language)
                 .min(EVERYWHERE / here)
                 .ln()
-                .clamp(1.0, 4.0) as f32
+                .clamp(1.0, MOST_SALIENCE) as f32
         };
-        rates.map_or(if word.stock { 0.7 } else { 2.0 }, salience)
+        rates.map_or(
+            if word.stock {
+                STOCK_SALIENCE
+            } else {
+                UNSEEN_SALIENCE
+            },
+            salience,
+        )
     }
 
     pub fn is_in_keyword(&self, word: &LexiconEntry) -> bool {
@@ -80,7 +94,8 @@ impl<'a> Vocabulary<'a> {
 }
 
 fn pervasive(set: &[&SourcePage]) -> FxHashSet<u64> {
-    let (mut counts, mut headings) = (FxHashMap::<u64, usize>::default(), 0);
+    let mut counts = FxHashMap::<u64, usize>::default();
+    let mut headings = 0;
     for source in set {
         // The first use on a page is no repeat: every page may have the same section.
         let mut seen = FxHashSet::default();
@@ -89,10 +104,11 @@ fn pervasive(set: &[&SourcePage]) -> FxHashSet<u64> {
             .map(|(heading, ..)| &source.stems().words[heading.words.clone()]);
         for words in words.filter(|words| !words[0].repeated) {
             headings += 1;
-            words
-                .iter()
-                .filter(|word| !seen.insert(word.entry.stem))
-                .for_each(|word| *counts.entry(word.entry.stem).or_default() += 1);
+            for word in words {
+                if !seen.insert(word.entry.stem) {
+                    *counts.entry(word.entry.stem).or_default() += 1;
+                }
+            }
         }
     }
     let fewest = FEWEST_PERVASIVE.max((PERVASIVE * f64::from(headings)) as usize);

@@ -1,7 +1,7 @@
 //! A report for a reader that pays by the token.
 
 use super::view::{Block, Cell};
-use super::{SECTIONS, Show, markdown, overview};
+use super::{SECTIONS, Show, markdown, sections};
 use crate::error::{Error, Result};
 use crate::report::wording::{listed, ranks};
 use crate::report::{PageRow, Report};
@@ -11,6 +11,7 @@ const MOST_TERMS: usize = 50;
 const MOST_TOPICS: usize = 20;
 const MOST_QUESTIONS: usize = 8;
 const MOST_PAGES: usize = 10;
+const MOST_WARNINGS: usize = 3;
 /// Characters in one line of a list.
 const LONGEST_LINE: usize = 90;
 
@@ -19,8 +20,8 @@ const CAUTION: &str =
 
 /// About 1,500 tokens of Markdown, ending with the names of the sections.
 pub fn agent_summary(report: &Report) -> String {
-    let mut blocks = vec![Block::Note(overview::provenance(&report.search))];
-    blocks.extend(overview::summary(report));
+    let mut blocks = vec![Block::Note(sections::provenance(&report.search))];
+    blocks.extend(sections::summary(report));
     blocks.push(Block::Note(CAUTION.into()));
     let terms = listed(
         report
@@ -59,18 +60,20 @@ pub fn agent_summary(report: &Report) -> String {
                 .iter()
                 .map(|fix| format!("+{:.1} {}", fix.points, fix.action)),
         ));
-        blocks.extend(draft.warnings.iter().take(3).cloned().map(Block::Warning));
+        blocks.extend(
+            draft
+                .warnings
+                .iter()
+                .take(MOST_WARNINGS)
+                .cloned()
+                .map(Block::Warning),
+        );
     }
     blocks.extend(list(
         "Pages",
         report.pages.iter().take(MOST_PAGES).map(page),
     ));
-    let withheld: Vec<u32> = report
-        .pages
-        .iter()
-        .filter(|page| page.withheld)
-        .map(|page| page.rank)
-        .collect();
+    let withheld = report.withheld();
     if !withheld.is_empty() {
         blocks.push(Block::Text(format!(
             "Withheld at their sites' wish, and used only as numbers: {}.",

@@ -1,7 +1,7 @@
 //! The view of a comparison of two reports.
 
 use super::Show;
-use super::overview::moment;
+use super::sections::moment;
 use super::view::{Block, Cell, Section, Table, Tone, View, number, text};
 use crate::report::wording::{between, plural};
 use crate::report::{Comparison, PageMove, ScoreChange, Snapshot, Standing, TermChange, Turnover};
@@ -58,10 +58,8 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
         }
     };
     let count = |wanted: fn(&&PageMove) -> bool| comparison.pages.iter().filter(wanted).count();
-    let (entered, left) = (
-        count(|page| page.before.is_none()),
-        count(|page| page.after.is_none()),
-    );
+    let entered = count(|page| page.before.is_none());
+    let left = count(|page| page.after.is_none());
     let moved = count(|page| page.before != page.after) - entered - left;
     let mut facts = vec![
         (

@@ -1,4 +1,5 @@
-//! A view as HTML. Charts are SVG shapes sized by their attributes, so that nothing needs a script or inline style.
+//! A view as HTML. Charts are SVG shapes sized by their attributes, so that nothing needs a script
+//! or inline style.
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
@@ -22,7 +23,8 @@ pub fn html(shown: &impl Show) -> String {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
-                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta http-equiv="Content-Security-Policy"
+                    content="default-src 'none'; style-src 'unsafe-inline'";
                 title { (view.kind) ": " (view.title) }
                 style { (PreEscaped(PAGE_CSS)) (PreEscaped(CSS)) }
             }
@@ -45,7 +47,9 @@ fn article(view: &View) -> Markup {
                 h1 dir="auto" { (view.title) }
                 p.r-note { (one_line(&view.subtitle)) }
                 nav aria-label="Sections" {
-                    @for section in &view.sections { a href={ "#report-" (section.name) } { (section.title) } }
+                    @for section in &view.sections {
+                        a href={ "#report-" (section.name) } { (section.title) }
+                    }
                 }
             }
             @for section in &view.sections {
@@ -71,7 +75,9 @@ fn blocks(all: &[Block]) -> Markup {
                 },
                 Block::Table(rows) => (table(rows)),
                 Block::List(items) => ul {
-                    @for (depth, item) in items { li class={ "r-depth-" (depth.min(&3)) } dir="auto" { (cell(item)) } }
+                    @for (depth, item) in items {
+                        li class={ "r-depth-" (depth.min(&3)) } dir="auto" { (cell(item)) }
+                    }
                 },
                 Block::Detail(inner) => (blocks(inner)),
                 Block::Folded(title, inner) => details { summary { (title) } (blocks(inner)) },
@@ -96,7 +102,9 @@ fn table(table: &Table) -> Markup {
                     th scope="col" class=[class(at)] { (column.title) }
                 } } }
                 tbody { @for row in &table.rows {
-                    tr { @for (at, shown) in row.iter().enumerate() { td class=[class(at)] { (cell(shown)) } } }
+                    tr { @for (at, shown) in row.iter().enumerate() {
+                        td class=[class(at)] { (cell(shown)) }
+                    } }
                 } }
             }
         }
@@ -109,11 +117,15 @@ fn cell(shown: &Cell) -> Markup {
             Cell::Text(_) => (shown.plain()),
             Cell::Page(address, title) => div.r-page {
                 @let label = title.as_deref().map_or_else(|| shown.plain(), one_line);
-                a href=[link_target(address)] rel="noopener noreferrer nofollow" dir="auto" { (label) }
+                a href=[link_target(address)] rel="noopener noreferrer nofollow" dir="auto" {
+                    (label)
+                }
                 @if title.is_some() { small { (shown.plain()) } }
             },
             Cell::Anchor(rank) => span id={ "report-page-" (rank) } { (rank) },
-            Cell::Ranks(ranks) => @for rank in ranks { a.r-rank href={ "#report-page-" (rank) } { "#" (rank) } " " },
+            Cell::Ranks(ranks) => @for rank in ranks {
+                a.r-rank href={ "#report-page-" (rank) } { "#" (rank) } " "
+            },
             Cell::Meter(text, share) => {
                 (text)
                 svg.r-meter aria-hidden="true" { rect width=(percent(*share)) height="100%" {} }
@@ -140,7 +152,8 @@ fn chart(chart: &Chart) -> Markup {
                     span { (bar.label) }
                     svg aria-hidden="true" {
                         @if let Some((low, high)) = chart.band {
-                            rect.r-band x=(share(low)) width=(share(high.saturating_sub(low))) height="100%" {}
+                            @let width = share(high.saturating_sub(low));
+                            rect.r-band x=(share(low)) width=(width) height="100%" {}
                         }
                         rect y="22%" width=(share(bar.value)) height="56%" rx="3" {}
                     }

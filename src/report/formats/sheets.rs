@@ -40,7 +40,8 @@ pub fn csv(report: &Report, sheet: Sheet) -> String {
 
 /// CSV of any rows, with a byte order mark and formulas neutralised.
 pub fn spreadsheet(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    // All text is quoted, since a spreadsheet that splits at semicolons would else find new cells inside it.
+    // All text is quoted, since a spreadsheet that splits at semicolons would else find new cells
+    // inside it.
     let mut writer = WriterBuilder::new()
         .flexible(true)
         .quote_style(QuoteStyle::NonNumeric)
@@ -71,8 +72,8 @@ fn or_blank(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-const TERMS: &str = "term variants importance pages pages_compared typical_low typical_high in_titles in_headings \
-    your_count state ranks example example_rank";
+const TERMS: &str = "term variants importance pages pages_compared typical_low typical_high \
+    in_titles in_headings your_count state ranks example example_rank";
 
 fn term_row(report: &Report, at: usize, term: &Term) -> Vec<String> {
     let own = report.draft.as_ref().and_then(|draft| draft.terms.get(at));
@@ -94,8 +95,8 @@ fn term_row(report: &Report, at: usize, term: &Term) -> Vec<String> {
     ]
 }
 
-const PAGES: &str = "rank url outcome reason compared withheld title type intent language words h2 h3 images lists \
-    tables links published modified has_author schema_types signals score";
+const PAGES: &str = "rank url outcome reason compared withheld title type intent language words \
+    h2 h3 images lists tables links published modified has_author schema_types signals score";
 
 fn page_row(page: &PageRow) -> Vec<String> {
     let detail = |of: fn(&PageDetails) -> String| or_blank(page.details.as_ref().map(of));

@@ -112,11 +112,9 @@ fn aligned(table: &Table) -> Vec<String> {
     };
     let mut widths: Vec<usize> = (0..shown.len()).map(widest).collect();
     while widths.iter().map(|width| width + GAP).sum::<usize>() > WIDTH - MARGIN.len() + GAP {
-        widths
-            .iter_mut()
-            .max()
-            .into_iter()
-            .for_each(|widest| *widest -= 1);
+        if let Some(widest) = widths.iter_mut().max() {
+            *widest -= 1;
+        }
     }
     let padded = |row: &[String]| -> String {
         let cells = row
@@ -125,10 +123,8 @@ fn aligned(table: &Table) -> Vec<String> {
             .zip(&shown)
             .map(|((text, &width), &at)| {
                 let text = cut(text, width);
-                let (padding, gap) = (
-                    " ".repeat(width.saturating_sub(text.width())),
-                    " ".repeat(GAP),
-                );
+                let padding = " ".repeat(width.saturating_sub(text.width()));
+                let gap = " ".repeat(GAP);
                 if table.columns[at].is_number {
                     padding + &text + &gap
                 } else {

@@ -4,12 +4,20 @@ use super::headline::{Headline, Key, is_question};
 use crate::report::corpus::count_sites;
 use crate::report::quote::Quote;
 
+/// What a wording loses in plainness for being in capitals, and again for being a question.
+const FLAW: f32 = 0.2;
+/// This many characters cost a wording one point of plainness.
+const WORDY: f32 = 150.0;
+/// A word is dropped from a group's name if the weightiest outweighs it this many times.
+const OUTWEIGHED: f32 = 3.0;
 /// Words that a draft is asked to have for one group.
 const MOST_WORDS: usize = 3;
-/// The likest lines that are kept for each, so that a thousand equal headings cost no more than a few.
+/// The likest lines that are kept for each, so that a thousand equal headings cost no more than a
+/// few.
 const MOST_NEIGHBOURS: usize = 60;
 
-/// Lines with their likenesses, worked out once so that groups can be formed with any page left out.
+/// Lines with their likenesses, worked out once so that groups can be formed with any page left
+/// out.
 pub struct Clusters<'a> {
     pub lines: Vec<Headline<'a>>,
     /// For each line, those like it, the likest first.
@@ -32,8 +40,8 @@ impl<'a> Clusters<'a> {
         }
     }
 
-    /// Every line in one group, its centre first. A group is a centre and the lines like it, so that a chain of
-    /// small likenesses cannot join unrelated lines.
+    /// Every line in one group, its centre first. A group is a centre and the lines like it, so
+    /// that a chain of small likenesses cannot join unrelated lines.
     pub fn groups(&self, without: Option<u32>) -> Vec<Vec<usize>> {
         let mut free: Vec<bool> = self
             .lines
@@ -52,7 +60,9 @@ impl<'a> Clusters<'a> {
                     .map(|(other, _)| *other)
                     .filter(|&other| free[other]);
                 let group: Vec<usize> = [centre].into_iter().chain(near).collect();
-                group.iter().for_each(|&at| free[at] = false);
+                for &at in &group {
+                    free[at] = false;
+                }
                 groups.push(group);
             }
         }
@@ -77,7 +87,8 @@ impl<'a> Clusters<'a> {
 
     /// The sum, over the other pages, of the likeness of each one's likest line.
     fn pull(&self, at: usize, free: &[bool]) -> f32 {
-        let (mut pages, mut pull) = (vec![self.lines[at].rank()], 0.0);
+        let mut pages = vec![self.lines[at].rank()];
+        let mut pull = 0.0;
         for &(other, likeness) in &self.neighbours[at] {
             if free[other] && !pages.contains(&self.lines[other].rank()) {
                 pages.push(self.lines[other].rank());
@@ -109,7 +120,8 @@ impl<'a> Clusters<'a> {
             .collect()
     }
 
-    /// One line of each page, the plainest first: that which says what the group shares, and least besides.
+    /// One line of each page, the plainest first: that which says what the group shares, and least
+    /// besides.
     pub fn quotes(&self, group: &[usize]) -> Vec<Quote> {
         let shared = self.shared_keys(group);
         let plainness = |line: &Headline| {
@@ -122,8 +134,8 @@ impl<'a> Clusters<'a> {
                 .filter(|key| line.key(key.stem).is_some())
                 .count();
             line.share_in(&shared) + found as f32 / shared.len().max(1) as f32
-                - 0.2 * flaws.iter().filter(|flaw| **flaw).count() as f32
-                - line.text.chars().count() as f32 / 150.0
+                - FLAW * flaws.iter().filter(|flaw| **flaw).count() as f32
+                - line.text.chars().count() as f32 / WORDY
         };
         let mut lines: Vec<&Headline> = group.iter().map(|&at| &self.lines[at]).collect();
         lines.sort_by(|a, b| plainness(b).total_cmp(&plainness(a)));
@@ -151,7 +163,7 @@ fn is_most_of(part: &[&Key], whole: &[&Key]) -> bool {
 pub fn weightiest(keys: Vec<&Key>) -> Vec<String> {
     let mut keys: Vec<_> = keys.into_iter().enumerate().collect();
     keys.sort_by(|a, b| b.1.weight.total_cmp(&a.1.weight));
-    let least = keys.first().map_or(0.0, |(_, key)| key.weight / 3.0);
+    let least = keys.first().map_or(0.0, |(_, key)| key.weight / OUTWEIGHED);
     keys.retain(|(_, key)| key.weight >= least);
     keys.truncate(MOST_WORDS);
     keys.sort_by_key(|(at, _)| *at);

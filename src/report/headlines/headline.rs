@@ -3,6 +3,14 @@
 use crate::language::{Lexicon, Role, Stems, Word};
 use crate::report::corpus::{SourcePage, Vocabulary};
 
+/// The likeness above which two lines have nearly the same words.
+const NEARLY_SAME: f32 = 0.72;
+/// How much a word counts after a colon or a bracket, where a line only elaborates.
+const ASIDE: f32 = 0.5;
+/// The weight of "what" or "why" in a question that otherwise only names the subject.
+const QUESTION_WORD: f32 = 3.0;
+/// Digits in the longest number that counts the items of a list.
+const LONGEST_NUMBERING: usize = 3;
 /// The weight that two lines must have in common, unless their words are nearly the same.
 const LEAST_SHARED: f32 = 2.5;
 /// Bytes of a line that are looked at.
@@ -13,21 +21,22 @@ pub struct Key {
     pub stem: u64,
     pub spelling: String,
     pub weight: f32,
-    /// It stands in brackets, as another name does.
+    /// The word stands in brackets, as another name does.
     pub is_bracketed: bool,
 }
 
+/// A heading or a question.
 pub struct Headline<'a> {
     pub text: &'a str,
     /// `None` for a question of the search engine's.
     pub source: Option<&'a SourcePage>,
     pub keys: Vec<Key>,
     pub weight: f32,
-    /// It has a word that names the subject as a whole.
+    /// The line has a word that names the subject as a whole.
     pub names_subject: bool,
-    /// It opens like a call to action: "Need help?", "Ready to start?".
+    /// The line opens like a call to action: "Need help?", "Ready to start?".
     pub is_pitch: bool,
-    /// It opens like "Join 5,000 readers".
+    /// The line opens like "Join 5,000 readers".
     pub opens_as_furniture: bool,
     /// One bit for each key, to dismiss most pairs of lines at once.
     bits: u64,
@@ -112,7 +121,8 @@ impl<'a> Headline<'a> {
             / self.weight
     }
 
-    /// The weight that two lines share over the geometric mean of their weights, if it is over `alike`.
+    /// The weight that two lines share over the geometric mean of their weights, if it is over
+    /// `alike`.
     pub fn likeness(&self, other: &Self, alike: f32) -> Option<f32> {
         if self.bits & other.bits == 0 {
             return None;
@@ -123,7 +133,7 @@ impl<'a> Headline<'a> {
             .filter_map(|key| Some((key.weight * other.key(key.stem)?.weight).sqrt()))
             .sum();
         let share = shared / (self.weight * other.weight).sqrt();
-        (share > alike && (shared >= LEAST_SHARED || share > 0.72)).then_some(share)
+        (share > alike && (shared >= LEAST_SHARED || share > NEARLY_SAME)).then_some(share)
     }
 }
 
@@ -132,14 +142,13 @@ fn telling_words<'a>(
     stems: &'a Stems,
     vocabulary: &Vocabulary,
 ) -> Vec<(&'a Word, f32)> {
-    // What follows a colon or a bracket elaborates, and counts half.
     let aside = text
         .find([':', '(', '—', '–', '：', '（'])
         .unwrap_or(text.len());
     let weighed = |word: &'a Word| {
         (
             word,
-            vocabulary.salience(&word.entry) * if word.bytes.start < aside { 1.0 } else { 0.5 },
+            vocabulary.salience(&word.entry) * if word.bytes.start < aside { 1.0 } else { ASIDE },
         )
     };
     let words: Vec<_> = stems
@@ -157,7 +166,7 @@ fn telling_words<'a>(
         .filter(|word| word.entry.role == Role::Function)
         .take(1);
     function
-        .map(|word| (word, 3.0))
+        .map(|word| (word, QUESTION_WORD))
         .chain(stems.content().last().map(|word| (word, 1.0)))
         .collect()
 }
@@ -170,7 +179,8 @@ fn without_numbering(text: &str) -> &str {
     let Some(digit) = text.find(|c: char| c.is_ascii_digit()) else {
         return text;
     };
-    let (label, rest) = (text[..digit].trim_end_matches(['#', ' ']), &text[digit..]);
+    let label = text[..digit].trim_end_matches(['#', ' ']);
+    let rest = &text[digit..];
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit());
     let is_marked = after
         .trim_start()
@@ -181,7 +191,10 @@ fn without_numbering(text: &str) -> &str {
     let is_apart = after.len() - stripped.len() > 1
         || (!after.starts_with('-') && !stripped.starts_with(|c: char| c.is_ascii_digit()));
     let is_label = label.is_empty() || (label.len() < digit && !label.contains(' '));
-    let is_numbering =
-        is_marked && is_apart && is_label && rest.len() - after.len() <= 3 && !stripped.is_empty();
+    let is_numbering = is_marked
+        && is_apart
+        && is_label
+        && rest.len() - after.len() <= LONGEST_NUMBERING
+        && !stripped.is_empty();
     if is_numbering { stripped } else { text }
 }

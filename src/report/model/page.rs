@@ -67,7 +67,8 @@ pub struct Heading {
 }
 
 impl PageRow {
-    /// "Guide" is what is left when no rule fits, which says nothing of a page known only by its address.
+    /// "Guide" is what is left when no rule fits, which says nothing of a page known only by its
+    /// address.
     pub fn shows_its_kind(&self) -> bool {
         self.words.is_some() || self.title.is_some() || self.page_type != PageType::Guide
     }

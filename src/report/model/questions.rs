@@ -14,7 +14,8 @@ pub struct Question {
     pub also_asked: Option<String>,
     /// As the pages have it.
     pub wordings: Vec<Quote>,
-    /// The words that a draft is scored on. None if only one page asks it, or if no word tells it from another.
+    /// The words that a draft is scored on. None if only one page asks it, or if no word tells it
+    /// from another.
     pub words: Vec<String>,
     pub in_faq: Vec<u32>,
     pub in_headings: Vec<u32>,

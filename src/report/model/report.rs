@@ -71,6 +71,12 @@ impl Report {
         Language::from_tag(&self.language).unwrap_or_default()
     }
 
+    /// The ranks of the pages that add only numbers.
+    pub fn withheld(&self) -> Vec<u32> {
+        let pages = self.pages.iter().filter(|page| page.withheld);
+        pages.map(|page| page.rank).collect()
+    }
+
     /// How many pages are in the comparison set.
     pub fn compared(&self) -> usize {
         self.pages.iter().filter(|page| page.compared).count()

@@ -9,6 +9,10 @@ use crate::report::model::Topic;
 use crate::report::quote::Quote;
 use crate::report::statistics::{quantile, sorted};
 
+/// A heading of more words than this, all from the page's title, repeats the title.
+const TITLE_ECHO: usize = 3;
+/// Furniture ends the article only after this share of the page.
+const LATE: f64 = 0.5;
 /// The likeness above which two headings join.
 const ALIKE: f32 = 0.5;
 /// The share of a plain heading's weight that is in its group's shared words.
@@ -38,7 +42,8 @@ struct Place {
 
 impl<'a> Outline<'a> {
     pub fn gather(set: &[&'a SourcePage], vocabulary: &Vocabulary, lexicon: &mut Lexicon) -> Self {
-        let (mut lines, mut places) = (Vec::new(), Vec::new());
+        let mut lines = Vec::new();
+        let mut places = Vec::new();
         for &source in set {
             let all = &source.stems().words;
             let title = source
@@ -52,16 +57,15 @@ impl<'a> Outline<'a> {
                     .iter()
                     .any(|own| own.entry.stem == word.entry.stem)
             };
-            // The headings above this one: each one's level, its line if it has one, and whether it ends the article.
+            // The headings above this one: each one's level, its line if it has one, and whether it
+            // ends the article.
             let mut above: Vec<(u8, Option<usize>, bool)> = Vec::new();
             for (heading, level, text) in source.headings() {
-                let (words, position) = (
-                    &all[heading.words.clone()],
-                    heading.words.start as f64 / all.len() as f64,
-                );
+                let words = &all[heading.words.clone()];
+                let position = heading.words.start as f64 / all.len() as f64;
                 above.retain(|(higher, ..)| *higher < level);
                 let is_title = (heading.words.start == 0 && level == 1)
-                    || (words.len() > 3 && words.iter().all(is_in_title));
+                    || (words.len() > TITLE_ECHO && words.iter().all(is_in_title));
                 let is_aside = above.iter().any(|(.., is_end)| *is_end);
                 let is_section =
                     !is_title && !is_aside && !words[0].repeated && words.len() <= LONGEST_HEADING;
@@ -77,8 +81,9 @@ impl<'a> Outline<'a> {
                         parent: above.last().and_then(|(_, line, _)| *line),
                     });
                 }
-                // Under "Related posts" stand other pages' titles; under "FAQ", questions, which have their own list.
-                above.push((level, own, position > 0.5 && is_furniture(words)));
+                // Under "Related posts" stand other pages' titles; under "FAQ", questions, which
+                // have their own list.
+                above.push((level, own, position > LATE && is_furniture(words)));
             }
         }
         Self {
@@ -87,7 +92,8 @@ impl<'a> Outline<'a> {
         }
     }
 
-    /// In their usual order, each subsection after its section, as if the page of rank `without` were not in the set.
+    /// In their usual order, each subsection after its section, as if the page of rank `without`
+    /// were not in the set.
     pub fn topics(&self, without: Option<u32>) -> Vec<Topic> {
         let mut groups = self.clusters.groups(without);
         groups.retain(|group| group.len() > 1 && self.is_topic(group));
@@ -115,7 +121,8 @@ impl<'a> Outline<'a> {
             .collect()
     }
 
-    /// Three sites make a section. Two do if one of them has a real heading that says little but what they share.
+    /// Three sites make a section. Two do if one of them has a real heading that says little but
+    /// what they share.
     fn is_topic(&self, group: &[usize]) -> bool {
         let shared = self.clusters.shared_keys(group);
         let is_plain = |&at: &usize| self.clusters.lines[at].share_in(&shared) >= PLAIN;
@@ -124,7 +131,8 @@ impl<'a> Outline<'a> {
             && (self.clusters.sites(group) > 2 || (has_heading && group.iter().any(is_plain)))
     }
 
-    /// Many sections that one page lists side by side stay together, so that a run of products is not broken by advice.
+    /// Many sections that one page lists side by side stay together, so that a run of products is
+    /// not broken by advice.
     fn siblings_together(&self, groups: Vec<Vec<usize>>) -> Vec<Vec<usize>> {
         let run = |&line: &usize| {
             (
@@ -178,7 +186,8 @@ impl<'a> Outline<'a> {
 
     /// Headings like no other site's, taken from each page in turn, its main sections first.
     pub fn angles(&self) -> Vec<Quote> {
-        let (lines, groups) = (&self.clusters.lines, self.clusters.groups(None));
+        let lines = &self.clusters.lines;
+        let groups = self.clusters.groups(None);
         let lone = groups
             .iter()
             .filter(|group| self.clusters.sites(group) == 1)

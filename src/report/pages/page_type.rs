@@ -32,11 +32,12 @@ const WORDS_PER_LINK: u32 = 100;
 
 /// The schema.org types of articles, and of local businesses.
 const ARTICLES: &str = "Article BlogPosting NewsArticle TechArticle MedicalWebPage Recipe HowTo";
-const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney LegalService Restaurant AutoRepair \
-    Physician MedicalClinic HomeAndConstructionBusiness RoofingContractor HVACBusiness RealEstateAgent \
-    ProfessionalService";
+const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney LegalService \
+    Restaurant AutoRepair Physician MedicalClinic HomeAndConstructionBusiness RoofingContractor \
+    HVACBusiness RealEstateAgent ProfessionalService";
 
-/// What a page shows of its kind. One that was not read has only its address and the results page's title.
+/// What a page shows of its kind. One that was not read has only its address and the results page's
+/// title.
 pub struct Evidence<'a> {
     host: Cues,
     is_social: bool,

@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use crate::report::model::{PageRow, SchemaUse};
 
 /// Types that describe a site, its navigation or a part of another item.
-const SITE_WIDE: &str = "BreadcrumbList ContactPoint Corporation EntryPoint ImageObject ListItem NewsMediaOrganization \
-    Organization Person PostalAddress PropertyValueSpecification ReadAction CommentAction SearchAction \
-    SiteNavigationElement WPFooter WPHeader WPSideBar WebPage WebSite";
+const SITE_WIDE: &str = "BreadcrumbList ContactPoint Corporation EntryPoint ImageObject ListItem \
+    NewsMediaOrganization Organization Person PostalAddress PropertyValueSpecification ReadAction \
+    CommentAction SearchAction SiteNavigationElement WPFooter WPHeader WPSideBar WebPage \
+    WebSite";
 
 /// The compared pages' schema types: those of the page first, the commonest first.
 pub fn schema(pages: &[PageRow]) -> Vec<SchemaUse> {

@@ -9,8 +9,11 @@ use crate::report::input::{Draft, Input};
 use crate::report::model::Intent;
 use crate::report::wording::unit;
 
+/// A shorter page is thin.
 const FEWEST_WORDS: u32 = 200;
+/// Texts are compared by their runs of this many words.
 const SHINGLE: usize = 5;
+/// Two texts that share this much of their runs are nearly the same.
 const DUPLICATE: f64 = 0.8;
 
 /// Decides on pages in rank order, so that of two alike the better ranked stays.

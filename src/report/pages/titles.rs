@@ -63,7 +63,8 @@ fn patterns(
 }
 
 fn traits(text: &str, keyword: &Stems, lexicon: &mut Lexicon) -> [(&'static str, bool); 8] {
-    let (cues, stems) = (Cues::of(text), Stems::plain(text, lexicon));
+    let cues = Cues::of(text);
+    let stems = Stems::plain(text, lexicon);
     let place = stems.find(keyword).next();
     let has_all = keyword.content().all(|wanted| {
         stems

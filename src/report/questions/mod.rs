@@ -7,7 +7,12 @@ use crate::report::corpus::{SourcePage, Vocabulary, excerpt};
 use crate::report::headlines::{Clusters, Headline, is_question, weightiest};
 use crate::report::model::Question;
 
-/// Two questions about one thing can still ask differently, so they must be liker than two headings.
+/// A question of "People also ask" is ordered like one that this many more sites ask.
+const ALSO_ASKED_SITES: usize = 2;
+/// The least weight of words that can show that a draft answers a question.
+const SCORABLE: f32 = 1.0;
+/// Two questions about one thing can still ask differently, so they must be liker than two
+/// headings.
 const ALIKE: f32 = 0.65;
 const MOST_QUESTIONS: usize = 25;
 /// Taken from one page's markup, or from the search engine.
@@ -65,7 +70,7 @@ impl<'a> Questions<'a> {
             group.iter().any(|&at| self.is_on_topic(at)) || self.clusters.sites(group) > 1
         });
         groups.sort_by_cached_key(|group| {
-            let searchers = 2 * usize::from(self.also_asked(group).is_some());
+            let searchers = ALSO_ASKED_SITES * usize::from(self.also_asked(group).is_some());
             (
                 Reverse(self.clusters.sites(group) + searchers),
                 group.iter().copied().min(),
@@ -108,7 +113,7 @@ impl<'a> Questions<'a> {
             |line| line.keys.iter().collect(),
         );
         // One stock word, such as "put", cannot show that a draft answers a question.
-        if keys.iter().map(|key| key.weight).sum::<f32>() < 1.0 {
+        if keys.iter().map(|key| key.weight).sum::<f32>() < SCORABLE {
             keys.clear();
         }
         Question {

@@ -10,6 +10,10 @@ use crate::error::{Error, Result};
 use crate::extract::{Block, Document, Inline, Mark, Style, extract};
 use crate::report::input::Draft;
 
+/// A line of more characters than this is prose, even without a full stop.
+const PROSE_LINE: usize = 40;
+/// Bytes at the start of a text in which a whole HTML document shows itself.
+const OPENING: usize = 500;
 /// In bytes, as for a page that is read.
 const LARGEST: usize = 5 << 20;
 /// Characters in the longest line of plain text that is taken for a heading.
@@ -56,16 +60,18 @@ fn first_document(html: &str) -> &str {
         .map_or(html, |joint| &html[..joint.start()])
 }
 
-/// Markdown may open with a tag or a comment too, but then it has headings of its own or ends in text.
+/// Markdown may open with a tag or a comment too, but then it has headings of its own or ends in
+/// text.
 fn is_html(text: &str, has_marked_headings: bool) -> bool {
-    let opening = text[..text.floor_char_boundary(500)].to_ascii_lowercase();
+    let opening = text[..text.floor_char_boundary(OPENING)].to_ascii_lowercase();
     let is_document = ["<!doctype", "<html", "<head>", "<body"]
         .iter()
         .any(|tag| opening.contains(tag));
     text.starts_with('<') && (is_document || (!has_marked_headings && text.ends_with('>')))
 }
 
-/// Plain text shows a heading as a short line that neither continues a sentence nor ends one, with prose after it.
+/// Plain text shows a heading as a short line that neither continues a sentence nor ends one, with
+/// prose after it.
 fn with_headings_marked(text: &str) -> String {
     let lines: Vec<&str> = text.lines().map(str::trim).collect();
     let ends_sentence = |line: &str| line.ends_with(['.', '!', '。', '！', '"', '”']);
@@ -81,7 +87,7 @@ fn with_headings_marked(text: &str) -> String {
             let next = lines[at + 1..].iter().find(|next| !next.is_empty());
             next.is_some_and(|next| {
                 !next.starts_with(char::is_lowercase)
-                    && (next.chars().count() > 40 || ends_sentence(next))
+                    && (next.chars().count() > PROSE_LINE || ends_sentence(next))
             })
         };
         if is_fresh && is_label && heads_prose() {
@@ -93,14 +99,17 @@ fn with_headings_marked(text: &str) -> String {
     marked
 }
 
-/// Headings, text and bold, which is all that a score looks at. Front matter, code and addresses are left out.
+/// Headings, text and bold, which is all that a score looks at. Front matter, code and addresses
+/// are left out.
 fn markdown(text: &str) -> Document {
     let options = Options::ENABLE_TABLES
         | Options::ENABLE_STRIKETHROUGH
         | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
         | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let (mut blocks, mut run, mut is_prose, mut bold_from) =
-        (Vec::new(), Inline::default(), true, 0);
+    let mut blocks = Vec::new();
+    let mut run = Inline::default();
+    let mut is_prose = true;
+    let mut bold_from = 0;
     for event in Parser::new_ext(text, options) {
         match event {
             Event::Start(
@@ -156,7 +165,8 @@ fn html_blocks(html: &str) -> Vec<Block> {
         text: tags.replace_all(html, " ").trim().to_owned(),
         marks: Vec::new(),
     };
-    let (mut blocks, mut done) = (Vec::new(), 0);
+    let mut blocks = Vec::new();
+    let mut done = 0;
     for part in headings.captures_iter(&html) {
         let whole = part.get(0).expect("a match has a whole");
         blocks.push(Block::Paragraph(words(&html[done..whole.start()])));

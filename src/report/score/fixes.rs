@@ -70,7 +70,8 @@ pub fn fix_action(report: &Report, draft: &Assessment, part: Aspect, index: usiz
             )
         }),
         Aspect::Length => report.structure.as_ref().map(|structure| {
-            let (low, unit) = (structure.words.low, unit(report.counted_in()));
+            let low = structure.words.low;
+            let unit = unit(report.counted_in());
             format!(
                 "Write about {} more {unit}, to reach {}.",
                 thousands(low.saturating_sub(draft.words)),

@@ -13,6 +13,11 @@ use crate::report::model::{Assessment, Report, Term, TermCount, TermState};
 use crate::report::summary::summary;
 use crate::report::wording::{plural, thousands, unit};
 
+/// Repeats earn a warning once they are more than one word in this many.
+const REPEATS_ONE_IN: u32 = 10;
+/// A term is overused at this many times the top of its typical range.
+const OVERUSE: f64 = 2.0;
+
 /// Scores drafts against a report, with or without its quotations. Cheap to make.
 pub struct Scorer<'a> {
     report: &'a Report,
@@ -135,7 +140,11 @@ impl<'a> Scorer<'a> {
         let unit = unit(self.report.counted_in());
         let mut warnings = Vec::new();
         if !is_scored {
-            warnings.push("There is no score: it takes three pages to compare with, and terms that they share.".into());
+            warnings.push(
+                "There is no score: it takes three pages to compare with, and terms \
+                 that they share."
+                    .into(),
+            );
         }
         if text.words.len() >= MOST_WORDS {
             warnings.push(format!(
@@ -161,7 +170,7 @@ impl<'a> Scorer<'a> {
             .filter(|word| word.repeated)
             .map(|word| word.length)
             .sum();
-        if repeated > text.length() / 10 {
+        if repeated > text.length() / REPEATS_ONE_IN {
             warnings.push(format!(
                 "{} {unit} earn nothing: they repeat earlier passages or the report's examples.",
                 thousands(repeated)
@@ -177,7 +186,7 @@ impl<'a> Scorer<'a> {
         for (term, &count) in self.report.terms.iter().zip(&marks.counts) {
             if let Some(typical) = term
                 .typical
-                .filter(|typical| f64::from(count) > 2.0 * room * f64::from(typical.high))
+                .filter(|typical| f64::from(count) > OVERUSE * room * f64::from(typical.high))
             {
                 warnings.push(format!(
                     "“{}” is used {}; {typical} is typical.",

@@ -20,8 +20,9 @@ const FEWEST_EXAMPLES: usize = 10;
 /// For each word, whether it is in a stretch that is mostly listed terms.
 pub fn stuffed_words(text: &Stems, uses: &[(usize, Range<usize>)]) -> Vec<bool> {
     let mut listed = vec![false; text.words.len()];
-    uses.iter()
-        .for_each(|(_, words)| listed[words.clone()].fill(true));
+    for (_, words) in uses {
+        listed[words.clone()].fill(true);
+    }
     let glue = glue(text, &listed);
     let words: Vec<usize> = (0..listed.len())
         .filter(|&at| !text.words[at].repeated && !glue[at])
@@ -36,7 +37,8 @@ pub fn stuffed_words(text: &Stems, uses: &[(usize, Range<usize>)]) -> Vec<bool> 
     stuffed
 }
 
-/// Words that make no prose of a list: the figures of a table, a lone "and", or the same few words after each term.
+/// Words that make no prose of a list: the figures of a table, a lone "and", or the same few words
+/// after each term.
 fn glue(text: &Stems, listed: &[bool]) -> Vec<bool> {
     let mut glue: Vec<bool> = text
         .words
@@ -44,7 +46,8 @@ fn glue(text: &Stems, listed: &[bool]) -> Vec<bool> {
         .zip(listed)
         .map(|(word, listed)| !listed && word.entry.role == Role::Number)
         .collect();
-    let (mut start, mut last) = (0, Vec::new());
+    let mut start = 0;
+    let mut last = Vec::new();
     for run in listed.chunk_by(|a, b| a == b) {
         let words = start..start + run.len();
         start = words.end;
@@ -65,8 +68,10 @@ fn glue(text: &Stems, listed: &[bool]) -> Vec<bool> {
 
 /// The words of each heading that has no text under it, its subsections included.
 pub fn bare_headings(text: &Stems) -> Vec<Range<usize>> {
-    // Read from the end: for each level, the words between here and the next heading of that level or a higher one.
-    let (mut below, mut bare) = ([0; BOLD_LEAD as usize], Vec::new());
+    // Read from the end: for each level, the words between here and the next heading of that level
+    // or a higher one.
+    let mut below = [0; BOLD_LEAD as usize];
+    let mut bare = Vec::new();
     for sentence in text.sentences.iter().rev() {
         let own = text.words[sentence.words.clone()]
             .iter()
@@ -78,18 +83,23 @@ pub fn bare_headings(text: &Stems) -> Vec<Range<usize>> {
             .map(usize::from)
         {
             Some(level) => {
-                bare.extend(
-                    (own > 0 && below[level] < SHORTEST_SECTION).then(|| sentence.words.clone()),
-                );
+                if own > 0 && below[level] < SHORTEST_SECTION {
+                    bare.push(sentence.words.clone());
+                }
                 below[level..].fill(0);
             }
-            None => below.iter_mut().for_each(|words| *words += own),
+            None => {
+                for words in &mut below {
+                    *words += own;
+                }
+            }
         }
     }
     bare
 }
 
-/// A text with most of the terms' examples in it is the report's own table. Marks them as repeats if it is.
+/// A text with most of the terms' examples in it is the report's own table. Marks them as repeats
+/// if it is.
 pub fn discount_examples(text: &mut Stems, terms: &[Term], lexicon: &mut Lexicon) {
     let examples: Vec<_> = terms
         .iter()
@@ -103,9 +113,8 @@ pub fn discount_examples(text: &mut Stems, terms: &[Term], lexicon: &mut Lexicon
     });
     let found: Vec<_> = found.collect();
     if found.len() >= FEWEST_EXAMPLES.max(examples.len() * 2 / 3) {
-        found
-            .into_iter()
-            .flatten()
-            .for_each(|at| text.words[at].repeated = true);
+        for at in found.into_iter().flatten() {
+            text.words[at].repeated = true;
+        }
     }
 }

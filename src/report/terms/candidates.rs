@@ -12,11 +12,13 @@ use crate::report::headlines::is_furniture;
 const SHARED: f64 = 0.3;
 /// The count at which a page gives half its vote.
 const SATURATION: f64 = 1.2;
-/// The chance, in the language at large, that a phrase's rarest word has one particular word beside it.
+/// The chance, in the language at large, that a phrase's rarest word has one particular word beside
+/// it.
 const NEXT_WORD: f64 = 0.02;
 /// A term goes when this share of its uses is inside longer ones.
 const NESTED: f64 = 0.66;
-/// The same for an everyday word such as "green", which says little alone: one with this many uses per word.
+/// The same for an everyday word such as "green", which says little alone: one with this many uses
+/// per word.
 const NESTED_EVERYDAY: f64 = 0.4;
 const EVERYDAY: f64 = 5e-5;
 
@@ -29,7 +31,8 @@ pub struct Candidate {
     pub uses: Vec<(usize, Vec<usize>)>,
     /// Its expected uses per word in the language at large.
     background: f64,
-    /// It is a unit, which can stand in for its words: all of them tell, or some page repeats it.
+    /// The phrase is a unit, which can stand in for its words: all of them tell, or some page
+    /// repeats it.
     is_unit: bool,
 }
 
@@ -97,14 +100,15 @@ impl<'a> Candidates<'a> {
                 background: background(words, vocabulary),
                 is_unit,
             };
-            all.extend(Some(candidate).filter(|candidate| {
-                !is_cut_short(candidate, &words[words.len() - 1], set, vocabulary)
-            }));
+            if !is_cut_short(&candidate, &words[words.len() - 1], set, vocabulary) {
+                all.push(candidate);
+            }
         }
         Self { set, all }
     }
 
-    /// The best `limit` with their weights, best first, as if the page at `without` were not in the set.
+    /// The best `limit` with their weights, best first, as if the page at `without` were not in the
+    /// set.
     pub fn choose(&self, limit: usize, without: Option<usize>) -> Vec<(&Candidate, f64)> {
         let pages = || {
             self.set
@@ -136,10 +140,11 @@ impl<'a> Candidates<'a> {
         ranked
     }
 
-    /// How widely the pages use it, times how much more than the language does. Both are means over pages, so that
-    /// one long page cannot outvote the rest.
+    /// How widely the pages use it, times how much more than the language does. Both are means over
+    /// pages, so that one long page cannot outvote the rest.
     fn weight(&self, candidate: &Candidate, pages: f64, without: Option<usize>) -> f64 {
-        let (mut breadth, mut rate) = (0.0, 0.0);
+        let mut breadth = 0.0;
+        let mut rate = 0.0;
         for (page, starts) in candidate.pages(without) {
             let count = starts.len() as f64;
             breadth += count / (count + SATURATION) / pages;
@@ -149,7 +154,8 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// Drops from the first `limit` those that mostly stand inside longer ones among them. Says whether any went.
+/// Drops from the first `limit` those that mostly stand inside longer ones among them. Says whether
+/// any went.
 fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Option<usize>) -> bool {
     let listed = &ranked[..limit.min(ranked.len())];
     let mut inside = FxHashSet::default();
@@ -168,12 +174,12 @@ fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Optio
             .places(without)
             .filter(|place| inside.contains(place))
             .count();
-        nested as f64
-            >= if term.background > EVERYDAY {
-                NESTED_EVERYDAY
-            } else {
-                NESTED
-            } * term.places(without).count() as f64
+        let share = if term.background > EVERYDAY {
+            NESTED_EVERYDAY
+        } else {
+            NESTED
+        };
+        nested as f64 >= share * term.places(without).count() as f64
     };
     let nested: Vec<u64> = listed
         .iter()
@@ -184,7 +190,8 @@ fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Optio
     !nested.is_empty()
 }
 
-/// Whether a phrase names nothing of its own: the keyword, furniture, or one word padded as in "use a tripod".
+/// Whether a phrase names nothing of its own: the keyword, furniture, or one word padded as in "use
+/// a tripod".
 fn is_hollow(words: &[Word], vocabulary: &Vocabulary) -> bool {
     let others = || {
         words.iter().filter(|word| {
@@ -207,8 +214,9 @@ fn telling(words: &[Word]) -> usize {
         .count()
 }
 
-/// Whether a phrase is mostly the start of a longer one: of "low-light indoor plants", for which a term has no room,
-/// or of "healthy plant-based meals" and the like, where it ends in the middle of the keyword.
+/// Whether a phrase is mostly the start of a longer one: of "low-light indoor plants", for which a
+/// term has no room, or of "healthy plant-based meals" and the like, where it ends in the middle of
+/// the keyword.
 fn is_cut_short(
     candidate: &Candidate,
     last: &Word,
@@ -237,7 +245,8 @@ fn is_cut_short(
             .any(|same| same[0].is_some() && is_most(same.len()))
 }
 
-/// Expected uses per word: those of the rarest word, times a small chance for each further telling word.
+/// Expected uses per word: those of the rarest word, times a small chance for each further telling
+/// word.
 fn background(words: &[Word], vocabulary: &Vocabulary) -> f64 {
     let rarest = words
         .iter()

@@ -14,6 +14,9 @@ use crate::report::quote::Quote;
 use crate::report::statistics::{FEWEST_PAGES, quantile, sorted};
 use crate::text::one_line;
 
+/// Uses in one page that are looked at for spellings, and for an example.
+const USES_FOR_SPELLING: usize = 50;
+const USES_FOR_EXAMPLE: usize = 20;
 /// Characters in a sentence that makes a good example.
 const EXAMPLE: Range<usize> = 50..160;
 const MOST_VARIANTS: usize = 5;
@@ -49,7 +52,8 @@ impl<'a> Describer<'a> {
     }
 
     pub fn term(&mut self, candidate: &Candidate, importance: u32) -> Term {
-        let (page, start) = (candidate.uses[0].0, candidate.uses[0].1[0]);
+        let page = candidate.uses[0].0;
+        let start = candidate.uses[0].1[0];
         let words = self.set[page].stems().words[start..start + candidate.size].iter();
         let phrase = Stems {
             words: words.cloned().collect(),
@@ -132,7 +136,7 @@ impl<'a> Describer<'a> {
             let (Some(prose), stems) = (self.set[*page].prose(), self.set[*page].stems()) else {
                 continue;
             };
-            for &start in starts.iter().take(50) {
+            for &start in starts.iter().take(USES_FOR_SPELLING) {
                 let words = &stems.words[start..start + size];
                 let text = one_line(&prose[words[0].bytes.start..words[size - 1].bytes.end])
                     .replace('\u{AD}', "");
@@ -172,11 +176,14 @@ impl<'a> Describer<'a> {
                 .iter()
                 .filter(|(other, _)| other == page)
                 .count();
-            starts.iter().take(20).filter_map(move |&start| {
-                let sentence = source.stems().sentence_at(start);
-                let text = source.prose()?[sentence.bytes.clone()].trim();
-                Some(((*page, sentence.words.start), text, given))
-            })
+            starts
+                .iter()
+                .take(USES_FOR_EXAMPLE)
+                .filter_map(move |&start| {
+                    let sentence = source.stems().sentence_at(start);
+                    let text = source.prose()?[sentence.bytes.clone()].trim();
+                    Some(((*page, sentence.words.start), text, given))
+                })
         });
         let (place, text, _) = sentences.min_by_key(|(place, text, given)| {
             let is_whole = text.ends_with(['.', '!', '。']);
@@ -236,7 +243,8 @@ impl Spelling {
     }
 }
 
-/// The middle half of the rates among the pages that use a term, in a text of `length`, rounded outwards.
+/// The middle half of the rates among the pages that use a term, in a text of `length`, rounded
+/// outwards.
 pub fn typical<'a>(
     set: &[&SourcePage],
     uses: impl Iterator<Item = &'a (usize, Vec<usize>)>,

@@ -48,10 +48,8 @@ fn a_range_is_the_middle_half_of_the_pages_rates() {
         [with(1, 3), with(2, 6), with(3, 9), with(4, 12), with(5, 90)],
     ));
     let typical = term(&report, "semolina").typical.unwrap();
-    assert!(
-        (5..=6).contains(&typical.low) && (12..=13).contains(&typical.high),
-        "{typical}"
-    );
+    assert!((5..=6).contains(&typical.low), "{typical}");
+    assert!((12..=13).contains(&typical.high), "{typical}");
 }
 
 #[test]
@@ -94,10 +92,8 @@ fn the_outline_merges_wordings_and_leaves_out_furniture() {
         .iter()
         .zip(["starter", "shap", "gummy", "leftovers"])
     {
-        assert!(
-            label.to_lowercase().contains(word) && label.starts_with(char::is_alphabetic),
-            "{outline:?}"
-        );
+        assert!(label.to_lowercase().contains(word), "{outline:?}");
+        assert!(label.starts_with(char::is_alphabetic), "{outline:?}");
     }
     assert_eq!(
         report.angles,

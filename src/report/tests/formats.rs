@@ -61,7 +61,8 @@ fn hostile() -> Report {
 fn html_holds_no_markup_of_a_page_and_needs_no_inline_style() {
     let report = hostile();
     let body = formats::html_body(&report).into_string();
-    assert!(body.contains("&lt;script&gt;alert(1)") && body.contains("<svg"));
+    assert!(body.contains("&lt;script&gt;alert(1)"));
+    assert!(body.contains("<svg"));
     for barred in [
         "<script",
         "<img",
@@ -83,19 +84,18 @@ fn html_holds_no_markup_of_a_page_and_needs_no_inline_style() {
         assert!(body.contains(&format!("id=\"{target}\"")), "{target}");
     }
     let file = formats::html(&report);
-    assert!(
-        file.contains(&body)
-            && file.contains(formats::CSS)
-            && !file.contains("<link")
-            && !file.contains("url(")
-    );
+    assert!(file.contains(&body));
+    assert!(file.contains(formats::CSS));
+    assert!(!file.contains("<link"));
+    assert!(!file.contains("url("));
 }
 
 #[test]
 fn markdown_holds_no_markup_of_a_page() {
     let report = hostile();
     for text in [formats::markdown(&report), formats::agent_summary(&report)] {
-        let (mut titles, mut plain) = (0, String::new());
+        let mut titles = 0;
+        let mut plain = String::new();
         for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
             match event {
                 Event::Html(_)
@@ -112,31 +112,29 @@ fn markdown_holds_no_markup_of_a_page() {
                 _ => {}
             }
         }
+        assert!(titles == 1, "{plain}");
         assert!(
-            titles == 1 && plain.contains("cmd|x; <script>alert(1)</script> ![a](//evil.test)"),
+            plain.contains("cmd|x; <script>alert(1)</script> ![a](//evil.test)"),
             "{plain}"
         );
     }
     let text = formats::markdown(&report);
-    assert!(text.contains("Written by the model small") && text.contains("2 claims"));
+    assert!(text.contains("Written by the model small"));
+    assert!(text.contains("2 claims"));
 }
 
 #[test]
 fn the_terminal_gets_short_aligned_lines_and_no_control_character() {
     let text = formats::terminal(&hostile());
     assert!(!text.contains(|letter: char| letter.is_control() && letter != '\n'));
-    assert!(
-        text.lines().count() < 130 && text.lines().all(|line| line.width() <= 100),
-        "{text}"
-    );
+    assert!(text.lines().count() < 130, "{text}");
+    assert!(text.lines().all(|line| line.width() <= 100), "{text}");
     let outline = text.lines().filter(|line| line.starts_with("  H2"));
     let columns: Vec<_> = outline
         .map(|line| line[..line.find(" #").unwrap()].width())
         .collect();
-    assert!(
-        columns.len() >= 3 && columns.iter().all(|column| *column == columns[0]),
-        "{text}"
-    );
+    assert!(columns.len() >= 3, "{text}");
+    assert!(columns.iter().all(|column| *column == columns[0]), "{text}");
 }
 
 #[test]
@@ -173,12 +171,9 @@ fn an_agent_gets_a_short_summary_and_sections_by_name() {
     input.draft = Some(draft(&prose(50, 5)));
     let report = build(&input);
     let summary = formats::agent_summary(&report);
-    assert!(
-        summary.len() < 6000
-            && summary.contains("banneton (")
-            && summary.ends_with("schema, draft.\n"),
-        "{summary}"
-    );
+    assert!(summary.len() < 6000, "{summary}");
+    assert!(summary.contains("banneton ("), "{summary}");
+    assert!(summary.ends_with("schema, draft.\n"), "{summary}");
     assert!(
         formats::section(&report, " Terms ")
             .unwrap()

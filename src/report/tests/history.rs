@@ -69,7 +69,8 @@ fn pages_terms_and_questions_that_changed_are_listed() {
 
 #[test]
 fn a_change_of_score_is_split_between_text_and_ranking() {
-    let (short, long) = (prose(70, 6), body(9, ""));
+    let short = prose(70, 6);
+    let long = body(9, "");
     let before = assessed(ranking([]), &short);
     for given in [true, false] {
         let split = |after: Input, text: &str| {

@@ -1,5 +1,6 @@
 //! The keyword report, from pages as the reader seals them.
 
+mod any_text;
 mod expiry;
 mod findings;
 mod formats;

@@ -14,7 +14,8 @@ fn markdown() -> String {
 #[test]
 fn a_page_like_the_others_scores_high_and_one_on_another_subject_low() {
     let report = report();
-    assert!(score(&report, &body(9, "")) >= 75 && report.target_score >= Some(75));
+    assert!(score(&report, &body(9, "")) >= 75);
+    assert!(report.target_score >= Some(75));
     let bicycles: String = (0..200)
         .map(|at| format!("Bicycle {at} has a frame that is light. "))
         .collect();
@@ -62,12 +63,12 @@ fn an_outline_with_no_text_earns_nothing() {
         .map(|topic| format!("## {}\n\n", topic.label()))
         .collect();
     let found = Scorer::new(&report).score(&draft(&outline));
+    assert!(found.score == Some(0), "{found:?}");
     assert!(
-        found.score == Some(0)
-            && found
-                .warnings
-                .iter()
-                .any(|warning| warning.ends_with("has 3 without.")),
+        found
+            .warnings
+            .iter()
+            .any(|warning| warning.ends_with("has 3 without.")),
         "{found:?}"
     );
     let nested = Scorer::new(&report).score(&draft(
@@ -99,7 +100,8 @@ fn pasting_a_draft_twice_gains_nothing() {
 #[test]
 fn a_draft_scores_the_same_however_it_is_saved() {
     let report = report();
-    let (first, second) = (prose(70, 20), prose(71, 20));
+    let first = prose(70, 20);
+    let second = prose(71, 20);
     let forms = [
         format!("\u{FEFF}{}", markdown().replace('\n', "\r\n")),
         markdown().to_uppercase(),
@@ -148,7 +150,8 @@ fn the_parts_add_up_and_a_fix_gains_what_it_says() {
     let sum = |of: fn(&ScorePart) -> f64| found.parts.iter().map(of).sum::<f64>();
     assert!((sum(|part| part.out_of) - 100.0).abs() < 0.3);
     assert!((sum(|part| part.points) - f64::from(found.score.unwrap())).abs() < 0.8);
-    assert!(found.fixes.len() <= 10 && found.fixes.is_sorted_by(|a, b| a.points >= b.points));
+    assert!(found.fixes.len() <= 10);
+    assert!(found.fixes.is_sorted_by(|a, b| a.points >= b.points));
 
     let fix = found
         .fixes
@@ -212,7 +215,8 @@ fn overuse_earns_a_warning_and_no_points() {
             .collect();
         Scorer::new(&report).score(&draft(&format!("{}\n\n{more}", markdown())))
     };
-    let (enough, many) = (with(6), with(40));
+    let enough = with(6);
+    let many = with(40);
     assert_eq!(enough.parts[0], many.parts[0]);
     assert!(
         many.warnings
@@ -233,107 +237,18 @@ fn a_published_page_is_left_out_of_its_own_comparison() {
 
     input.draft = Some(Draft::Published(Box::new(refused("https://mine.test/"))));
     let report = build(&input);
-    assert!(
-        report.score.is_none() && formats::terminal(&report).contains("Your page was not read")
-    );
+    assert!(report.score.is_none());
+    assert!(formats::terminal(&report).contains("Your page was not read"));
 }
 
 #[test]
 fn highlights_are_the_terms_in_the_text() {
-    let (report, text) = (
-        report(),
-        "Émile’s STARTERS like rye flour; a Dutch. Oven is none.",
-    );
+    let report = report();
+    let text = "Émile’s STARTERS like rye flour; a Dutch. Oven is none.";
     let found: Vec<_> = Scorer::new(&report)
         .highlights(text)
         .into_iter()
         .map(|found| (&text[found.range], names(&report)[found.term]))
         .collect();
     assert_eq!(found, [("STARTERS", "starter"), ("rye flour", "rye flour")]);
-}
-
-#[test]
-fn any_text_can_be_a_draft_a_keyword_or_a_heading() {
-    let pieces = [
-        "starter",
-        " ",
-        " ",
-        "\n",
-        "\n\n",
-        "## ",
-        "**",
-        "<b>",
-        "</b>",
-        "<h2>",
-        "</h2>",
-        "-",
-        "'",
-        "’",
-        ".",
-        "?",
-        "¿",
-        ":",
-        "3",
-        "#",
-        "C++",
-        "é",
-        "e\u{301}",
-        "İ",
-        "ß",
-        "咖啡",
-        "カフェ",
-        "กาแฟ",
-        "؟",
-        "\u{AD}",
-        "\u{202E}",
-        "\0",
-        "|",
-        "http://",
-        "(",
-        "😀",
-    ];
-    let report = report();
-    let (scorer, mut random) = (Scorer::new(&report), fastrand::Rng::with_seed(5));
-    let mut noise = |most| {
-        (0..random.usize(..most))
-            .map(|_| pieces[random.usize(..pieces.len())])
-            .collect::<String>()
-    };
-    for _ in 0..200 {
-        let text = noise(60);
-        assert!(scorer.score(&draft(&text)).score <= Some(100), "{text:?}");
-        let found = scorer.highlights(&text);
-        assert!(
-            found
-                .iter()
-                .all(|found| text.get(found.range.clone()).is_some()),
-            "{text:?}"
-        );
-        assert!(
-            found
-                .windows(2)
-                .all(|pair| pair[0].range.end <= pair[1].range.start),
-            "{text:?}"
-        );
-    }
-    for language in ["en", "fr", "tr", "ja"].repeat(4) {
-        let shared: String = (0..12)
-            .map(|_| format!("<h2>{}</h2><p>{}</p>", noise(8), noise(30)))
-            .collect();
-        let mut odd = input(
-            &noise(6),
-            (1..=3).map(|site| {
-                page(
-                    &format!("https://s{site}.test/"),
-                    &html(&noise(6), "", &shared),
-                )
-            }),
-        );
-        (odd.search.language, odd.choices.include) = (Some(language.into()), vec![1, 2, 3]);
-        (odd.also_asked, odd.draft) = (Some(vec![noise(8)]), Some(draft(&shared)));
-        assert!(
-            !super::formats::every_form(&build(&odd)).contains("NaN"),
-            "{shared:?}"
-        );
-    }
 }

@@ -82,10 +82,9 @@ fn one_very_long_page_is_flagged_and_moves_no_target_far() {
         &format!("<p>{}</p>", prose(99, 800)),
     )]));
     let words = report.structure.unwrap().words;
-    assert!(
-        report.pages[5].very_long && words.max > 9000 && words.high < 600,
-        "{words:?}"
-    );
+    assert!(report.pages[5].very_long, "{words:?}");
+    assert!(words.max > 9000, "{words:?}");
+    assert!(words.high < 600, "{words:?}");
 }
 
 #[test]
@@ -141,7 +140,8 @@ fn a_reserved_page_adds_numbers_and_never_a_word() {
     assert!(!every_form(&report).to_lowercase().contains("closedword"));
 
     let all_closed = build(&self::input(KEYWORD, (6..=11).map(closed)));
-    assert!(all_closed.structure.is_some() && all_closed.terms.is_empty());
+    assert!(all_closed.structure.is_some());
+    assert!(all_closed.terms.is_empty());
     assert!(
         !every_form(&all_closed)
             .to_lowercase()
@@ -172,10 +172,8 @@ fn pages_withheld_later_take_their_words_with_them() {
         .iter()
         .filter(|fix| fix.part == Aspect::Terms)
         .peekable();
-    assert!(
-        term_fixes.peek().is_some()
-            && term_fixes.all(|fix| fix.action.contains(&report.terms[fix.index].term))
-    );
+    assert!(term_fixes.peek().is_some());
+    assert!(term_fixes.all(|fix| fix.action.contains(&report.terms[fix.index].term)));
 }
 
 #[test]
@@ -191,9 +189,9 @@ fn an_expired_report_opens_scores_alike_and_says_what_expired() {
     assert!(json(&report).contains("loneword"));
     let kept: Report = serde_json::from_str(&json(&report.without_quotations())).unwrap();
     let shown = every_form(&kept);
-    assert!(
-        !shown.contains("loneword") && !shown.contains("It is ") && !shown.contains("What makes")
-    );
+    assert!(!shown.contains("loneword"));
+    assert!(!shown.contains("It is "));
+    assert!(!shown.contains("What makes"));
     assert!(shown.contains("were deleted when the pages' text expired"));
     assert_eq!((names(&kept), kept.score), (names(&report), report.score));
     assert_eq!(score(&kept, &body(9, "")), score(&report, &body(9, "")));

@@ -8,8 +8,9 @@ pub const KEYWORD: &str = "sourdough bread";
 
 const TERMS: &str = "rye flour,Dutch oven,starter,starters,bulk fermentation,banneton,crumb,hydration,gluten,crust,\
     wild yeast,dough,levain,steam";
-const GLUE: &str = "the of and to in that it with for when you your this from but so if then we they was will have \
-    some more about after before because while there very should would could each other into over only such than";
+const GLUE: &str = "the of and to in that it with for when you your this from but so if then we \
+    they was will have some more about after before because while there very should would could \
+    each other into over only such than";
 
 /// Each section in the wordings of different sites.
 const SECTIONS: [[&str; 3]; 3] = [

@@ -1,0 +1,87 @@
+//! Shared sections, distinct angles, and each page's headings.
+
+use super::cells::{coverage, worded};
+use crate::report::formats::view::{Block, Cell, Table, short_address, text};
+use crate::report::model::{PageRow, Report};
+use crate::report::wording::{calmed, listed};
+
+/// Rows in the terminal.
+const SHORT_OUTLINE: usize = 12;
+
+pub fn outline(report: &Report) -> Vec<Block> {
+    let rows = report.outline.iter().enumerate().map(|(at, topic)| {
+        let own = coverage(
+            report
+                .draft
+                .as_ref()
+                .and_then(|draft| draft.outline.get(at)),
+        );
+        [
+            format!("H{}", topic.level).into(),
+            worded(topic.label(), &topic.headings),
+            own,
+            Cell::Ranks(topic.ranks.clone()),
+        ]
+    });
+    let table = Table::new(
+        [text("Level"), text("Section"), text("Yours"), text("Pages")],
+        rows,
+    )
+    .short(SHORT_OUTLINE);
+    let mut blocks = vec![
+        Block::Note("Sections that two or more sites have, in their usual order.".into()),
+        table.or("No two sites share a section."),
+    ];
+    let more = listed(
+        report
+            .outline
+            .iter()
+            .skip(SHORT_OUTLINE)
+            .map(|topic| topic.label()),
+    );
+    if !more.is_empty() {
+        blocks.push(Block::Digest(format!("Then: {more}")));
+    }
+    if !report.angles.is_empty() {
+        blocks.push(Block::Detail(vec![
+            Block::Subheading("Distinct angles".into()),
+            Block::Note(
+                "Sections that only one page has: ways to differ from what already ranks.".into(),
+            ),
+            Block::List(
+                report
+                    .angles
+                    .iter()
+                    .map(|angle| {
+                        (
+                            0,
+                            format!("{} (#{})", calmed(angle.text()), angle.rank).into(),
+                        )
+                    })
+                    .collect(),
+            ),
+        ]));
+    }
+    let trees: Vec<_> = report.pages.iter().flat_map(heading_tree).collect();
+    if !trees.is_empty() {
+        blocks.push(Block::Folded("Every page's headings".into(), trees));
+    }
+    blocks
+}
+
+fn heading_tree(page: &PageRow) -> Vec<Block> {
+    // The levels above each heading. A page that skips a level nests only one deeper.
+    let mut above = Vec::new();
+    let mut lines = Vec::new();
+    for heading in &page.headings {
+        above.retain(|level| *level < heading.level);
+        lines.push((above.len() as u8, heading.text.as_str().into()));
+        above.push(heading.level);
+    }
+    let title = format!("#{} {}", page.rank, short_address(&page.url));
+    if lines.is_empty() {
+        Vec::new()
+    } else {
+        vec![Block::Subheading(title), Block::List(lines)]
+    }
+}
