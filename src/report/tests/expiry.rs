@@ -21,11 +21,13 @@ fn marked_page() -> Page {
         <script type="application/ld+json">{"@type":["FAQPage","Zqschema"],
         "mainEntity":[{"@type":"Question","name":"Is zqfaq bread good?"}]}</script>"#;
     let more = "<h2>Altitude zqheading adjustments</h2>\
-        <p>The zqbody banneton, levain and rye flour are all that a baker needs for the crust.</p>\
+        <p>Thin air makes the dough rise sooner.</p>\
         <h2>Can sourdough bread survive zqquestion freezing?</h2><p>It can, for a month or so.</p>";
+    // In every sentence, so that whichever becomes an example has the marker.
+    let text = body(6, more).replace("It is ", "It is zqbody ");
     page(
         "https://marked.test/blog/bread",
-        &html("Sourdough zqtitle", head, &body(6, more)),
+        &html("Sourdough zqtitle", head, &text),
     )
 }
 
