@@ -52,7 +52,7 @@ mod word_lists;
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use consent::{KnowledgeText, May, ModelText, Page, Sealed};
-pub use error::{Error, Result};
+pub use error::public::{Error, Result};
 pub use library::Reader;
 pub use outcome::Outcome;
 pub use settings::Settings;

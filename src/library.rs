@@ -2,7 +2,7 @@
 
 use tokio::time::Instant;
 
-use crate::error::Result;
+use crate::error::public::Result;
 use crate::ids::CustomerId;
 use crate::profile::GATEWAY;
 use crate::reader::{Engine, Page, ReadRequest};
@@ -16,18 +16,15 @@ pub struct Reader(Engine);
 impl Reader {
     /// Opens the settings' database, which is created and migrated if need be.
     pub async fn open(settings: Settings) -> Result<Self> {
-        Engine::open(settings).await.map(Self)
+        Ok(Self(Engine::open(settings).await?))
     }
 
     /// Reads one page as `web_fetch` does, within 20 seconds. Whatever is wrong with the page is in
     /// [`Page::outcome`]; an error means that the installation cannot read any.
     pub async fn fetch(&self, address: &str) -> Result<Page> {
-        let ask = ReadRequest::until(
-            &GATEWAY,
-            CustomerId::operator(),
-            Instant::now() + GATEWAY.longest_wait,
-        );
-        self.0.read(address, &ask).await
+        let deadline = Instant::now() + GATEWAY.longest_wait;
+        let request = ReadRequest::until(&GATEWAY, CustomerId::operator(), deadline);
+        Ok(self.0.read(address, &request).await?)
     }
 
     /// Finishes the requests in flight, puts them on record and closes the database.

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde::Serialize;
 use tokio::time::sleep;
 
-use crate::error::{Error, Result};
+use crate::error::{DatabaseError, Error, Result};
 use crate::ids::new_id;
 use crate::profile::PROFILES;
 use crate::reader::Engine;
@@ -161,11 +161,7 @@ async fn empty_log(store: &Store) -> Result<()> {
     let started = Instant::now();
     while !store.empty_log().await? {
         if started.elapsed() > LOG_PATIENCE {
-            return Err(Error::Database(
-                "the rows are deleted, but a long read (a backup, or an open sqlite3 shell) keeps their old copies in \
-                 the write-ahead log; run `wellread retention run` once it has ended"
-                    .into(),
-            ));
+            return Err(DatabaseError::LogInUse.into());
         }
         sleep(Duration::from_millis(400)).await;
     }

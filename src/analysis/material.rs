@@ -215,5 +215,5 @@ pub async fn drop_withheld_titles(engine: &Engine, results: &mut [Ranked]) -> Re
 pub async fn compute<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work)
         .await
-        .map_err(|_| Error::Internal("the report could not be built".into()))
+        .map_err(|_| Error::internal("the report could not be built"))
 }

@@ -137,8 +137,8 @@ impl Steps<'_> {
         let mut setup = keeping::setup(store, id).await?;
         let ranking = match request::search(self.engine, self.customer, &setup.query).await {
             // Not tried again, since some providers bill for a failure.
-            Err(Error::Provider(why) | Error::Settings(why) | Error::Input(why)) => {
-                return self.fail(job, &why).await;
+            Err(why @ (Error::Provider(_) | Error::Settings(_) | Error::Input(_))) => {
+                return self.fail(job, &why.to_string()).await;
             }
             other => other?,
         };

@@ -39,7 +39,7 @@ impl ForCustomer {
 
 impl Global {
     pub fn settings(&self) -> Result<Settings> {
-        Settings::load(self.config.as_deref())
+        Settings::read(self.config.as_deref())
     }
 
     /// The engine under the user's settings. It is closed when the command ends.

@@ -112,7 +112,7 @@ pub fn main() -> ExitCode {
         // Whoever reads the output has seen enough.
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            output::notice(format_args!("error: {}", printable(&format!("{error:#}"))));
+            output::notice(format_args!("error: {}", printable(&describe(&error))));
             ExitCode::FAILURE
         }
     }
@@ -121,6 +121,18 @@ pub fn main() -> ExitCode {
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let io = error.downcast_ref::<std::io::Error>();
     io.is_some_and(|io| io.kind() == ErrorKind::BrokenPipe)
+}
+
+/// What was being done, and why it failed. One of our own errors has its sources in its message.
+fn describe(error: &anyhow::Error) -> String {
+    let mut parts = Vec::new();
+    for cause in error.chain() {
+        parts.push(cause.to_string());
+        if cause.is::<crate::error::Error>() {
+            break;
+        }
+    }
+    parts.join(": ")
 }
 
 async fn run(command: Command, global: &Global) -> anyhow::Result<ExitCode> {

@@ -87,12 +87,8 @@ impl Sealed {
 
     /// Loads a stored page under the site's signals as they are now.
     pub(crate) fn load(stored: &Stored, site: Signals, rule: TdmRule) -> Result<Self> {
-        let (own, content) = serde_json::from_str(&stored.0).map_err(|error| {
-            Error::Database(format!(
-                "a stored page is damaged at byte {}",
-                error.column()
-            ))
-        })?;
+        let (own, content) = serde_json::from_str(&stored.0)
+            .map_err(|error| Error::damaged("a stored page", error))?;
         Ok(Self::new(content, own, site, rule))
     }
 

@@ -5,6 +5,7 @@ use tokio::task::JoinSet;
 pub mod analysis {
     pub use crate::analysis::*;
 }
+pub use crate::error::Error;
 use crate::error::Result;
 pub use crate::ids::CustomerId;
 pub use crate::imports::{Import, Ranking, addresses, keywords};

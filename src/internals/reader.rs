@@ -50,7 +50,7 @@ pub async fn take_turns(settings: Settings, name: &str, length: Duration) -> Res
             let turn = leases
                 .turn(visit, &keyring, &patience)
                 .await
-                .map_err(|stop| Error::Internal(format!("{stop:?}")))?;
+                .map_err(|stop| Error::internal(format!("{stop:?}")))?;
             let ending = Ending {
                 at: Instant::now(),
                 status: Some(200),

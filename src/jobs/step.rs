@@ -24,7 +24,7 @@ impl Worker {
         // In a task of its own, so that a panic fails one attempt, and a busy step cannot hold up its renewals.
         let mut step = AbortOnDropHandle::new(tokio::spawn(self.clone().dispatch(job.clone())));
         let ended = tokio::select! {
-            ended = &mut step => ended.unwrap_or_else(|_| Err(Error::Internal("the step panicked".into()))),
+            ended = &mut step => ended.unwrap_or_else(|_| Err(Error::internal("the step panicked"))),
             () = self.keep_claim(&job) => return,
             () = give_up.cancelled() => {
                 drop(step);

@@ -77,7 +77,7 @@ impl Knowledge {
         if job.is_exhausted() {
             let problem = format!("it was broken off {MAX_ATTEMPTS} times");
             self.store
-                .set_embedding_problem(&assistant.id, Some(&problem))
+                .set_embedding_problem(&assistant.id, Some(&problem.to_string()))
                 .await?;
             return self.drop_job(job).await;
         }
@@ -87,14 +87,14 @@ impl Knowledge {
         }
         let (model, embedded) = match self.embed_some(&assistant).await {
             Ok(done) => done,
-            Err(Error::Provider(problem) | Error::Settings(problem)) => {
+            Err(problem @ (Error::Provider(_) | Error::Settings(_))) => {
                 match job.attempt {
                     MAX_ATTEMPTS => self.drop_job(job).await?,
                     _ => self.store.release_job(job, true, RETRY_AFTER).await?,
                 }
                 return self
                     .store
-                    .set_embedding_problem(&assistant.id, Some(&problem))
+                    .set_embedding_problem(&assistant.id, Some(&problem.to_string()))
                     .await;
             }
             Err(error) => return Err(error),
@@ -160,8 +160,7 @@ impl Knowledge {
             Some((cut.page, (cut.keywords, Vectors::of(model, &records?)?)))
         };
         let embedded = cuts.into_iter().map(assemble).collect::<Option<_>>();
-        let uneven =
-            || Error::Provider("the embedding model gave vectors of different lengths".into());
+        let uneven = || Error::provider("the embedding model gave vectors of different lengths");
         Ok((model.into(), embedded.ok_or_else(uneven)?))
     }
 

@@ -135,5 +135,5 @@ fn page_limit(assistant: &Assistant) -> i64 {
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work)
         .await
-        .map_err(|error| Error::Internal(error.to_string()))
+        .map_err(Error::internal)
 }

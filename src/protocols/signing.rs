@@ -151,7 +151,7 @@ impl Key {
             HttpSignatureBase::try_new(&components, &parameters)?
                 .build_signature_headers(self, Some(label))
         };
-        signed().map_err(|error| Error::Keys(format!("cannot sign: {error}")))
+        signed().map_err(|error| Error::keys(format!("cannot sign: {error}")))
     }
 }
 

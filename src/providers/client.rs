@@ -46,9 +46,7 @@ impl Service {
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(timeout)
             .build()
-            .map_err(|error| {
-                Error::Internal(format!("cannot set up TLS: {}", root_cause(error)))
-            })?;
+            .map_err(Error::tls_setup)?;
         Ok(Self {
             client,
             endpoint: endpoint.clone(),

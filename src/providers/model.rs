@@ -53,7 +53,7 @@ impl Failure {
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        Self::Provider(failure.to_string())
+        Self::provider(failure)
     }
 }
 

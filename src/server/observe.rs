@@ -78,7 +78,7 @@ async fn answer(request: Request, next: Next) -> Response {
     }
     match AssertUnwindSafe(next.run(request)).catch_unwind().await {
         Ok(response) => from_rejection(response).await,
-        Err(_) => Problem::from(Error::Internal("a handler panicked".into())).into_response(),
+        Err(_) => Problem::from(Error::internal("a handler panicked")).into_response(),
     }
 }
 

@@ -22,7 +22,7 @@ use serde::Deserialize;
 
 use self::identity::{Bot, Identity, ProfileSettings};
 use self::problem::SettingsProblem;
-use super::error::{Error, Result};
+use super::error::{Error, Result, public};
 use super::ids::Secret;
 use super::profile::{PROFILES, Profile};
 
@@ -67,7 +67,12 @@ impl Default for Settings {
 
 impl Settings {
     /// Reads `file`, or else `wellread.toml` if the current folder has one, and then the `WELLREAD_…` variables.
-    pub fn load(file: Option<&Path>) -> Result<Self> {
+    pub fn load(file: Option<&Path>) -> public::Result<Self> {
+        Ok(Self::read(file)?)
+    }
+
+    /// [`load`](Self::load), with the crate's own kind of error.
+    pub(crate) fn read(file: Option<&Path>) -> Result<Self> {
         let path = file.unwrap_or(Path::new(DEFAULT_FILE));
         let toml = match std::fs::read(path) {
             Ok(bytes) => encoding_rs::UTF_8.decode(&bytes).0.into_owned(),
@@ -90,9 +95,9 @@ impl Settings {
     }
 
     /// Settings from TOML text alone; the environment is not read.
-    pub fn from_toml(toml: &str) -> Result<Self> {
+    pub fn from_toml(toml: &str) -> public::Result<Self> {
         Self::merge(toml, false)
-            .map_err(|problem| Error::Settings(format!("bad settings: {problem}")))
+            .map_err(|problem| public::Error::Settings(format!("bad settings: {problem}")))
     }
 
     fn merge(toml: &str, with_environment: bool) -> Result<Self, SettingsProblem> {

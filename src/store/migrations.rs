@@ -3,7 +3,7 @@
 use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
 use sqlx::{AnyConnection, SqlSafeStr};
 
-use crate::error::{Error, Result};
+use crate::error::{DatabaseError, Result};
 
 /// Each file of `migrations/`, with its description. A migration's version is its place here, from 1. A database
 /// holds the checksum of each, so a released one is never edited.
@@ -37,11 +37,9 @@ pub async fn migrate(connection: &mut AnyConnection) -> Result<()> {
         .run_direct(None, connection, false)
         .await
         .map_err(|error| match error {
-            MigrateError::VersionMissing(_) => {
-                Error::Database("a newer wellread wrote it; upgrade this one".into())
-            }
+            MigrateError::VersionMissing(_) => DatabaseError::TooNew.into(),
             MigrateError::Execute(error) => error.into(),
-            other => Error::Database(format!("cannot migrate it: {other}")),
+            other => DatabaseError::CannotMigrate(other.into()).into(),
         })
 }
 

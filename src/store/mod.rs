@@ -41,9 +41,6 @@ use sqlx::{Any, AnyPool, AssertSqlSafe, FromRow, Transaction};
 use crate::error::{Error, Result};
 use crate::time::{Time, moment};
 
-/// The problem of a transaction that PostgreSQL has rolled back so that another could go on.
-pub const DEADLOCK: &str = "two transactions were waiting for each other; try again";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Sqlite,
@@ -150,39 +147,11 @@ impl Store {
     }
 }
 
-impl From<sqlx::Error> for Error {
-    fn from(error: sqlx::Error) -> Self {
-        Self::Database(match error {
-            sqlx::Error::Database(error) if error.message().contains("disk is full") => {
-                "its disk is full; free some space and try again".into()
-            }
-            sqlx::Error::Database(error) if error.message().contains("disk I/O error") => {
-                "its disk refused a read or write; free some space, or check the disk and its \
-                 quotas"
-                    .into()
-            }
-            sqlx::Error::Database(error) if error.code().is_some_and(|code| code == "40P01") => {
-                DEADLOCK.into()
-            }
-            sqlx::Error::Database(error) => error.message().into(),
-            sqlx::Error::PoolTimedOut => "it does not answer; check that it is running and not \
-                overloaded"
-                .into(),
-            other => other.to_string(),
-        })
-    }
-}
-
 /// A value as the JSON that a TEXT column holds.
 fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("stored values have only strings as map keys")
 }
 
 fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| {
-        Error::Database(format!(
-            "a stored value is damaged at byte {}",
-            error.column()
-        ))
-    })
+    serde_json::from_str(text).map_err(|error| Error::damaged("a stored value", error))
 }

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use sqlx::any::{AnyConnectOptions, AnyPoolOptions};
@@ -11,7 +12,7 @@ use sqlx::{ConnectOptions, Connection, Executor};
 
 use super::migrations::migrate;
 use super::{Dialect, Store};
-use crate::error::{Error, Result};
+use crate::error::{AnyError, DatabaseError, Error, Result};
 use crate::time::DAY;
 
 /// `secure_delete` overwrites deleted text. With `synchronous = NORMAL` a commit survives any end
@@ -21,6 +22,7 @@ const SQLITE_SETUP: &str = "PRAGMA busy_timeout = 30000; PRAGMA secure_delete = 
 /// A worker that freezes in a transaction must not keep a site's row locked for the others.
 const POSTGRES_SETUP: &str = "SET idle_in_transaction_session_timeout = '10s'";
 
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 12;
 /// How long a query waits for a connection. SQLite's one writer can be busy with a whole vacuum.
@@ -53,30 +55,28 @@ impl Store {
                 "it must name a file, since pacing and records have to outlast the process",
             ));
         }
-        let cannot_open = |problem: String| {
-            Error::Database(format!(
-                "cannot open {}: {problem}; check the setting `database`",
-                file.display()
-            ))
+        let cannot_open = |source: AnyError| DatabaseError::CannotOpen {
+            file: file.clone(),
+            source,
         };
-        let file = std::path::absolute(&file).map_err(|error| cannot_open(error.to_string()))?;
+        let file = std::path::absolute(&file).map_err(|error| cannot_open(Arc::new(error)))?;
         // sqlx has no migration lock for SQLite, and a switch to WAL does not wait for other
         // processes.
         let _lock = lock_folder(file.parent().unwrap_or(&file))
             .await
-            .map_err(|error| cannot_open(error.to_string()))?;
+            .map_err(|error| cannot_open(Arc::new(error)))?;
 
         let path = percent_encoding::utf8_percent_encode(&file.to_string_lossy(), PATH).to_string();
         let options = options(&format!("sqlite://{path}?mode=rwc"))?;
         let mut first = options
             .connect()
             .await
-            .map_err(|error| cannot_open(error.to_string()))?;
+            .map_err(|error| cannot_open(Arc::new(error)))?;
         for setup in [SQLITE_SETUP, "PRAGMA journal_mode = WAL"] {
             first
                 .execute(setup)
                 .await
-                .map_err(|error| cannot_open(error.to_string()))?;
+                .map_err(|error| cannot_open(Arc::new(error)))?;
         }
         migrate(&mut first).await?;
 
@@ -94,15 +94,17 @@ impl Store {
 
     async fn open_postgres(address: &str) -> Result<Self> {
         let options = options(address)?;
-        let connecting = tokio::time::timeout(Duration::from_secs(10), options.connect()).await;
-        let connected = connecting.map_err(|_| "no answer in 10 s".to_owned());
-        let mut first = connected
-            .and_then(|result| result.map_err(|error| error.to_string()))
-            .map_err(|problem| {
-                Error::Database(format!(
-                    "cannot connect to PostgreSQL: {problem}; check the setting `database`"
-                ))
-            })?;
+        let mut first = match tokio::time::timeout(CONNECT_TIMEOUT, options.connect()).await {
+            Ok(connected) => {
+                connected.map_err(|error| DatabaseError::CannotConnect(Arc::new(error)))?
+            }
+            Err(_) => {
+                let silence = format!("no answer in {} s", CONNECT_TIMEOUT.as_secs());
+                return Err(
+                    DatabaseError::CannotConnect(Arc::new(std::io::Error::other(silence))).into(),
+                );
+            }
+        };
         migrate(&mut first).await?;
         first.close().await?;
         let pool = pool(POSTGRES_CONNECTIONS, POSTGRES_SETUP).acquire_timeout(POSTGRES_WAIT);

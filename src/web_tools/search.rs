@@ -135,7 +135,7 @@ impl Gateway {
             .map_err(|lack| Error::Settings(lack.clone()))?;
         timeout_at(deadline, searcher.search(query)).await.map_err(|_| {
             let seconds = self.engine.settings().gateway.timeout().as_secs();
-            Error::Provider(format!(
+            Error::provider(format!(
                 "the search provider did not answer in {seconds} s (the setting is gateway.timeout_seconds)"
             ))
         })?

@@ -242,7 +242,7 @@ async fn model(settings: &Settings) -> Checked {
     Chat::new(model)?
         .ask(&prompt)
         .await
-        .map_err(|failure| Error::Provider(failure.to_string()))?;
+        .map_err(Error::provider)?;
     Ok((Verdict::Ok, format!("{} answers", model.name)))
 }
 

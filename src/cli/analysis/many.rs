@@ -74,9 +74,9 @@ impl Batch<'_> {
                         json.unwrap_or_default().to_string(),
                     )
                 }
-                Err(Error::Input(why) | Error::Provider(why)) => (
-                    Err(why.clone()),
-                    json!({"keyword": keyword, "error": why}).to_string(),
+                Err(why @ (Error::Input(_) | Error::Provider(_))) => (
+                    Err(why.to_string()),
+                    json!({"keyword": keyword, "error": why.to_string()}).to_string(),
                 ),
                 Err(fault) => return Err(fault.into()),
             };

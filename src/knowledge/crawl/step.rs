@@ -452,6 +452,5 @@ impl Run<'_> {
 }
 
 fn stored_url(text: &str) -> Result<Url> {
-    Url::parse(text)
-        .map_err(|error| Error::Database(format!("a stored address is damaged: {error}")))
+    Url::parse(text).map_err(|error| Error::damaged("a stored address", error))
 }

@@ -28,7 +28,7 @@ pub async fn fetch(model: &str, files: &[&str]) -> Result<PathBuf> {
     let folder = folder_of(model)?;
     if files.iter().any(|file| !folder.join(file).exists()) {
         download_missing(model, files, &folder).await.map_err(|problem| {
-            Error::Provider(format!(
+            Error::provider(format!(
                 "cannot download the model {model} into {}: {problem}; set embeddings.folder to a copy of it, or \
                  embeddings.endpoint to a server",
                 folder.display()

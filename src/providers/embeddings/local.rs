@@ -52,7 +52,7 @@ impl Local {
     pub async fn from_folder(folder: &Path) -> Result<Self> {
         let path = folder.to_owned();
         blocking(move || Self::load(&path)).await?.map_err(|problem| {
-            Error::Provider(format!(
+            Error::provider(format!(
                 "cannot load the embedding model in {}: {problem}; the folder must hold a BERT model's {CONFIG}, \
                  {TOKENIZER} and {WEIGHTS}",
                 folder.display()
@@ -99,7 +99,7 @@ impl Local {
             let model = self.clone();
             let vector = blocking(move || model.vector(&text)).await?;
             vectors.push(vector.map_err(|problem| {
-                Error::Provider(format!("the embedding model failed: {problem}"))
+                Error::provider(format!("the embedding model failed: {problem}"))
             })?);
         }
         Ok(vectors)
@@ -146,5 +146,5 @@ fn fingerprint(weights: &[u8]) -> String {
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
     tokio::task::spawn_blocking(work)
         .await
-        .map_err(|error| Error::Internal(error.to_string()))
+        .map_err(Error::internal)
 }

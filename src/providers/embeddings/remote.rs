@@ -103,7 +103,7 @@ impl Remote {
             .map(|key| key.expose())
             .filter(|key| !key.is_empty());
         let problem = key.map_or_else(|| problem.to_owned(), |key| problem.replace(key, "…"));
-        Error::Provider(format!(
+        Error::provider(format!(
             "the embeddings endpoint {}",
             shorten(&one_line(&problem), 400)
         ))

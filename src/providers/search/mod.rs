@@ -90,10 +90,7 @@ impl Searcher {
     /// only a later page of results fails, the ranking is partial and its notes say so.
     pub async fn search(&self, query: &Query) -> Result<Ranking> {
         let query = &query.clone().checked()?;
-        let mut ranking = self
-            .page(query, 0)
-            .await
-            .map_err(|failure| Error::Provider(failure.to_string()))?;
+        let mut ranking = self.page(query, 0).await.map_err(Error::provider)?;
         let mut added = ranking.hits.len();
         ranking.drop_repeats();
         for number in 1..requests::most_pages(self.provider, query.depth) {

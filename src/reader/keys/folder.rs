@@ -113,14 +113,14 @@ impl Folder {
     }
 
     fn cannot_write(&self, name: &str, error: &io::Error) -> Error {
-        Error::Keys(format!(
+        Error::keys(format!(
             "cannot write {}: {error}",
             self.0.join(name).display()
         ))
     }
 
     fn fault(&self, name: &str, problem: impl std::fmt::Display) -> Error {
-        Error::Keys(format!(
+        Error::keys(format!(
             "cannot use {}: {problem}. Nothing is sent unsigned: restore the keys folder from a backup, or start \
              over with `wellread keys reset`",
             self.0.join(name).display()

@@ -84,8 +84,8 @@ impl Keyring {
             .first()
             .is_none_or(|first| first.state != State::Active)
         {
-            return Err(Error::Keys(
-                "no key is active; make one with `wellread keys rotate --now`".into(),
+            return Err(Error::keys(
+                "no key is active; make one with `wellread keys rotate --now`",
             ));
         }
         let is_current = self
@@ -130,7 +130,7 @@ impl Keyring {
             .await?
             .into_iter()
             .find(|standing| standing.key_id == key.id());
-        new.ok_or_else(|| Error::Internal("the new key is not in the history".into()))
+        new.ok_or_else(|| Error::internal("the new key is not in the history"))
     }
 
     /// Takes a key out of the directory and deletes it.
@@ -206,8 +206,8 @@ impl Keyring {
                 .as_deref()
                 .map(serde_json::from_str::<History>)
                 .transpose();
-            let published = published
-                .map_err(|_| Error::Database("the history of the keys is damaged".into()))?;
+            let published =
+                published.map_err(|error| Error::damaged("the history of the keys", error))?;
             match (self.folder.history()?, published) {
                 (None, None) => self.make_first(now).await?,
                 (Some(own), Some(history)) if history.starts_with(&own) => {
@@ -243,7 +243,7 @@ impl Keyring {
     }
 
     fn differs(&self) -> Error {
-        Error::Keys(format!(
+        Error::keys(format!(
             "the keys in {} are missing or differ from those of the published directory, so nothing is signed. Copy \
              the current keys folder there or, if it is lost, start over with `wellread keys reset`",
             self.folder.0.display()

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use tokio::sync::{mpsc, oneshot};
 
-use crate::error::{Error, Result};
-use crate::store::{DEADLOCK, Dialect, Store};
+use crate::error::{DatabaseError, Error, Result};
+use crate::store::{Dialect, Store};
 
 const LARGEST_BATCH: usize = 128;
 /// A connection that a network has cut in silence must not hold up the batches behind it.
@@ -54,7 +54,7 @@ impl<In: Clone + Send + 'static, Out: Send + 'static> Batcher<In, Out> {
     pub async fn write(&self, item: In) -> Result<Out> {
         match self.ask(item.clone()).await {
             // Two processes that race for the same rows can, rarely, lock them crosswise. One is rolled back.
-            Err(Error::Database(problem)) if problem == DEADLOCK => self.ask(item).await,
+            Err(Error::Database(DatabaseError::Deadlock(_))) => self.ask(item).await,
             result => result,
         }
     }
@@ -64,6 +64,6 @@ impl<In: Clone + Send + 'static, Out: Send + 'static> Batcher<In, Out> {
         drop(self.0.send((item, caller)));
         result
             .await
-            .map_err(|_| Error::Internal("the task that writes leases has ended".into()))?
+            .map_err(|_| Error::internal("the task that writes leases has ended"))?
     }
 }

@@ -64,7 +64,7 @@ impl Leases {
             let socket = patience
                 .queue(self.0.sockets.clone().acquire_owned())
                 .await?;
-            let socket = socket.map_err(|closed| Error::Internal(closed.to_string()))?;
+            let socket = socket.map_err(Error::internal)?;
             let key = keyring.signing_key().await?;
             let worst_case = visit.profile.timeout + GRACE;
             let bid = Bid {
@@ -132,7 +132,7 @@ impl Leases {
         });
         outcome
             .await
-            .map_err(|_| Error::Internal("a bid for a turn was lost".into()))?
+            .map_err(|_| Error::internal("a bid for a turn was lost"))?
     }
 }
 

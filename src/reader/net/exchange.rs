@@ -138,9 +138,7 @@ impl Net {
             .signed_request(admitted.into_url(), &turn, bot, resource, validators)
             .await?;
         let exchange = self.leases.see_through(run(request, turn, resource));
-        exchange
-            .await
-            .map_err(|error| Error::Internal(error.to_string()))?
+        exchange.await.map_err(Error::internal)?
     }
 
     async fn signed_request(
@@ -186,9 +184,7 @@ impl Net {
                 .http1_allow_obsolete_multiline_headers_in_responses(true)
                 .http1_ignore_invalid_headers_in_responses(true)
                 .build()
-                .map_err(|error| {
-                    Error::Internal(format!("cannot set up TLS: {}", root_cause(error)))
-                })
+                .map_err(Error::tls_setup)
         };
         self.client.get_or_try_init(build).await
     }

@@ -44,7 +44,7 @@ pub async fn scrape(
         ConstGauge::new(i64::from(is_up)),
     );
     let mut text = String::new();
-    encode(&mut text, &registry).map_err(|error| Error::Internal(error.to_string()))?;
+    encode(&mut text, &registry).map_err(Error::internal)?;
     Ok(([(header::CONTENT_TYPE, MEDIA_TYPE)], text))
 }
 

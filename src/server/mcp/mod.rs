@@ -86,11 +86,7 @@ impl Server {
     /// Serves one client, until it closes standard input.
     pub async fn over_stdio(self) -> Result<()> {
         match self.serve(rmcp::transport::stdio()).await {
-            Ok(running) => running
-                .waiting()
-                .await
-                .map(drop)
-                .map_err(|error| Error::Internal(error.to_string())),
+            Ok(running) => running.waiting().await.map(drop).map_err(Error::internal),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(Error::Input(format!(
                 "the MCP client did not start as the protocol requires: {error}"

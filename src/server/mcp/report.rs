@@ -116,8 +116,7 @@ impl Tool for KeywordReport {
                 "the report is not ready yet, and the work goes on; {advice}"
             )));
         };
-        let Finished { id, report } =
-            ended.map_err(|error| Error::Internal(error.to_string()))??;
+        let Finished { id, report } = ended.map_err(Error::internal)??;
         reply(server, id, report, None).await
     }
 }

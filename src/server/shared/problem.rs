@@ -70,7 +70,7 @@ impl From<Error> for Problem {
             Error::Input(detail) => Self::new(StatusCode::UNPROCESSABLE_ENTITY, detail),
             Error::NotFound(detail) => Self::new(StatusCode::NOT_FOUND, detail),
             Error::Settings(detail) => Self::new(StatusCode::CONFLICT, detail),
-            Error::Provider(detail) => Self::new(StatusCode::BAD_GATEWAY, detail),
+            Error::Provider(failure) => Self::new(StatusCode::BAD_GATEWAY, failure.to_string()),
             Error::Keys(_) => {
                 unavailable("the signing keys are not in order; the operator's log says why")
             }

@@ -2,8 +2,8 @@
 
 use tokio::runtime::Runtime;
 use wellread::internals::ranking::analysis::{self, Filter, Request, Status};
-use wellread::internals::ranking::{CustomerId, Engine, block, run_due_steps};
-use wellread::{Error, Outcome, Settings};
+use wellread::internals::ranking::{CustomerId, Engine, Error, block, run_due_steps};
+use wellread::{Outcome, Settings};
 
 use super::*;
 use crate::support::{DAY, HOUR, on_both_databases};

@@ -194,6 +194,6 @@ async fn off_thread(work: impl FnOnce() -> Value + Send + 'static) -> Result<Jso
     Ok(Json(
         tokio::task::spawn_blocking(work)
             .await
-            .map_err(|error| Error::Internal(error.to_string()))?,
+            .map_err(Error::internal)?,
     ))
 }

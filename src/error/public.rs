@@ -1,4 +1,4 @@
-//! Faults of the installation or of the caller's input. What goes wrong with a page is a `Cause`, never an error.
+//! The error of the library's API. Programs match on its variants, so each stays a plain message.
 
 /// Why an operation could not be carried out. The message names the cause and, where there is one, the fix.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -30,11 +30,16 @@ pub enum Error {
 /// A result whose error is [`Error`] unless stated.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// The innermost message of a client error, which says what happened and never holds the address.
-pub(crate) fn root_cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |cause| {
-        cause.source()
-    });
-    causes.last().map(ToString::to_string).unwrap_or_default()
+impl From<super::Error> for Error {
+    fn from(error: super::Error) -> Self {
+        match error {
+            super::Error::Settings(message) => Self::Settings(message),
+            super::Error::Input(message) => Self::Input(message),
+            super::Error::NotFound(message) => Self::NotFound(message),
+            super::Error::Keys(error) => Self::Keys(error.to_string()),
+            super::Error::Provider(error) => Self::Provider(error.to_string()),
+            super::Error::Database(error) => Self::Database(error.to_string()),
+            super::Error::Internal(error) => Self::Internal(error.to_string()),
+        }
+    }
 }

@@ -1,0 +1,115 @@
+//! The ways in which the database fails.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use sqlx::migrate::MigrateError;
+use sqlx::sqlite::SqliteError;
+
+use super::{AnyError, BoxedError, Error};
+
+/// PostgreSQL's code for a transaction that it has rolled back so that another could go on.
+const DEADLOCK_DETECTED: &str = "40P01";
+const SQLITE_IOERR: u8 = 10;
+const SQLITE_FULL: u8 = 13;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum DatabaseError {
+    #[error("cannot open {}: {source}; check the setting `database`", file.display())]
+    CannotOpen { file: PathBuf, source: AnyError },
+    #[error("cannot connect to PostgreSQL: {0}; check the setting `database`")]
+    CannotConnect(#[source] AnyError),
+    #[error("cannot migrate it: {0}")]
+    CannotMigrate(#[source] Arc<MigrateError>),
+    #[error("a newer wellread wrote it; upgrade this one")]
+    TooNew,
+    #[error("it does not answer; check that it is running and not overloaded")]
+    NoAnswer,
+    #[error("its disk is full; free some space and try again")]
+    DiskFull(#[source] Arc<sqlx::Error>),
+    #[error("its disk refused a read or write; free some space, or check the disk and its quotas")]
+    DiskRefused(#[source] Arc<sqlx::Error>),
+    #[error("two transactions were waiting for each other; try again")]
+    Deadlock(#[source] Arc<sqlx::Error>),
+    #[error("{}", own_words(.0))]
+    Query(#[source] Arc<sqlx::Error>),
+    /// The message leaves the source out, since a parser's error may quote a page's text.
+    #[error("{what} is damaged")]
+    Damaged {
+        what: &'static str,
+        source: AnyError,
+    },
+    #[error(
+        "the rows are deleted, but a long read (a backup, or an open sqlite3 shell) keeps their \
+         old copies in the write-ahead log; run `wellread retention run` once it has ended"
+    )]
+    LogInUse,
+}
+
+impl Error {
+    /// A stored value cannot be parsed. `what` names it, as in "a stored page".
+    pub fn damaged(what: &'static str, source: impl Into<BoxedError>) -> Self {
+        let source = source.into().into();
+        DatabaseError::Damaged { what, source }.into()
+    }
+}
+
+impl From<sqlx::Error> for Error {
+    fn from(error: sqlx::Error) -> Self {
+        let code = error.as_database_error().and_then(|error| error.code());
+        let is_deadlock = code.as_deref() == Some(DEADLOCK_DETECTED);
+        let classified = match (sqlite_code(&error), error) {
+            (_, sqlx::Error::PoolTimedOut) => DatabaseError::NoAnswer,
+            (Some(SQLITE_FULL), error) => DatabaseError::DiskFull(error.into()),
+            (Some(SQLITE_IOERR), error) => DatabaseError::DiskRefused(error.into()),
+            (_, error) if is_deadlock => DatabaseError::Deadlock(error.into()),
+            (_, error) => DatabaseError::Query(error.into()),
+        };
+        classified.into()
+    }
+}
+
+/// SQLite's primary result code, which is the low byte of the extended one that sqlx gives.
+fn sqlite_code(error: &sqlx::Error) -> Option<u8> {
+    let error = error.as_database_error()?;
+    error.try_downcast_ref::<SqliteError>()?;
+    let extended: u32 = error.code()?.parse().ok()?;
+    Some(extended.to_le_bytes()[0])
+}
+
+/// The database's message without sqlx's preamble.
+fn own_words(error: &sqlx::Error) -> String {
+    match error.as_database_error() {
+        Some(error) => error.message().into(),
+        None => error.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::error::Error as _;
+
+    use sqlx::{Connection, Executor, SqliteConnection};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_full_database_is_known_by_its_code_and_keeps_its_source() {
+        let mut database = SqliteConnection::connect(":memory:").await.unwrap();
+        let fill = "PRAGMA max_page_count = 2; CREATE TABLE t AS SELECT zeroblob(100000)";
+        let error = Error::from(database.execute(fill).await.unwrap_err());
+        assert!(matches!(error, Error::Database(DatabaseError::DiskFull(_))));
+        assert!(error.source().unwrap().source().is_some());
+
+        let error = Error::from(
+            database
+                .execute("SELECT disk FROM absent")
+                .await
+                .unwrap_err(),
+        );
+        assert_eq!(
+            error.to_string(),
+            "the database failed: no such table: absent"
+        );
+    }
+}
