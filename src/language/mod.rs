@@ -11,6 +11,7 @@
 
 mod frequency;
 mod lexicon;
+pub mod meaning;
 mod prose;
 mod split;
 mod stems;
