@@ -17,6 +17,10 @@ pub struct Assessment {
     pub keyword_count: u32,
     /// One for each of the report's terms, in their order.
     pub terms: Vec<TermCount>,
+    /// One for each of the report's points.
+    pub points: Vec<Coverage>,
+    /// One for each of the report's names.
+    pub names: Vec<Coverage>,
     /// One for each topic of the report's outline.
     pub outline: Vec<Coverage>,
     /// One for each of the report's questions.

@@ -5,8 +5,10 @@ use utoipa::ToSchema;
 
 use super::assessment::Assessment;
 use super::brief::Brief;
+use super::names::Name;
 use super::outline::Topic;
 use super::page::PageRow;
+use super::points::Point;
 use super::questions::Question;
 use super::schema::SchemaUse;
 use super::search::{Choices, Search};
@@ -41,6 +43,10 @@ pub struct Report {
     pub keyword_use: Term,
     /// Best first.
     pub terms: Vec<Term>,
+    /// Statements that two or more sites make, those of most sites first.
+    pub points: Vec<Point>,
+    /// Names that two or more sites use, those of most sites first.
+    pub names: Vec<Name>,
     /// Sections that two or more sites have, in their usual order.
     pub outline: Vec<Topic>,
     /// Sections that only one page has.

@@ -97,6 +97,8 @@ impl<'a> Scorer<'a> {
                 .collect(),
             outline: marks.outline.clone(),
             questions: marks.questions.clone(),
+            points: Vec::new(),
+            names: Vec::new(),
             fixes: Vec::new(),
             warnings: self.warnings(&marks, &text, is_scored),
         };
