@@ -1,6 +1,6 @@
 //! From a ranking and its pages to a report.
 
-use super::corpus::{SourcePage, Vocabulary, excerpt, report_language, text_of};
+use super::corpus::{SourcePage, Theme, Vocabulary, excerpt, report_language, text_of};
 use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
 use super::outline::Outline;
@@ -10,6 +10,7 @@ use super::score::Findings;
 use super::statistics::{quantile, sorted};
 use super::summary::{summary, warnings};
 use super::terms::{Terms, keyword_use};
+use crate::language::meaning::Meanings;
 use crate::language::{Lexicon, Stems};
 use crate::text::one_line;
 
@@ -26,8 +27,15 @@ pub fn build(input: &Input) -> Report {
         .collect();
     let language = report_language(input, &languages);
     let mut lexicon = Lexicon::new(language);
+    let mut meanings = Meanings::default();
     let read = |(result, language): (&Ranked, _)| {
-        SourcePage::new(result.rank, &result.page, language, &mut lexicon)
+        SourcePage::new(
+            result.rank,
+            &result.page,
+            language,
+            &mut lexicon,
+            &mut meanings,
+        )
     };
     let sources: Vec<_> = input.results.iter().zip(languages).map(read).collect();
 
@@ -39,6 +47,7 @@ pub fn build(input: &Input) -> Report {
         .map(|(result, source)| page_row(result, source.as_ref(), &mut selection));
     let pages: Vec<PageRow> = rows.collect();
     let set = selection.finish();
+    let theme = Theme::of(set.iter().filter_map(|source| source.meaning.as_ref()));
 
     let mut report = Report {
         version: VERSION,
@@ -53,6 +62,7 @@ pub fn build(input: &Input) -> Report {
             .as_ref()
             .map(|searches| searches.iter().map(|text| excerpt(text)).collect()),
         schema: schema(&pages),
+        theme: Some(theme.stored()),
         choices: input.choices.clone(),
         pages,
         ..Report::default()

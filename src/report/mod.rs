@@ -9,6 +9,8 @@
 //! - A **reserved** or **withheld** page may add numbers, but none of its words. Others are
 //!   **open**.
 //! - A **term** is a word or phrase that the set uses far more than the language does.
+//! - The **theme** is the set's mean meaning, as a vector. A **point** is a statement that several
+//!   sites make.
 //! - A **headline** is a heading or a question, reduced to its telling words. Alike headings of
 //!   several sites are a **topic** of the outline, and one that stands alone is an **angle**.
 //! - A **draft** is the user's text. It is marked against a **rubric**, giving an **assessment**.

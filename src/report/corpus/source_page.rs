@@ -2,8 +2,10 @@
 
 use url::Url;
 
+use super::meaning::PageMeaning;
 use crate::consent::{Measure, ModelText, Page, Sealed, prose_of};
 use crate::extract::Document;
+use crate::language::meaning::Meanings;
 use crate::language::{BOLD_LINE, Language, Lexicon, Prose, Sentence, Stems};
 use crate::report::model::{Heading, PageDetails};
 use crate::report::quote::Quote;
@@ -23,6 +25,8 @@ pub struct SourcePage {
     pub language: Option<Language>,
     pub measure: Measure,
     pub length: u32,
+    /// Absent if the site reserves its words, since the table of vectors is a model.
+    pub meaning: Option<PageMeaning>,
     /// The words, unless the site reserves them.
     open: Option<(ModelText, Prose)>,
 }
@@ -33,12 +37,16 @@ impl SourcePage {
         page: &Page,
         language: Option<Language>,
         lexicon: &mut Lexicon,
+        meanings: &mut Meanings,
     ) -> Option<Self> {
         let sealed = text_of(page)?;
         let measure = sealed.measure(lexicon);
         let open = sealed
             .for_model()
             .map(|text| (text.clone(), prose_of(text.document())));
+        let meaning = open
+            .as_ref()
+            .map(|(_, prose)| PageMeaning::of(&measure.stems, &prose.text, meanings, lexicon));
         let site = site_of(page.final_url()).unwrap_or_default();
         Some(Self {
             rank,
@@ -46,6 +54,7 @@ impl SourcePage {
             language,
             length: measure.stems.length(),
             measure,
+            meaning,
             open,
         })
     }

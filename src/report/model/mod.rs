@@ -18,6 +18,7 @@ mod search;
 mod structure;
 mod summary;
 mod terms;
+mod theme;
 mod titles;
 mod vote;
 
@@ -36,5 +37,6 @@ pub use search::{Choices, Feature, Search};
 pub use structure::{Spread, Structure};
 pub use summary::Summary;
 pub use terms::{Term, TermUse, Typical};
+pub use theme::StoredTheme;
 pub use titles::{Pattern, Snippets};
 pub use vote::{FormatShare, IntentShare, IntentVote};

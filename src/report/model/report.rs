@@ -15,6 +15,7 @@ use super::search::{Choices, Search};
 use super::structure::Structure;
 use super::summary::Summary;
 use super::terms::Term;
+use super::theme::StoredTheme;
 use super::titles::Snippets;
 use super::vote::IntentVote;
 use crate::language::Language;
@@ -43,6 +44,8 @@ pub struct Report {
     pub keyword_use: Term,
     /// Best first.
     pub terms: Vec<Term>,
+    /// What the compared pages are about. Absent in reports that were made without word vectors.
+    pub theme: Option<StoredTheme>,
     /// Statements that two or more sites make, those of most sites first.
     pub points: Vec<Point>,
     /// Names that two or more sites use, those of most sites first.
