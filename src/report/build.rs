@@ -5,6 +5,7 @@ use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
 use super::outline::Outline;
 use super::pages::{Selection, descriptions, page_row, schema, structure, titles};
+use super::points::Points;
 use super::questions::Questions;
 use super::score::Findings;
 use super::statistics::{quantile, sorted};
@@ -73,12 +74,14 @@ pub fn build(input: &Input) -> Report {
     let findings = Findings {
         set: &set,
         terms: Terms::gather(&set, &vocabulary, &input.choices, &mut lexicon),
+        points: Points::gather(&set, &theme, &vocabulary, &mut lexicon),
         outline: Outline::gather(&set, &vocabulary, &mut lexicon),
         questions: Questions::gather(&set, also_asked, &vocabulary, &mut lexicon),
     };
 
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);
     report.terms = findings.terms.described(&mut lexicon);
+    report.points = findings.points.chosen(None);
     report.outline = findings.outline.topics(None);
     report.angles = findings.outline.angles();
     report.questions = findings.questions.merged(None);

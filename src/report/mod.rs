@@ -34,6 +34,7 @@ mod input;
 mod model;
 mod outline;
 mod pages;
+mod points;
 mod questions;
 mod quote;
 #[cfg(any(test, feature = "internals"))]

@@ -5,6 +5,7 @@ use crate::language::Lexicon;
 use crate::report::corpus::SourcePage;
 use crate::report::model::Spread;
 use crate::report::outline::Outline;
+use crate::report::points::Points;
 use crate::report::questions::Questions;
 use crate::report::statistics::sorted;
 use crate::report::terms::{Terms, typical};
@@ -13,6 +14,7 @@ use crate::report::terms::{Terms, typical};
 pub struct Findings<'a> {
     pub set: &'a [&'a SourcePage],
     pub terms: Terms<'a>,
+    pub points: Points<'a>,
     pub outline: Outline<'a>,
     pub questions: Questions<'a>,
 }
