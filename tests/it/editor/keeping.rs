@@ -40,8 +40,10 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
 
     let save_elsewhere = |text: &str| {
         browser.eval(&format!(
-            "import(new URL('server.js', document.querySelector('[type=module]').src)).then(async ({{ post }}) => {{
-                const save = (revision) => post(editor.dataset.url + '/draft', {{ text: {text:?}, revision }});
+            "import(new URL('server.js', document.querySelector('[type=module]').src))
+            .then(async ({{ post }}) => {{
+                const save = (revision) =>
+                    post(editor.dataset.url + '/draft', {{ text: {text:?}, revision }});
                 await save((await save('')).revision);
             }})"
         ))

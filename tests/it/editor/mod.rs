@@ -121,10 +121,21 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
     desk.bot.run(&["customer", "add", "other"]);
     let foreign = analyse(&desk.bot, "other", &desk.urls);
     let script = format!(
-        "Promise.all([...['{foreign}/editor', '{foreign}/compare', '{later}/compare?with={foreign}'].map((path) => fetch('/analyses/' + path)),
-            ...[['score', {{text: ''}}], ['draft', {{text: 'x', revision: ''}}], ['choices', {{exclude: 1}}]].map(([path, body]) =>
-                fetch('/analyses/{foreign}/editor/' + path, {{method: 'POST', body: JSON.stringify(body), headers:
-                    {{'content-type': 'application/json', 'x-csrf-token': document.querySelector('[name=csrf]').content}}}})),
+        "Promise.all([
+            ...['{foreign}/editor', '{foreign}/compare', '{later}/compare?with={foreign}']
+                .map((path) => fetch('/analyses/' + path)),
+            ...[
+                ['score', {{text: ''}}],
+                ['draft', {{text: 'x', revision: ''}}],
+                ['choices', {{exclude: 1}}],
+            ].map(([path, body]) => fetch('/analyses/{foreign}/editor/' + path, {{
+                method: 'POST',
+                body: JSON.stringify(body),
+                headers: {{
+                    'content-type': 'application/json',
+                    'x-csrf-token': document.querySelector('[name=csrf]').content,
+                }},
+            }})),
             fetch('/analyses/{later}/editor/draft', {{method: 'POST'}}),
         ]).then((replies) => replies.map((reply) => reply.status).join())"
     );

@@ -84,12 +84,20 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     let browser = &desk.browser;
     let pastes = [
         (
-            r#"<b style="font-weight:normal" id="docs-internal-guid-1"><h2 dir="ltr"><span style="font-weight:700">Hives</span></h2><p><span style="font-weight:400">A </span><span style="font-weight:700">dry </span><a href="https://a.test/x(1)"><span>site</span></a></p><ul><li><p><span>One</span></p></li><ul><li><p>Inner</p></li></ul><li><p>Two</p></li></ul></b>"#,
+            concat!(
+                r#"<b style="font-weight:normal" id="docs-internal-guid-1"><h2 dir="ltr">"#,
+                r#"<span style="font-weight:700">Hives</span></h2><p>"#,
+                r#"<span style="font-weight:400">A </span><span style="font-weight:700">dry "#,
+                r#"</span><a href="https://a.test/x(1)"><span>site</span></a></p><ul><li><p>"#,
+                r#"<span>One</span></p></li><ul><li><p>Inner</p></li></ul><li><p>Two</p></li>"#,
+                r#"</ul></b>"#,
+            ),
             "## Hives\n\nA **dry** [site](https://a.test/x%281%29)\n\n- One\n    - Inner\n- Two",
         ),
         (
-            "<style>p{margin:0}</style><h1>Bees<o:p></o:p></h1><p class=MsoListParagraph><![if \
-             !supportLists]><span\nstyle='mso-list:Ignore'>2.<span>&nbsp;</span></span><![endif]>Smoke\nthem</p>",
+            "<style>p{margin:0}</style><h1>Bees<o:p></o:p></h1>\
+             <p class=MsoListParagraph><![if !supportLists]>\
+             <span\nstyle='mso-list:Ignore'>2.<span>&nbsp;</span></span><![endif]>Smoke\nthem</p>",
             "# Bees\n\n2. Smoke them",
         ),
         (
@@ -101,7 +109,8 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     let paste = |html: &str| {
         browser.eval(&format!(
             "{{ const clipboardData = new DataTransfer(); clipboardData.setData('text/html', {});
-                draft.dispatchEvent(new ClipboardEvent('paste', {{ clipboardData, cancelable: true }})); }}",
+                const details = {{ clipboardData, cancelable: true }};
+                draft.dispatchEvent(new ClipboardEvent('paste', details)); }}",
             json!(html)
         ));
     };
@@ -114,8 +123,10 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
 
     let open = |bytes: &[u8]| {
         browser.eval(&format!(
-            "{{ const chosen = new DataTransfer(); chosen.items.add(new File([new Uint8Array({bytes:?})], 'draft.txt'));
-                file.files = chosen.files; file.dispatchEvent(new Event('change', {{ bubbles: true }})); }}"
+            "{{ const chosen = new DataTransfer();
+                chosen.items.add(new File([new Uint8Array({bytes:?})], 'draft.txt'));
+                file.files = chosen.files;
+                file.dispatchEvent(new Event('change', {{ bubbles: true }})); }}"
         ))
     };
     open(b"Caf\xE9");
@@ -166,8 +177,9 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
     );
 
     let copied = browser.eval(
-        "import(new URL('server.js', document.querySelector('[type=module]').src)).then(({ post }) =>
-            post(editor.dataset.url + '/html', { text: '## A\\n\\n[b](JavaScript:x()) <img src=x onerror=x()>' }))",
+        "import(new URL('server.js', document.querySelector('[type=module]').src))
+            .then(({ post }) => post(editor.dataset.url + '/html',
+                { text: '## A\\n\\n[b](JavaScript:x()) <img src=x onerror=x()>' }))",
     );
     assert_eq!(
         copied["html"],
