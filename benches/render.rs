@@ -9,7 +9,9 @@ use http::{HeaderMap, HeaderValue};
 use rustix::process::{WaitOptions, getpid, set_child_subreaper, wait};
 use tokio::time::{Instant, sleep};
 use url::Url;
-use wellread::internals::browser::{Browser, BrowserSettings, Failure, Job, Kind, Loaded, Source};
+use wellread::internals::browser::{
+    Browser, BrowserSettings, FileKind, FileLoader, LoadedFile, RenderError, RenderJob,
+};
 
 const APP: &str = r#"<div id="root"></div><script type="module" src="/app.js"></script>"#;
 const LOOP: &str = "<script>for (;;) {}</script>";
@@ -21,14 +23,14 @@ const SENTENCE: &str =
 /// Answers at once, so that only the browser is timed.
 struct Files;
 
-impl Source for Files {
-    async fn get(&self, url: &Url, kind: Kind, _by: Instant) -> Option<Loaded> {
+impl FileLoader for Files {
+    async fn get(&self, url: &Url, kind: FileKind, _by: Instant) -> Option<LoadedFile> {
         let (media_type, body) = match kind {
-            Kind::Script => (
+            FileKind::Script => (
                 "text/javascript",
                 "root.innerHTML = await (await fetch('/data')).json()".into(),
             ),
-            Kind::Data => (
+            FileKind::Data => (
                 "application/json",
                 format!("{:?}", format!("<p>{}</p>", SENTENCE.repeat(5)).repeat(25)),
             ),
@@ -37,7 +39,7 @@ impl Source for Files {
             http::header::CONTENT_TYPE,
             HeaderValue::from_static(media_type),
         )]);
-        Some(Loaded {
+        Some(LoadedFile {
             url: url.clone(),
             status: 200,
             headers,
@@ -51,7 +53,7 @@ async fn gives_text(browser: &Browser, html: &str) -> bool {
     let url = Url::parse("https://example.com/").unwrap();
     match browser
         .render(
-            Job {
+            RenderJob {
                 url: &url,
                 html,
                 user_agent: "Bench/1.0",
@@ -62,7 +64,7 @@ async fn gives_text(browser: &Browser, html: &str) -> bool {
         .await
     {
         Ok(page) => page.html.contains(SENTENCE),
-        Err(Failure::Unavailable(problem)) => panic!("{problem}"),
+        Err(RenderError::Unavailable(problem)) => panic!("{problem}"),
         Err(_) => false,
     }
 }

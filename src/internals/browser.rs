@@ -1,2 +1,6 @@
-pub use crate::reader::browser::{Browser, Failure, Job, Kind, Loaded, Source, find_chromium};
+//! The browser alone, for its benchmark.
+
+pub use crate::reader::browser::{
+    Browser, FileKind, FileLoader, LoadedFile, RenderError, RenderJob,
+};
 pub use crate::settings::browser::Browser as BrowserSettings;

@@ -15,23 +15,19 @@ use crate::settings::Settings;
 use crate::store::Store;
 use crate::store::turns::{Backoff, Ending, Visit};
 
-/// Takes and ends turns as fast as it can, and counts those that were ended in time. There are enough sites for no
-/// pause to be waited out.
+/// Takes and ends turns as fast as it can, and counts those that were ended in time. There are
+/// enough sites for no pause to be waited out.
 pub async fn take_turns(settings: Settings, name: &str, length: Duration) -> Result<usize> {
     const LANES: usize = 32;
     const SITES_PER_LANE: usize = 200;
     let store = Store::open(settings.database.expose()).await?;
-    let (leases, keyring) = (
-        Leases::new(store.clone()),
-        Keyring::new(&settings.bot(&GATEWAY), store.clone()),
-    );
-    let (patience, start) = (
-        Patience {
-            longest_hold: Duration::ZERO,
-            deadline: None,
-        },
-        Instant::now(),
-    );
+    let leases = Leases::new(store.clone());
+    let keyring = Keyring::new(&settings.bot(&GATEWAY), store.clone());
+    let patience = Patience {
+        longest_hold: Duration::ZERO,
+        deadline: None,
+    };
+    let start = Instant::now();
     let lane = async |lane: usize| {
         let mut turns = 0;
         loop {

@@ -40,7 +40,8 @@ impl SiteAnswer {
         }
     }
 
-    /// Drops text that the site withholds from this profile, before it can be rendered, stored or delivered.
+    /// Drops text that the site withholds from this profile, before it can be rendered, stored or
+    /// delivered.
     pub fn withhold(&mut self, context: &HopContext) {
         let Some(sealed) = &self.sealed else {
             return;
@@ -56,7 +57,8 @@ impl SiteAnswer {
         if facts.is_success() && !facts.is_refusal() {
             facts.cause = Some(preference.into());
         }
-        // With no text to confirm, the next read is a download, which shows whether the reservation still stands.
+        // With no text to confirm, the next read is a download, which shows whether the reservation
+        // still stands.
         facts.validators = Validators::default();
         facts.shell = None;
     }
@@ -249,7 +251,8 @@ pub fn lack_of_text(document: &Document) -> Option<Cause> {
     }
 }
 
-/// A body that is no page, unless it is a challenge. It may be a byte longer than `limit`, if more was sent.
+/// A body that is no page, unless it is a challenge. It may be a byte longer than `limit`, if more
+/// was sent.
 pub fn plain_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Cause> {
     let challenge = |vendor: &str| {
         Err(Cause::Challenge {
@@ -262,7 +265,8 @@ pub fn plain_body(mut response: Response, limit: usize) -> Result<Vec<u8>, Cause
     let body = decompressed(&mut response, limit)?;
     if body.trim_ascii_start().starts_with(b"<") {
         let html = String::from_utf8_lossy(&body);
-        // Markers are looked for first, so that only a suspect body is parsed to see if it is short.
+        // Markers are looked for first, so that only a suspect body is parsed to see if it is
+        // short.
         let is_short = || {
             extract::extract(&html, None, false)
                 .is_ok_and(|page| challenge::by_body(&html, page.visible_chars).is_some())

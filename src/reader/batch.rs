@@ -13,15 +13,16 @@ use super::{Engine, Page, ReadRequest};
 use crate::error::Result;
 use crate::site::{Host, parse_address};
 
-/// About as many as keep a core busy through their pauses. Further hosts start as these finish, which bounds a
-/// batch's memory whatever its length.
+/// About as many as keep a core busy through their pauses. Further hosts start as these finish,
+/// which bounds a batch's memory whatever its length.
 const HOSTS_PER_CORE: usize = 375;
 /// Finished pages that may wait for the caller before the batch pauses.
 const FINISHED_BACKLOG: usize = 64;
 
 impl Engine {
-    /// Reads every address, and yields each page with its position as it is finished. Dropping the stream ends the
-    /// batch. An address that is given twice is read twice, the second time from the cache.
+    /// Reads every address, and yields each page with its position as it is finished. Dropping the
+    /// stream ends the batch. An address that is given twice is read twice, the second time from
+    /// the cache.
     pub fn read_all(
         &self,
         addresses: Vec<String>,

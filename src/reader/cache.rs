@@ -56,7 +56,8 @@ impl Earlier {
     }
 }
 
-/// The right to write an address's cache row. Other readers of the address wait until it is dropped.
+/// The right to write an address's cache row. Other readers of the address wait until it is
+/// dropped.
 pub struct Slot {
     key: String,
     host: Host,

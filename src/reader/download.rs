@@ -1,4 +1,5 @@
-//! Files that are no pages: sitemaps, and a rendered page's scripts and data. They take the same door.
+//! Files that are no pages: sitemaps, and a rendered page's scripts and data. They take the same
+//! door.
 #![expect(
     clippy::disallowed_methods,
     reason = "the browser is handed sealed source here"
@@ -119,7 +120,8 @@ impl Engine {
         Ok(self.interpret_file(response, context).await?)
     }
 
-    /// A script from the cache, revalidated or downloaded. Many pages of a site share their scripts.
+    /// A script from the cache, revalidated or downloaded. Many pages of a site share their
+    /// scripts.
     async fn script(
         &self,
         cleared: &Cleared,

@@ -27,7 +27,8 @@ impl Cleared {
         self.screened.url()
     }
 
-    /// What robots.txt says about the address's use, unless that bars the profile from fetching it at all.
+    /// What robots.txt says about the address's use, unless that bars the profile from fetching it
+    /// at all.
     pub fn signals(&self, profile: &Profile) -> Result<Signals, Cause> {
         let signals = self.robots.signals(self.url());
         let mut stated = signals.preferences(profile.tdm).into_iter();

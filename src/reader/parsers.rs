@@ -1,7 +1,7 @@
 //! The threads that parse bodies, one for each core.
 //!
-//! Tokio's blocking pool would pass this work around its many threads, and the allocator would keep a page's worth of
-//! memory for each of them.
+//! Tokio's blocking pool would pass this work around its many threads, and the allocator would keep
+//! a page's worth of memory for each of them.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, mpsc};

@@ -6,7 +6,9 @@ use http::HeaderMap;
 use tokio::time::Instant;
 use url::Url;
 
-use super::browser::{Failure, Job, Kind, Limit, Loaded, Rendered, Source, has_real_text};
+use super::browser::{
+    FileKind, FileLoader, Limit, LoadedFile, RenderError, RenderJob, Rendered, has_real_text,
+};
 use super::{Download, Engine, ReadRequest, Resource};
 use crate::error::{Error, Result};
 use crate::extract::{Extraction, Stub};
@@ -20,7 +22,8 @@ pub enum Rendering {
     Done(Box<ScriptedPage>),
     /// The page's one attempt is spent.
     Failed(Cause),
-    /// Through no fault of the page. Its shell stays in the cache, and a later read may try with no new download.
+    /// Through no fault of the page. Its shell stays in the cache, and a later read may try with no
+    /// new download.
     Untried(Cause),
 }
 
@@ -42,7 +45,7 @@ impl Engine {
         html: &str,
         request: &ReadRequest,
     ) -> Result<Rendering> {
-        let job = Job {
+        let job = RenderJob {
             url,
             html,
             user_agent: &self.bot(request.profile).user_agent,
@@ -61,14 +64,16 @@ impl Engine {
         }
         Ok(match result {
             Ok(rendered) => notes.judge(rendered),
-            Err(Failure::Unavailable(problem)) => {
-                Rendering::Untried(Cause::NeedsScripts { problem })
-            }
-            Err(Failure::OutOfTime) if notes.may_try_again() => {
+            Err(RenderError::Unavailable(why)) => Rendering::Untried(Cause::NeedsScripts {
+                problem: why.to_string(),
+            }),
+            Err(RenderError::OutOfTime) if notes.may_try_again() => {
                 Rendering::Untried(cut_short(Limit::Deadline))
             }
-            Err(Failure::OutOfTime) => Rendering::Failed(cut_short(Limit::Deadline)),
-            Err(Failure::Page(problem)) => Rendering::Failed(Cause::RenderFailed { problem }),
+            Err(RenderError::OutOfTime) => Rendering::Failed(cut_short(Limit::Deadline)),
+            Err(RenderError::Page(fault)) => Rendering::Failed(Cause::RenderFailed {
+                problem: fault.to_string(),
+            }),
         })
     }
 }
@@ -93,12 +98,13 @@ impl PageFiles<'_> {
     }
 }
 
-impl Source for PageFiles<'_> {
-    async fn get(&self, url: &Url, kind: Kind, by: Instant) -> Option<Loaded> {
-        // A deadline also puts the file ahead of the site's other pages, behind which the render would run out of time.
+impl FileLoader for PageFiles<'_> {
+    async fn get(&self, url: &Url, kind: FileKind, by: Instant) -> Option<LoadedFile> {
+        // A deadline also puts the file ahead of the site's other pages, behind which the render
+        // would run out of time.
         let mut request = self.request.clone();
         request.patience.deadline = Some(by);
-        let is_data = kind == Kind::Data;
+        let is_data = kind == FileKind::Data;
         self.notes().data_requests += usize::from(is_data);
         let resource = if is_data {
             Resource::Data
@@ -107,7 +113,8 @@ impl Source for PageFiles<'_> {
         };
         let result = self.engine.download(url, &request, resource).await;
 
-        // A library from another site holds none of this page's words, so its host has no say in their use.
+        // A library from another site holds none of this page's words, so its host has no say in
+        // their use.
         let may_hold_text = is_data || Site::of(url) == Site::of(self.page);
         let mut notes = self.notes();
         match result {
@@ -124,7 +131,7 @@ impl Source for PageFiles<'_> {
                         .signals
                         .and(signals.only_restrictions(request.profile.tdm));
                 }
-                Some(Loaded {
+                Some(LoadedFile {
                     url,
                     status,
                     headers,
@@ -145,8 +152,9 @@ impl Source for PageFiles<'_> {
     }
 }
 
-/// An error status without its body. Many apps carry on after a 401 or a 404, but not after a failed connection.
-fn bare_status(url: &Url, cause: &Cause) -> Option<Loaded> {
+/// An error status without its body. Many apps carry on after a 401 or a 404, but not after a
+/// failed connection.
+fn bare_status(url: &Url, cause: &Cause) -> Option<LoadedFile> {
     let status = match *cause {
         Cause::Status {
             status: status @ 400..600,
@@ -154,7 +162,7 @@ fn bare_status(url: &Url, cause: &Cause) -> Option<Loaded> {
         | Cause::Refusal { status } => status,
         _ => return None,
     };
-    Some(Loaded {
+    Some(LoadedFile {
         url: url.clone(),
         status,
         headers: HeaderMap::new(),
@@ -179,9 +187,9 @@ struct DownloadNotes {
 
 impl DownloadNotes {
     /// Notes a file that could not be had.
-    fn miss(&mut self, url: &Url, kind: Kind, cause: Cause, may_hold_text: bool) {
+    fn miss(&mut self, url: &Url, kind: FileKind, cause: Cause, may_hold_text: bool) {
         // The rest of the address is the page's own writing, which a reason must not carry.
-        let what = if kind == Kind::Data {
+        let what = if kind == FileKind::Data {
             "data"
         } else {
             "a script"
@@ -195,7 +203,7 @@ impl DownloadNotes {
         ));
         match cause {
             Cause::Held { .. } | Cause::Queued { .. } => {
-                self.data_requests -= usize::from(kind == Kind::Data);
+                self.data_requests -= usize::from(kind == FileKind::Data);
                 self.wait = Some(cause);
             }
             Cause::Reserved { .. } if may_hold_text => self.reserved = Some(cause),
@@ -203,7 +211,8 @@ impl DownloadNotes {
         }
     }
 
-    /// Whether a render that was cut short can be repeated at no cost to the site. Scripts are cached, and data is not.
+    /// Whether a render that was cut short can be repeated at no cost to the site. Scripts are
+    /// cached, and data is not.
     fn may_try_again(&self) -> bool {
         self.data_requests == 0
     }

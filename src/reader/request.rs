@@ -14,14 +14,16 @@ pub struct ReadRequest {
     pub profile: &'static Profile,
     pub customer: CustomerId,
     pub patience: Patience,
-    /// Names the read in the customer's account. A job passes the same id at every attempt, and is charged once.
+    /// Names the read in the customer's account. A job passes the same id at every attempt, and is
+    /// charged once.
     pub read_id: Option<String>,
     /// Further tries after a 429 or 503. A job that parks passes on what its last attempt left.
     pub retries: u32,
 }
 
 impl ReadRequest {
-    /// For a batch or a job: it queues for as long as it takes, but defers when a site asks for more than `wait`.
+    /// For a batch or a job: it queues for as long as it takes, but defers when a site asks for
+    /// more than `wait`.
     pub fn waiting(profile: &'static Profile, customer: CustomerId, wait: Duration) -> Self {
         let patience = Patience {
             longest_hold: wait,

@@ -18,7 +18,8 @@ use crate::store::site_files::SiteFile;
 
 /// RFC 9309 asks for five, and lets a longer chain count as a missing file.
 const MAX_REDIRECTS: usize = 5;
-/// A chain that was deferred would start over, and meet the same Crawl-delay at the same hop. So a hold up to this long is waited out, and a longer one is a failure of the file.
+/// A chain that was deferred would start over, and meet the same Crawl-delay at the same hop. So a
+/// hold up to this long is waited out, and a longer one is a failure of the file.
 const REDIRECT_PATIENCE: Duration = Duration::from_mins(1);
 
 impl Engine {
@@ -38,7 +39,8 @@ impl Engine {
         };
         let body = follow(file, &mut fetcher).await?;
         if body.is_none() {
-            // Too long a chain says nothing of the origins on its way, whose own chains are shorter.
+            // Too long a chain says nothing of the origins on its way, whose own chains are
+            // shorter.
             fetcher.passed.truncate(1);
         }
         let body = body.unwrap_or_default();
@@ -147,7 +149,8 @@ impl Fetcher for RobotsFetcher<'_> {
 }
 
 impl RobotsFetcher<'_> {
-    /// Today's good copy of another origin's file. `http://` and `www.` mostly redirect to one file, which is then asked for once a day in all.
+    /// Today's good copy of another origin's file. `http://` and `www.` mostly redirect to one
+    /// file, which is then asked for once a day in all.
     async fn share_stored_copy(&mut self, url: &Url) -> Result<Option<Vec<u8>>, Stop> {
         let store = self.engine.store();
         let stored = store.site_file(self.request.profile, url).await?;

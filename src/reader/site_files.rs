@@ -19,7 +19,8 @@ const ROBOTS: &str = "/robots.txt";
 const TDMREP: &str = "/.well-known/tdmrep.json";
 
 impl Engine {
-    /// The rules of an address's origin. With `afresh` the site is asked even if its file was read today.
+    /// The rules of an address's origin. With `afresh` the site is asked even if its file was read
+    /// today.
     pub(crate) async fn robots(
         &self,
         url: &Url,
@@ -33,7 +34,8 @@ impl Engine {
         split_faults(rules.await)
     }
 
-    /// Opens stored text under what its site says today, with no request. `None` if the site now bars the page.
+    /// Opens stored text under what its site says today, with no request. `None` if the site now
+    /// bars the page.
     pub(crate) async fn reopen(
         &self,
         stored: &Stored,
@@ -155,7 +157,8 @@ impl Engine {
         Ok(stored.and_then(|stored| stored.body).unwrap_or_default())
     }
 
-    /// Today's copy of a file. If there is none, one reader awaits `fetch`, which keeps what it gets.
+    /// Today's copy of a file. If there is none, one reader awaits `fetch`, which keeps what it
+    /// gets.
     async fn site_file(
         &self,
         file: &Url,
@@ -179,7 +182,8 @@ impl Engine {
             other => other.and_then(|known| known.body),
         };
         match fetch.await {
-            // The site was not asked, so nothing is known of the file. Its hold bars the page's request as well.
+            // The site was not asked, so nothing is known of the file. Its hold bars the page's
+            // request as well.
             Err(Stop::Page(cause @ Cause::Held { .. })) => {
                 copy.filter(|_| !afresh).ok_or(cause.into())
             }

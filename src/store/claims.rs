@@ -6,11 +6,17 @@ use super::{Store, to_json};
 use crate::error::Result;
 use crate::time::millis;
 
+/// What a process wants done with its claims. A `String` is a claim's key.
 #[derive(Clone)]
 pub enum ClaimChange {
     Take(String),
     Drop(String),
     RenewAll,
+}
+
+#[derive(serde::Serialize)]
+struct ClaimRow<'a> {
+    key: &'a str,
 }
 
 impl Store {
@@ -21,24 +27,32 @@ impl Store {
         life: Duration,
         changes: &[ClaimChange],
     ) -> Result<Vec<bool>> {
-        let (mut takes, mut drops, mut renews) = (Vec::new(), Vec::new(), false);
+        let mut takes = Vec::new();
+        let mut drops = Vec::new();
+        let mut renews = false;
         for change in changes {
             match change {
-                ClaimChange::Take(key) => takes.push([key]),
-                ClaimChange::Drop(key) => drops.push([key]),
+                ClaimChange::Take(key) => takes.push(ClaimRow { key }),
+                ClaimChange::Drop(key) => drops.push(ClaimRow { key }),
                 ClaimChange::RenewAll => renews = true,
             }
         }
-        let (mut tx, mut won) = (self.begin_batch().await?, Vec::<String>::new());
+        let mut tx = self.begin_batch().await?;
+        let mut won: Vec<String> = Vec::new();
         if !takes.is_empty() {
-            // Every process locks rows in the same order, and leaves live claims of others untouched.
-            let upsert = "INSERT INTO claims (key, owner, expires_at) SELECT value->>0, $2, {now} + $3 FROM {rows}
-                          WHERE NOT EXISTS (
-                              SELECT 1 FROM claims WHERE key = value->>0 AND expires_at > {now} AND owner <> $2)
-                          ORDER BY 1
-                          ON CONFLICT (key) DO UPDATE SET owner = excluded.owner, expires_at = excluded.expires_at
-                          WHERE claims.expires_at <= {now} OR claims.owner = excluded.owner
-                          RETURNING key";
+            // Every process locks rows in the same order, and leaves live claims of others
+            // untouched.
+            let upsert = "
+                INSERT INTO claims (key, owner, expires_at)
+                SELECT value->>'key', $2, {now} + $3 FROM {rows}
+                WHERE NOT EXISTS (
+                    SELECT 1 FROM claims
+                    WHERE key = value->>'key' AND expires_at > {now} AND owner <> $2)
+                ORDER BY 1
+                ON CONFLICT (key) DO UPDATE
+                SET owner = excluded.owner, expires_at = excluded.expires_at
+                WHERE claims.expires_at <= {now} OR claims.owner = excluded.owner
+                RETURNING key";
             won = self
                 .scalar(upsert)
                 .bind(to_json(&takes))
@@ -49,7 +63,7 @@ impl Store {
         }
         if !drops.is_empty() {
             let delete = self.sql(
-                "DELETE FROM claims WHERE key IN (SELECT value->>0 FROM {rows}) AND owner = $2",
+                "DELETE FROM claims WHERE key IN (SELECT value->>'key' FROM {rows}) AND owner = $2",
             );
             delete
                 .bind(to_json(&drops))

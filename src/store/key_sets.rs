@@ -1,4 +1,5 @@
-//! The published history of each key set. It tells a machine with other keys, or none, that it must not sign.
+//! The published history of each key set. It tells a machine with other keys, or none, that it must
+//! not sign.
 
 use super::Store;
 use crate::error::Result;
@@ -21,16 +22,11 @@ impl Store {
         expected: Option<&str>,
         history: &str,
     ) -> Result<bool> {
-        let upsert = "INSERT INTO key_sets (name, history) VALUES ($1, $2)
-                      ON CONFLICT (name) DO UPDATE SET history = excluded.history WHERE key_sets.history = $3";
-        Ok(self
-            .sql(upsert)
-            .bind(name)
-            .bind(history)
-            .bind(expected)
-            .execute(&self.writers)
-            .await?
-            .rows_affected()
-            == 1)
+        let upsert = "
+            INSERT INTO key_sets (name, history) VALUES ($1, $2)
+            ON CONFLICT (name) DO UPDATE SET history = excluded.history
+            WHERE key_sets.history = $3";
+        let query = self.sql(upsert).bind(name).bind(history).bind(expected);
+        Ok(query.execute(&self.writers).await?.rows_affected() == 1)
     }
 }

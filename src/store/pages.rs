@@ -5,6 +5,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
+use super::row::row;
 use super::{Store, from_json, to_json};
 use crate::consent::Stored;
 use crate::error::Result;
@@ -21,11 +22,13 @@ pub struct Facts {
     pub redirect: Option<Url>,
     pub media_type: Option<String>,
     pub validators: Validators,
-    /// The digest of a body that has no text without its scripts. The browser has one attempt at each.
+    /// The digest of a body that has no text without its scripts. The browser has one attempt at
+    /// each.
     pub shell: Option<String>,
     /// Whether that attempt is still to come.
     pub awaits_browser: bool,
-    /// Whether the answer, even one without text, has said that nothing of the page may reach a model.
+    /// Whether the answer, even one without text, has said that nothing of the page may reach a
+    /// model.
     pub withheld: bool,
     pub rendered: bool,
     pub partial: Option<String>,
@@ -72,25 +75,32 @@ pub struct CacheLife {
     pub expires_at: Time,
 }
 
+row! {
+    struct PageColumns {
+        failure: i64,
+        fresh_ms: i64,
+        expires_at: i64,
+        facts: String,
+        sealed: Option<Stored>,
+    }
+}
+
 impl Store {
     /// A failure that is still remembered, or else the last answer.
     pub async fn cached(&self, key: &str) -> Result<Option<CacheRow>> {
-        let select = "SELECT failure, stale_at - {now}, expires_at, facts, sealed FROM pages
-                      WHERE key = $1 AND drop_at > {now} ORDER BY failure DESC LIMIT 1";
-        let row: Option<(i64, i64, i64, String, Option<Stored>)> = self
-            .rows(select)
-            .bind(key)
-            .fetch_optional(&self.readers)
-            .await?;
-        let Some((failure, fresh_for, expires_at, facts, sealed)) = row else {
+        let select = "
+            SELECT failure, stale_at - {now} AS fresh_ms, expires_at, facts, sealed FROM pages
+            WHERE key = $1 AND drop_at > {now} ORDER BY failure DESC LIMIT 1";
+        let query = self.rows(select).bind(key);
+        let Some(row): Option<PageColumns> = query.fetch_optional(&self.readers).await? else {
             return Ok(None);
         };
         Ok(Some(CacheRow {
-            facts: from_json(&facts)?,
-            sealed,
-            is_failure: failure == 1,
-            is_fresh: fresh_for > 0,
-            expires_at: moment(expires_at),
+            facts: from_json(&row.facts)?,
+            sealed: row.sealed,
+            is_failure: row.failure == 1,
+            is_fresh: row.fresh_ms > 0,
+            expires_at: moment(row.expires_at),
         }))
     }
 
@@ -103,14 +113,15 @@ impl Store {
         sealed: Option<Stored>,
         life: CacheLife,
     ) -> Result<()> {
-        // A domain that was blocked and purged while its page was on the way must leave no text behind.
-        let upsert = "INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)
-                      SELECT $1, $2, $3, {now} + $4, $5, $6, $7, $8 WHERE NOT EXISTS (
-                          SELECT 1 FROM blocks WHERE site IN ($9, '')
-                          AND {within($3, domain)})
-                      ON CONFLICT (key, failure) DO UPDATE
-                      SET stale_at = excluded.stale_at, drop_at = excluded.drop_at, expires_at = excluded.expires_at,
-                          facts = excluded.facts, sealed = excluded.sealed";
+        // A domain that was blocked and purged while its page was on the way must leave no text
+        // behind.
+        let upsert = "
+            INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)
+            SELECT $1, $2, $3, {now} + $4, $5, $6, $7, $8
+            WHERE NOT EXISTS (SELECT 1 FROM blocks WHERE site IN ($9, '') AND {within($3, domain)})
+            ON CONFLICT (key, failure) DO UPDATE
+            SET stale_at = excluded.stale_at, drop_at = excluded.drop_at,
+                expires_at = excluded.expires_at, facts = excluded.facts, sealed = excluded.sealed";
         self.sql(upsert)
             .bind(key)
             .bind(i64::from(life.is_failure))
@@ -135,13 +146,13 @@ impl Store {
     ) -> Result<()> {
         let update =
             self.sql("UPDATE pages SET facts = $2, sealed = $3 WHERE key = $1 AND failure = 0");
-        Ok(update
+        update
             .bind(key)
             .bind(to_json(facts))
             .bind(sealed)
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     /// Deletes what the cache holds from a domain and its subdomains, and counts the entries.

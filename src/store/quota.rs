@@ -1,4 +1,8 @@
 //! Customers' daily page limits.
+//!
+//! A read *reserves* a page before any request, as a row of `charges` under the read's id. The page
+//! is *spent* once it is requested or delivered, and is otherwise *refunded*. A `day` is a count of
+//! UTC days since 1970.
 
 use super::{Store, Tx, to_json};
 use crate::error::{Error, Result};
@@ -32,8 +36,10 @@ impl Store {
     }
 
     pub async fn usage(&self, customer: &CustomerId) -> Result<Usage> {
-        let select = "SELECT {now} / $2, daily_pages, (SELECT used FROM usage WHERE customer = $1 AND day = {now} / $2)
-                      FROM customers WHERE id = $1";
+        let select = "
+            SELECT {now} / $2, daily_pages,
+                   (SELECT used FROM usage WHERE customer = $1 AND day = {now} / $2)
+            FROM customers WHERE id = $1";
         let row = self
             .rows(select)
             .bind(&customer.0)
@@ -48,7 +54,8 @@ impl Store {
         })
     }
 
-    /// Reserves one page for a read, unless that read already has one. Gives the cause if none is left.
+    /// Reserves one page for a read, unless that read already has one. Gives the cause if none is
+    /// left.
     pub async fn reserve_page(
         &self,
         customer: &CustomerId,
@@ -64,8 +71,9 @@ impl Store {
         let (day, limit): (i64, Option<i64>) = row.ok_or_else(no_customer)?;
         let limit = limit.unwrap_or(i64::MAX);
 
-        let insert = "INSERT INTO charges (read_id, customer, day, spent, created_at) VALUES ($1, $2, $3, 0, {now})
-                      ON CONFLICT DO NOTHING";
+        let insert = "
+            INSERT INTO charges (read_id, customer, day, spent, created_at)
+            VALUES ($1, $2, $3, 0, {now}) ON CONFLICT DO NOTHING";
         let charged = self
             .sql(insert)
             .bind(read_id)
@@ -74,25 +82,21 @@ impl Store {
             .execute(tx.conn())
             .await?;
         if charged.rows_affected() == 1 {
-            let count = "INSERT INTO usage (customer, day, used) SELECT $1, $2, 1 WHERE $3 > 0
-                         ON CONFLICT (customer, day) DO UPDATE SET used = usage.used + 1 WHERE usage.used < $3";
-            if self
-                .sql(count)
-                .bind(&customer.0)
-                .bind(day)
-                .bind(limit)
-                .execute(tx.conn())
-                .await?
-                .rows_affected()
-                == 0
-            {
+            let count = "
+                INSERT INTO usage (customer, day, used) SELECT $1, $2, 1 WHERE $3 > 0
+                ON CONFLICT (customer, day) DO UPDATE SET used = usage.used + 1
+                WHERE usage.used < $3";
+            let query = self.sql(count).bind(&customer.0).bind(day).bind(limit);
+            if query.execute(tx.conn()).await?.rows_affected() == 0 {
+                // Dropping the transaction takes the charge back.
                 return Ok(Some(Cause::DailyLimit {
                     limit,
                     resets_at: end_of(day),
                 }));
             }
         }
-        tx.commit().await.map(|()| None)
+        tx.commit().await?;
+        Ok(None)
     }
 
     /// Marks a reserved page as delivered.
@@ -100,7 +104,8 @@ impl Store {
         let update = self
             .sql("UPDATE charges SET spent = 1 WHERE read_id = $1 AND spent = 0")
             .bind(read_id);
-        Ok(update.execute(&self.writers).await.map(drop)?)
+        update.execute(&self.writers).await?;
+        Ok(())
     }
 
     /// Marks reserved pages as requested, in the transaction that records their requests.

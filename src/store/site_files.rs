@@ -5,38 +5,52 @@ use std::time::Duration;
 use url::Url;
 
 use super::Store;
+use super::row::row;
 use crate::error::Result;
 use crate::profile::{
     Profile, ROBOTS_LAST_GOOD, ROBOTS_RETRY_WITH_COPY, ROBOTS_RETRY_WITHOUT_COPY,
 };
 use crate::time::{Time, millis, moment};
 
+/// What is known of one robots.txt or tdmrep.json.
 pub struct SiteFile {
     /// The last good copy, while it may still be used. Empty if the site has no such file.
     pub body: Option<Vec<u8>>,
     /// Why the last attempt failed.
     pub problem: Option<String>,
+    /// When the site is to be asked again.
     pub next_at: Time,
     /// Whether `next_at` has come.
     pub is_due: bool,
 }
 
+row! {
+    struct SiteFileColumns {
+        now_ms: i64,
+        next_at: i64,
+        fetched_at: i64,
+        problem: Option<String>,
+        body: Option<Vec<u8>>,
+    }
+}
+
 impl Store {
+    /// `None` if the profile has not asked for the file.
     pub async fn site_file(&self, profile: &Profile, url: &Url) -> Result<Option<SiteFile>> {
-        type Row = (i64, i64, i64, Option<String>, Option<Vec<u8>>);
-        let select = "SELECT {now}, next_at, COALESCE(fetched_at, 0), problem, body FROM site_files
-                      WHERE profile = $1 AND url = $2";
+        let select = "
+            SELECT {now} AS now_ms, next_at, COALESCE(fetched_at, 0) AS fetched_at, problem, body
+            FROM site_files WHERE profile = $1 AND url = $2";
         let query = self.rows(select).bind(profile.name).bind(url.as_str());
-        let row: Option<Row> = query.fetch_optional(&self.readers).await?;
-        Ok(
-            row.map(|(now, next_at, fetched_at, problem, body)| SiteFile {
-                body: (now - fetched_at < millis(ROBOTS_LAST_GOOD))
-                    .then(|| body.unwrap_or_default()),
-                problem,
-                next_at: moment(next_at),
-                is_due: next_at <= now,
-            }),
-        )
+        let Some(row): Option<SiteFileColumns> = query.fetch_optional(&self.readers).await? else {
+            return Ok(None);
+        };
+        let has_good_copy = row.now_ms - row.fetched_at < millis(ROBOTS_LAST_GOOD);
+        Ok(Some(SiteFile {
+            body: has_good_copy.then(|| row.body.unwrap_or_default()),
+            problem: row.problem,
+            next_at: moment(row.next_at),
+            is_due: row.next_at <= row.now_ms,
+        }))
     }
 
     /// Keeps a good copy, and starts the Crawl-delay that it states.
@@ -48,10 +62,12 @@ impl Store {
         fresh_for: Duration,
         delay: Option<Duration>,
     ) -> Result<()> {
-        let upsert = "INSERT INTO site_files (profile, url, fetched_at, next_at, body)
-                      VALUES ($1, $2, {now}, {now} + $3, $4) ON CONFLICT (profile, url) DO UPDATE
-                      SET fetched_at = excluded.fetched_at, next_at = excluded.next_at, body = excluded.body,
-                          problem = NULL";
+        let upsert = "
+            INSERT INTO site_files (profile, url, fetched_at, next_at, body)
+            VALUES ($1, $2, {now}, {now} + $3, $4)
+            ON CONFLICT (profile, url) DO UPDATE
+            SET fetched_at = excluded.fetched_at, next_at = excluded.next_at,
+                body = excluded.body, problem = NULL";
         let mut tx = self.begin().await?;
         let query = self
             .sql(upsert)
@@ -79,14 +95,17 @@ impl Store {
         } else {
             ROBOTS_RETRY_WITHOUT_COPY
         };
-        let upsert = "INSERT INTO site_files (profile, url, next_at, problem) VALUES ($1, $2, {now} + $3, $4)
-                      ON CONFLICT (profile, url) DO UPDATE SET next_at = excluded.next_at, problem = excluded.problem";
+        let upsert = "
+            INSERT INTO site_files (profile, url, next_at, problem) VALUES ($1, $2, {now} + $3, $4)
+            ON CONFLICT (profile, url) DO UPDATE
+            SET next_at = excluded.next_at, problem = excluded.problem";
         let query = self
             .sql(upsert)
             .bind(profile.name)
             .bind(url.as_str())
             .bind(millis(retry))
             .bind(problem);
-        Ok(query.execute(&self.writers).await.map(drop)?)
+        query.execute(&self.writers).await?;
+        Ok(())
     }
 }

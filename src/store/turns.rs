@@ -138,7 +138,8 @@ pub struct Ending {
 }
 
 impl Ending {
-    /// What is left of a wait that counts from the end of the answer, so that a slow write does not lengthen it.
+    /// What is left of a wait that counts from the end of the answer, so that a slow write does not
+    /// lengthen it.
     fn rest_of(&self, wait: Duration) -> Duration {
         (wait + ROUNDING_MARGIN).saturating_sub(self.at.elapsed())
     }
@@ -208,7 +209,8 @@ row! {
 }
 
 impl Store {
-    /// Takes each turn whose site is free, holds nothing and is not blocked, and puts its request on record. No two bids are for one site.
+    /// Takes each turn whose site is free, holds nothing and is not blocked, and puts its request
+    /// on record. No two bids are for one site.
     pub async fn take_turns(&self, bids: &[Bid]) -> Result<Vec<Option<Won>>> {
         let keys: Vec<PaceKeys> = bids.iter().map(Bid::keys).collect();
         let mut tx = self.begin_batch().await?;
@@ -255,7 +257,8 @@ impl Store {
         bids: &'a [Bid],
         keys: &'a [PaceKeys],
     ) -> Result<Vec<Leased<'a>>> {
-        // `ORDER BY` has every process lock rows in the same order. Rows that are not free stay untouched.
+        // `ORDER BY` has every process lock rows in the same order. Rows that are not free stay
+        // untouched.
         let upsert = "
             INSERT INTO leases (key, token, free_at)
             SELECT value->>'turn', value->>'token', {now} + CAST(value->>'lease_ms' AS BIGINT)
@@ -298,7 +301,8 @@ impl Store {
 
     /// Records the requests that may be sent, and names their sites.
     async fn record_requests(&self, tx: &mut Tx, leases: &[Leased<'_>]) -> Result<Vec<String>> {
-        // On PostgreSQL a bid can wait for a release, and win, without seeing the hold that came with that release. So this statement looks at the holds again.
+        // On PostgreSQL a bid can wait for a release, and win, without seeing the hold that came
+        // with that release. So this statement looks at the holds again.
         let insert = "
             INSERT INTO requests (site, host, started_at, pause_ms, url, profile, customer, key_id)
             SELECT value->>'site', value->>'host',

@@ -6,7 +6,9 @@ use url::Url;
 
 use super::{Checked, Verdict, skipped};
 use crate::profile::ANALYSIS;
-use crate::reader::browser::{Browser, Failure, Job, Kind, Loaded, Source, find_chromium};
+use crate::reader::browser::{
+    Browser, FileKind, FileLoader, LoadedFile, RenderError, RenderJob, Unavailable, find_chromium,
+};
 use crate::settings::Settings;
 
 const PAGE: &str = "<body><script>document.body.innerHTML = '<p>' + 'The script has run. \
@@ -14,8 +16,8 @@ const PAGE: &str = "<body><script>document.body.innerHTML = '<p>' + 'The script 
 
 struct NoNetwork;
 
-impl Source for NoNetwork {
-    async fn get(&self, _: &Url, _: Kind, _: Instant) -> Option<Loaded> {
+impl FileLoader for NoNetwork {
+    async fn get(&self, _: &Url, _: FileKind, _: Instant) -> Option<LoadedFile> {
         None
     }
 }
@@ -23,8 +25,8 @@ impl Source for NoNetwork {
 pub async fn check(settings: &Settings) -> Checked {
     let program = match find_chromium(&settings.browser) {
         Ok(program) => program,
-        Err(why) if !settings.browser.enabled => return skipped(&why),
-        Err(why) if settings.browser.path.is_some() => return Ok((Verdict::Problem, why)),
+        Err(why @ Unavailable::TurnedOff) => return skipped(&why.to_string()),
+        Err(why @ Unavailable::NotAtPath { .. }) => return Ok((Verdict::Problem, why.to_string())),
         Err(why) => {
             return Ok((
                 Verdict::Warning,
@@ -33,7 +35,7 @@ pub async fn check(settings: &Settings) -> Checked {
         }
     };
     let url = Url::parse("https://doctor.invalid/").expect("the address is valid");
-    let job = Job {
+    let job = RenderJob {
         url: &url,
         html: PAGE,
         user_agent: &settings.bot(&ANALYSIS).user_agent,
@@ -45,8 +47,10 @@ pub async fn check(settings: &Settings) -> Checked {
         Ok(page) if page.html.contains("run. The script") => {
             (Verdict::Ok, format!("{} runs scripts", program.display()))
         }
-        Err(Failure::Unavailable(why) | Failure::Page(why)) => (Verdict::Problem, why),
-        Ok(_) | Err(Failure::OutOfTime) => (
+        Err(why @ (RenderError::Unavailable(_) | RenderError::Page(_))) => {
+            (Verdict::Problem, why.to_string())
+        }
+        Ok(_) | Err(RenderError::OutOfTime) => (
             Verdict::Problem,
             format!("{} did not run a test script", program.display()),
         ),

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::error::Unavailable;
 use crate::settings::browser::Browser as Settings;
 
 /// Names on PATH, then the places where packages put it.
@@ -21,19 +22,20 @@ const USUAL: [&str; 13] = [
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ];
 
-/// The program that renders pages, or a clause that says why there is none and what to do about it.
-pub fn find_chromium(settings: &Settings) -> Result<PathBuf, String> {
+/// The program that renders pages.
+pub fn find_chromium(settings: &Settings) -> Result<PathBuf, Unavailable> {
     if !settings.enabled {
-        return Err("the browser is turned off (browser.enabled)".into());
+        return Err(Unavailable::TurnedOff);
     }
     let found = match &settings.path {
-        Some(path) => which::which(path).map_err(|_| {
-            format!("there is no program at {}: install Chromium there, or correct browser.path", path.display())
+        Some(path) => which::which(path).map_err(|source| Unavailable::NotAtPath {
+            path: path.clone(),
+            source,
         }),
-        None => USUAL.iter().find_map(|name| which::which(name).ok()).ok_or_else(|| {
-            "no browser was found: install Chromium (`apt install chromium`) or Google Chrome, or set browser.path"
-                .into()
-        }),
+        None => USUAL
+            .iter()
+            .find_map(|name| which::which(name).ok())
+            .ok_or(Unavailable::NotFound),
     };
     // Chromium starts in another folder, where a relative path would mean something else.
     found.map(|path| std::path::absolute(&path).unwrap_or(path))

@@ -10,12 +10,12 @@ const PREFIX: &str = "wellread-browser-";
 const PREFERENCES: &str = r#"{"net":{"network_prediction_options":2}}"#;
 
 /// A fresh profile. Its lock tells [`sweep`], in any process, that it is in use.
-pub struct Folder {
+pub struct ProfileFolder {
     path: PathBuf,
     _lock: File,
 }
 
-impl Folder {
+impl ProfileFolder {
     pub fn create() -> io::Result<Self> {
         loop {
             let made = tempfile::Builder::new()

@@ -1,13 +1,23 @@
-//! The only browser: it runs the scripts of a page that is already downloaded, and has no network of its own.
+//! The only browser: it runs the scripts of a page that is already downloaded, and has no network
+//! of its own.
 //!
-//! Each render has a Chromium process to itself, so nothing passes between pages and one page cannot harm another.
+//! Each render has a Chromium process to itself, so nothing passes between pages and one page
+//! cannot harm another.
+//!
+//! A **render** starts a `process` in a fresh profile `folder`, and drives its one `tab` over a
+//! `pipe`. Chromium **pauses** every request that the page makes. Each gets a **verdict**
+//! (`requests`, `trackers`), and the `responder` fulfils or fails it. Scripts and data come from
+//! the caller's [`FileLoader`], within the render's budget (`traffic`). The page has **settled**
+//! when it has been quiet for a while or has met a [`Limit`], and its HTML is then taken
+//! (`settle`).
 
-mod answers;
+mod error;
 mod find;
 mod folder;
 mod pipe;
 mod process;
 mod requests;
+mod responder;
 mod settle;
 mod tab;
 mod trackers;
@@ -22,10 +32,12 @@ use tokio::sync::{Mutex, Semaphore};
 use tokio::time::{Instant, timeout_at};
 use url::Url;
 
-use self::answers::Answers;
+use self::error::{PageFault, StartFault, TabError};
+pub use self::error::{RenderError, Unavailable};
 pub use self::find::find_chromium;
 use self::pipe::{Pipe, Streams};
 use self::process::Process;
+use self::responder::Responder;
 use self::settle::Bounds;
 pub use self::settle::has_real_text;
 use self::tab::Tab;
@@ -33,13 +45,14 @@ use self::traffic::Traffic;
 use crate::extract::Extraction;
 use crate::settings::browser::Browser as Settings;
 
+/// How long Chromium may take to open an empty tab.
 const LAUNCH_TIME: Duration = Duration::from_secs(30);
 /// The part of a caller's time that is set aside for taking the text and closing the browser.
 const CLOSING_TIME: Duration = Duration::from_millis(1500);
 
 /// A downloaded page to open.
 #[derive(Clone, Copy)]
-pub struct Job<'a> {
+pub struct RenderJob<'a> {
     /// The address that the page believes it has.
     pub url: &'a Url,
     /// The document as it was downloaded.
@@ -50,20 +63,21 @@ pub struct Job<'a> {
     pub deadline: Option<Instant>,
 }
 
-/// Where a page's scripts and data come from. It is asked once for each address, and sees nothing else of a request.
-pub trait Source: Sync {
+/// Where a page's scripts and data come from. It is asked once for each address, and sees nothing
+/// else of a request.
+pub trait FileLoader: Sync {
     /// `None` fails the request. An answer after `by` is of no use.
     fn get(
         &self,
         url: &Url,
-        kind: Kind,
+        kind: FileKind,
         by: Instant,
-    ) -> impl Future<Output = Option<Loaded>> + Send;
+    ) -> impl Future<Output = Option<LoadedFile>> + Send;
 }
 
 /// The two things that a page may download.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     /// A classic script or a module.
     Script,
     /// What a script asks for with `fetch`, `XMLHttpRequest` or a JSON import.
@@ -71,7 +85,7 @@ pub enum Kind {
 }
 
 /// A site's answer to a page's request.
-pub struct Loaded {
+pub struct LoadedFile {
     /// After redirects.
     pub url: Url,
     /// The HTTP status.
@@ -94,7 +108,7 @@ pub struct Rendered {
     pub tried_to_leave: bool,
 }
 
-/// `Display` is a clause that can stand in a reason.
+/// What can cut a render short. `Display` is a clause that can stand in a reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
     Requests(u16),
@@ -129,22 +143,12 @@ impl fmt::Display for Limit {
     }
 }
 
-/// Why there is no page. The texts are clauses that can stand in a reason.
-#[derive(Debug)]
-pub enum Failure {
-    /// The browser is turned off, missing or does not start: no fault of the page.
-    Unavailable(String),
-    /// The caller's time ran out.
-    OutOfTime,
-    /// The page crashed or hung the browser.
-    Page(String),
-}
-
 /// Opens pages, a limited number at once.
 pub struct Browser {
     settings: Settings,
     slots: Semaphore,
-    /// Lets one page of a batch at a time queue for a slot, so that a waiting caller is never behind a whole batch.
+    /// Lets one page of a batch at a time queue for a slot, so that a waiting caller is never
+    /// behind a whole batch.
     batch: Mutex<()>,
 }
 
@@ -160,8 +164,12 @@ impl Browser {
     }
 
     /// Runs the page's scripts. Dropping the future ends the browser too.
-    pub async fn render(&self, job: Job<'_>, source: &impl Source) -> Result<Rendered, Failure> {
-        let chromium = find_chromium(&self.settings).map_err(Failure::Unavailable)?;
+    pub async fn render(
+        &self,
+        job: RenderJob<'_>,
+        loader: &impl FileLoader,
+    ) -> Result<Rendered, RenderError> {
+        let chromium = find_chromium(&self.settings)?;
         let render = async {
             let place = if job.deadline.is_none() {
                 Some(self.batch.lock().await)
@@ -170,66 +178,71 @@ impl Browser {
             };
             let _slot = self.slots.acquire().await;
             drop(place);
-            self.launch(&chromium, job, source).await
+            self.launch(&chromium, job, loader).await
         };
         match job.deadline {
-            Some(deadline) if deadline <= Instant::now() + CLOSING_TIME => Err(Failure::OutOfTime),
+            Some(deadline) if deadline <= Instant::now() + CLOSING_TIME => {
+                Err(RenderError::OutOfTime)
+            }
             Some(deadline) => timeout_at(deadline, render)
                 .await
-                .unwrap_or(Err(Failure::OutOfTime)),
+                .unwrap_or(Err(RenderError::OutOfTime)),
             None => render.await,
         }
     }
 
+    /// Starts a Chromium for this one page, and ends it afterwards.
     async fn launch(
         &self,
         chromium: &Path,
-        job: Job<'_>,
-        source: &impl Source,
-    ) -> Result<Rendered, Failure> {
-        let no_start = |problem: String| {
-            Failure::Unavailable(format!("{} did not start ({problem})", chromium.display()))
+        job: RenderJob<'_>,
+        loader: &impl FileLoader,
+    ) -> Result<Rendered, RenderError> {
+        let did_not_start = |source, complaint| Unavailable::DidNotStart {
+            program: chromium.into(),
+            complaint,
+            source,
         };
         let (process, streams) = Process::start(chromium, job.user_agent, &self.settings)
             .await
-            .map_err(|e| no_start(e.to_string()))?;
-        let result = match self.drive(streams, job, source).await {
-            Err(Failure::Unavailable(problem)) => {
-                Err(no_start(process.complaint().unwrap_or(problem)))
-            }
-            other => other,
-        };
+            .map_err(|error| did_not_start(StartFault::Spawn(error), None))?;
+        let result = self
+            .drive(streams, job, loader)
+            .await
+            .map_err(|error| match error {
+                TabError::Start(fault) => did_not_start(fault, process.complaint()).into(),
+                TabError::OutOfTime => RenderError::OutOfTime,
+                TabError::Page(fault) => RenderError::Page(fault),
+            });
         process.end().await;
         result
     }
 
+    /// Opens the page in a tab, and answers its requests until it has settled.
     async fn drive(
         &self,
         streams: Streams,
-        job: Job<'_>,
-        source: &impl Source,
-    ) -> Result<Rendered, Failure> {
+        job: RenderJob<'_>,
+        loader: &impl FileLoader,
+    ) -> Result<Rendered, TabError> {
         let (pipe, events, pump) = Pipe::new(streams);
         let mut pump = std::pin::pin!(pump);
         let tab = tokio::select! {
-            tab = Tab::open(&pipe, job.user_agent) => tab.map_err(|fault| fault.to_string()),
-            _ = &mut pump => Err("it ended at once".into()),
-            () = tokio::time::sleep(LAUNCH_TIME) => Err(format!("no answer in {} s", LAUNCH_TIME.as_secs())),
+            tab = Tab::open(&pipe, job.user_agent) => tab.map_err(StartFault::Pipe),
+            error = &mut pump => Err(StartFault::Ended(error)),
+            () = tokio::time::sleep(LAUNCH_TIME) => Err(StartFault::Silent(LAUNCH_TIME)),
         };
-        let tab = tab.map_err(Failure::Unavailable)?;
+        let tab = tab.map_err(TabError::Start)?;
 
-        let bounds = Bounds::starting_now(
-            &self.settings,
-            job.deadline.map(|deadline| deadline - CLOSING_TIME),
-        );
+        let deadline = job.deadline.map(|deadline| deadline - CLOSING_TIME);
+        let bounds = Bounds::starting_now(&self.settings, deadline);
         let traffic = Traffic::new(self.settings.max_requests.get());
+        let crash = Responder::new(&pipe, job, &traffic).serve(events, loader, bounds.end);
+        let memory_mb = self.settings.memory_mb.get();
         tokio::select! {
             page = settle::run(&tab, job.url, &traffic, bounds) => page,
-            () = Answers::new(&pipe, job, &traffic).serve(events, source, bounds.end) => {
-                let memory = self.settings.memory_mb;
-                Err(Failure::Page(format!("it crashed, or needs more than {memory} MB (browser.memory_mb)")))
-            }
-            fault = pump => Err(Failure::Page(fault.to_string())),
+            () = crash => Err(PageFault::Crashed { memory_mb }.into()),
+            error = pump => Err(PageFault::Pipe(error).into()),
         }
     }
 }

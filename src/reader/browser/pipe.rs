@@ -1,7 +1,8 @@
 //! The Chrome DevTools Protocol, carried over a pipe.
 //!
-//! The crates that speak it need a debugging port, which has no password: any local program could drive the browser
-//! through it and read the signing keys as a `file:` address. A dozen commands are used, so they are written as JSON.
+//! The crates that speak it need a debugging port, which has no password: any local program could
+//! drive the browser through it and read the signing keys as a `file:` address. A dozen commands
+//! are used, so they are written as JSON.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,9 +16,12 @@ use tokio::sync::{mpsc, oneshot};
 
 /// Above the largest page that is taken from the browser, however it is escaped.
 const MAX_MESSAGE: u64 = 64 << 20;
-/// Messages that may wait in each direction. A page that floods us is held up, and our memory stays flat.
+/// Messages that may wait in each direction. A page that floods us is held up, and our memory stays
+/// flat.
 const BACKLOG: usize = 4;
+const READ_BUFFER: usize = 64 << 10;
 
+/// Our ends of Chromium's two pipes.
 pub struct Streams {
     pub input: ChildStdin,
     pub output: ChildStdout,
@@ -52,6 +56,7 @@ struct Refusal {
     message: String,
 }
 
+/// A message that is no reply.
 pub struct Event {
     pub method: String,
     pub params: Value,
@@ -60,7 +65,7 @@ pub struct Event {
 pub type Events = mpsc::Receiver<Event>;
 
 #[derive(Debug, thiserror::Error)]
-pub enum Fault {
+pub enum PipeError {
     #[error("the browser ended")]
     Closed,
     #[error("it made a message of more than {} MB", MAX_MESSAGE >> 20)]
@@ -77,6 +82,7 @@ struct Calls {
     waiting: HashMap<u64, oneshot::Sender<Message>>,
 }
 
+/// Sends commands, and matches replies to them.
 pub struct Pipe {
     outgoing: mpsc::Sender<Vec<u8>>,
     calls: Arc<Mutex<Calls>>,
@@ -84,7 +90,7 @@ pub struct Pipe {
 
 impl Pipe {
     /// Messages move while the returned future is polled. It ends when the pipe does.
-    pub fn new(streams: Streams) -> (Self, Events, impl Future<Output = Fault>) {
+    pub fn new(streams: Streams) -> (Self, Events, impl Future<Output = PipeError>) {
         let (outgoing, to_write) = mpsc::channel(BACKLOG);
         let (heard, events) = mpsc::channel(BACKLOG);
         let calls = Arc::<Mutex<Calls>>::default();
@@ -94,7 +100,7 @@ impl Pipe {
         };
         let pump = async move {
             tokio::select! {
-                () = write(streams.input, to_write) => Fault::Closed,
+                () = write(streams.input, to_write) => PipeError::Closed,
                 fault = read(streams.output, &calls, heard) => fault,
             }
         };
@@ -107,12 +113,12 @@ impl Pipe {
         session: Option<&str>,
         method: &str,
         params: Value,
-    ) -> Result<T, Fault> {
+    ) -> Result<T, PipeError> {
         let (reply, replied) = oneshot::channel();
         self.submit(session, method, params, Some(reply)).await?;
-        let message = replied.await.map_err(|_| Fault::Closed)?;
+        let message = replied.await.map_err(|_| PipeError::Closed)?;
         match message.error {
-            Some(refusal) => Err(Fault::Refused(refusal.message)),
+            Some(refusal) => Err(PipeError::Refused(refusal.message)),
             None => Ok(serde_json::from_value(message.result)?),
         }
     }
@@ -128,7 +134,7 @@ impl Pipe {
         method: &str,
         params: Value,
         reply: Option<oneshot::Sender<Message>>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), PipeError> {
         let id = {
             let mut calls = lock(&self.calls);
             calls.made += 1;
@@ -143,7 +149,10 @@ impl Pipe {
             params,
         })?;
         message.push(0);
-        self.outgoing.send(message).await.map_err(|_| Fault::Closed)
+        self.outgoing
+            .send(message)
+            .await
+            .map_err(|_| PipeError::Closed)
     }
 }
 
@@ -157,8 +166,9 @@ async fn write(mut input: ChildStdin, mut messages: mpsc::Receiver<Vec<u8>>) {
     {}
 }
 
-async fn read(output: ChildStdout, calls: &Mutex<Calls>, events: mpsc::Sender<Event>) -> Fault {
-    let mut output = BufReader::with_capacity(64 << 10, output);
+/// Hands each message, which ends with a zero byte, to its caller or to `events`.
+async fn read(output: ChildStdout, calls: &Mutex<Calls>, events: mpsc::Sender<Event>) -> PipeError {
+    let mut output = BufReader::with_capacity(READ_BUFFER, output);
     loop {
         let mut message = Vec::new();
         let size = (&mut output)
@@ -168,9 +178,9 @@ async fn read(output: ChildStdout, calls: &Mutex<Calls>, events: mpsc::Sender<Ev
             .unwrap_or(0);
         if message.pop() != Some(0) {
             return if size as u64 == MAX_MESSAGE {
-                Fault::TooLarge
+                PipeError::TooLarge
             } else {
-                Fault::Closed
+                PipeError::Closed
             };
         }
         match serde_json::from_slice(&message) {

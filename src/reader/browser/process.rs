@@ -7,15 +7,17 @@ use std::process::Stdio;
 use tokio::io::AsyncWriteExt;
 use tokio::process::{Child, Command};
 
-use super::folder::Folder;
+use super::folder::ProfileFolder;
 use super::pipe::Streams;
 use crate::settings::browser::Browser as Settings;
 use crate::text::{one_line, shorten};
 
-/// Interception does not see sockets, preconnects or Chromium's own calls home. These flags stop them.
+/// Interception does not see sockets, preconnects or Chromium's own calls home. These flags stop
+/// them.
 const NO_NETWORK: [&str; 5] = [
     "--host-resolver-rules=MAP * ~NOTFOUND",
-    // A second wall behind the first. Nothing can listen on port 0, and without the next flag loopback is exempt.
+    // A second wall behind the first. Nothing can listen on port 0, and without the next flag
+    // loopback is exempt.
     "--proxy-server=http://127.0.0.1:0",
     "--proxy-bypass-list=<-loopback>",
     // WebRTC's UDP asks neither the resolver nor the proxy.
@@ -38,8 +40,10 @@ const FLAGS: [&str; 15] = [
     "--mute-audio",
     "--password-store=basic",
     "--use-mock-keychain",
-    // The first three start renderers that no page uses; the last two look for devices on the local network.
-    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,MediaRouter,DialMediaRouteProvider",
+    // The first three start renderers that no page uses; the last two look for devices on the local
+    // network.
+    "--disable-features=SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup,\
+     MediaRouter,DialMediaRouteProvider",
 ];
 
 /// With PATH, all that Chromium learns of our environment, which may hold keys.
@@ -54,18 +58,22 @@ const INHERITED: [&str; 4] = [
 const LAUNCHER: &str =
     r#"ulimit -c 0; ulimit -d "$1" 2>&-; shift; exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
 
-/// Reads Chromium's process group, then waits for the end of its input, which comes however its owner ends. A render
-/// that finishes, one that is dropped and `kill -9` are therefore all cleaned up by this same code.
+/// Reads Chromium's process group, then waits for the end of its input, which comes however its
+/// owner ends. A render that finishes, one that is dropped and `kill -9` are therefore all cleaned
+/// up by this same code.
 const WATCHER: &str = r#"trap '' HUP INT TERM
 read -r group && { read -r _; kill -s KILL -- "-$group"; }
 rm -rf -- "$1" || { sleep 1; rm -rf -- "$1"; }"#;
 
 const LOG: &str = "stderr.log";
+/// The most of Chromium's log that a reason quotes, in characters.
+const COMPLAINT_LENGTH: usize = 200;
 
+/// A running Chromium, with the shell that cleans up after it.
 pub struct Process {
     chromium: Child,
     watcher: Child,
-    folder: Folder,
+    folder: ProfileFolder,
 }
 
 impl Process {
@@ -74,7 +82,7 @@ impl Process {
         user_agent: &str,
         settings: &Settings,
     ) -> io::Result<(Self, Streams)> {
-        let folder = Folder::create()?;
+        let folder = ProfileFolder::create()?;
         let mut watcher = shell(WATCHER)
             .arg(folder.path())
             .stdout(Stdio::null())
@@ -98,7 +106,8 @@ impl Process {
             .arg(format!("--js-flags=--max-old-space-size={}", memory_mb / 2))
             .current_dir(folder.path())
             .env("HOME", folder.path())
-            // Relative, because Chromium puts a socket there, and a socket's path may have only about 100 bytes.
+            // Relative, because Chromium puts a socket there, and a socket's path may have only
+            // about 100 bytes.
             .env("TMPDIR", ".")
             .stdout(Stdio::piped())
             .stderr(std::fs::File::create(folder.path().join(LOG))?)
@@ -136,12 +145,13 @@ impl Process {
             );
         }
         let message = line.split_once("] ").map_or(line, |(_, message)| message);
-        Some(shorten(&one_line(message), 200).into_owned())
+        Some(shorten(&one_line(message), COMPLAINT_LENGTH).into_owned())
     }
 
     /// Returns when the processes and the folder are gone. Dropping does the same without waiting.
     pub async fn end(mut self) {
-        // Waiting closes the watcher's input. Chromium is reaped second, so its group's id cannot be reused before.
+        // Waiting closes the watcher's input. Chromium is reaped second, so its group's id cannot
+        // be reused before.
         let watched = self.watcher.wait().await;
         if !watched.as_ref().is_ok_and(|status| status.success()) {
             tracing::warn!(
@@ -166,7 +176,8 @@ fn shell(script: &str) -> Command {
             .iter()
             .filter_map(|name| Some((name, std::env::var_os(name)?))),
     );
-    // The watcher needs `rm`, and a distribution's launcher its tools, whatever PATH the operator has.
+    // The watcher needs `rm`, and a distribution's launcher its tools, whatever PATH the operator
+    // has.
     let mut path = std::env::var_os("PATH")
         .filter(|path| !path.is_empty())
         .unwrap_or("/bin".into());

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::Kind;
+use super::FileKind;
 use super::trackers::is_tracker;
 use crate::site::MAX_ADDRESS;
 
@@ -15,10 +15,21 @@ const OTHER_FILES: [&str; 30] = [
     "webp", "woff", "woff2", "zip",
 ];
 
-/// The part of `Fetch.requestPaused` that is used. Reading no more keeps it readable as Chromium's protocol moves on.
+/// How the Accept header of a request for such a file begins.
+const OTHER_TYPES: [&str; 6] = [
+    "image/",
+    "audio/",
+    "video/",
+    "font/",
+    "text/css",
+    "text/event-stream",
+];
+
+/// The part of `Fetch.requestPaused` that is used. Reading no more keeps it readable as Chromium's
+/// protocol moves on.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Paused {
+pub struct PausedRequest {
     pub request_id: String,
     resource_type: String,
     request: Request,
@@ -31,24 +42,24 @@ struct Request {
     headers: Map<String, Value>,
 }
 
+/// What is done with a paused request.
 pub enum Verdict {
     Navigation,
-    /// Answered as empty, with no request: bundlers give up on a route whose style sheet fails to load.
+    /// Answered as empty, with no request: bundlers give up on a route whose style sheet fails to
+    /// load.
     StyleSheet,
-    /// Granted, with no request: the GET that follows goes out without the page's headers, and so needs no leave.
+    /// Granted, with no request: the GET that follows goes out without the page's headers, and so
+    /// needs no leave.
     Preflight,
-    Download(Url, Kind),
+    Download(Url, FileKind),
     Refuse,
 }
 
-impl Paused {
+impl PausedRequest {
     pub fn header(&self, name: &str) -> Option<&str> {
-        self.request
-            .headers
-            .iter()
-            .find(|(key, _)| key.eq_ignore_ascii_case(name))?
-            .1
-            .as_str()
+        let mut headers = self.request.headers.iter();
+        let (_, value) = headers.find(|(key, _)| key.eq_ignore_ascii_case(name))?;
+        value.as_str()
     }
 
     pub fn verdict(&self, page: &Url) -> Verdict {
@@ -58,10 +69,10 @@ impl Paused {
                 Verdict::Preflight
             }
             ("GET", "Stylesheet") => Verdict::StyleSheet,
-            ("GET", "Script") => self.download(page, Kind::Script),
+            ("GET", "Script") => self.download(page, FileKind::Script),
             // `Other` is a JSON module or a preload of data, but also the page's icon.
             ("GET", "XHR" | "Fetch" | "Other") if self.accepts_data() => {
-                self.download(page, Kind::Data)
+                self.download(page, FileKind::Data)
             }
             _ => Verdict::Refuse,
         }
@@ -69,19 +80,11 @@ impl Paused {
 
     fn accepts_data(&self) -> bool {
         let accept = self.header("accept").unwrap_or_default();
-        ![
-            "image/",
-            "audio/",
-            "video/",
-            "font/",
-            "text/css",
-            "text/event-stream",
-        ]
-        .iter()
-        .any(|t| accept.starts_with(t))
+        !OTHER_TYPES.iter().any(|other| accept.starts_with(other))
     }
 
-    fn download(&self, page: &Url, kind: Kind) -> Verdict {
+    /// A download, unless the address is a tracker's, a prefetch or plainly no script or data.
+    fn download(&self, page: &Url, kind: FileKind) -> Verdict {
         let is_for_later = self.header("sec-purpose").is_some();
         let is_wanted = |url: &Url| {
             let extension = url
@@ -91,7 +94,7 @@ impl Paused {
                 .unwrap_or_default();
             matches!(url.scheme(), "http" | "https")
                 && url.as_str().len() <= MAX_ADDRESS
-                && (kind == Kind::Script || !OTHER_FILES.contains(&extension.as_str()))
+                && (kind == FileKind::Script || !OTHER_FILES.contains(&extension.as_str()))
                 && !is_tracker(url, page)
         };
         match Url::parse(&self.request.url) {

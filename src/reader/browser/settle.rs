@@ -6,27 +6,30 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 use url::Url;
 
+use super::error::{PageFault, StartFault, TabError};
 use super::tab::{MAX_HTML, Tab};
 use super::traffic::Traffic;
-use super::{Failure, Limit, Rendered};
+use super::{Limit, Rendered};
 use crate::extract::{Extraction, extract};
 use crate::settings::browser::Browser as Settings;
 
 const POLL: Duration = Duration::from_millis(100);
-/// A page with text has finished after this many looks without news. Looks, not time: a tab that is starved of
-/// processor time answers slowly, and so gets longer.
+/// A page with text has finished after this many looks without news. Looks, not time: a tab that is
+/// starved of processor time answers slowly, and so gets longer.
 const QUIET_LOOKS: u32 = 9;
 /// Less text than this, in bytes, may be a greeting that stands in for the content.
 const AMPLE_TEXT: usize = 200;
 /// A page without ample text may be waiting for a timer.
 const QUIET_WITHOUT_TEXT: Duration = Duration::from_secs(5);
-/// A tab that does not hand over its page in this time has its scripts broken off, and is asked again.
+/// A tab that does not hand over its page in this time has its scripts broken off, and is asked
+/// again.
 const TAKING_TIMES: [Duration; 3] = [
     Duration::from_millis(500),
     Duration::from_secs(2),
     Duration::from_secs(8),
 ];
 
+/// How long a render and its scripts may take.
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub end: Instant,
@@ -50,6 +53,7 @@ impl Bounds {
         }
     }
 
+    /// Waits until a limit is reached, and names it.
     async fn reached(self, traffic: &Traffic) -> Limit {
         loop {
             let overrun = traffic.idle_since().unwrap_or_else(Instant::now) + self.script_time;
@@ -72,15 +76,11 @@ pub async fn run(
     url: &Url,
     traffic: &Traffic,
     bounds: Bounds,
-) -> Result<Rendered, Failure> {
+) -> Result<Rendered, TabError> {
     match timeout_at(bounds.end, tab.go_to(url)).await {
-        Ok(opened) => opened.map_err(|fault| Failure::Page(fault.to_string()))?,
-        Err(_) if bounds.at_end == Limit::Deadline => return Err(Failure::OutOfTime),
-        Err(_) => {
-            return Err(Failure::Unavailable(
-                "it opened no page within browser.max_seconds".into(),
-            ));
-        }
+        Ok(opened) => opened.map_err(PageFault::Pipe)?,
+        Err(_) if bounds.at_end == Limit::Deadline => return Err(TabError::OutOfTime),
+        Err(_) => return Err(TabError::Start(StartFault::NoPage)),
     }
     // The time that a busy machine took to get this far is not held against the page's scripts.
     traffic.note_opened();
@@ -96,26 +96,30 @@ pub async fn run(
     })
 }
 
+/// Looks at the page until it is quiet. News is a text that was not seen before, or a download.
 async fn finished(
     tab: &Tab<'_>,
     url: &Url,
     traffic: &Traffic,
-) -> Result<(String, Extraction), Failure> {
+) -> Result<(String, Extraction), TabError> {
     let mut seen = HashSet::new();
-    let (mut news_at, mut quiet_looks) = (Instant::now(), 0);
+    let mut news_at = Instant::now();
+    let mut quiet_looks = 0;
     loop {
         let changed = tab
             .measure()
             .await
             .is_none_or(|measure| seen.insert(measure));
-        if changed || traffic.idle_since().is_none_or(|since| since > news_at) {
-            (news_at, quiet_looks) = (Instant::now(), 0);
+        let has_downloaded = traffic.idle_since().is_none_or(|since| since > news_at);
+        if changed || has_downloaded {
+            news_at = Instant::now();
+            quiet_looks = 0;
         }
         let is_last_look = quiet_looks >= QUIET_LOOKS && news_at.elapsed() >= QUIET_WITHOUT_TEXT;
         if (quiet_looks == QUIET_LOOKS || is_last_look)
             && let Some(html) = tab.html().await
         {
-            let (html, extraction) = read(html, url).await?;
+            let (html, extraction) = extract_rendered(html, url).await?;
             if is_last_look
                 || (has_real_text(&extraction) && extraction.document.text().len() >= AMPLE_TEXT)
             {
@@ -127,45 +131,43 @@ async fn finished(
     }
 }
 
+/// Takes the page as it stands at a limit.
 async fn interrupted(
     tab: &Tab<'_>,
     url: &Url,
     limit: Limit,
-) -> Result<(String, Extraction), Failure> {
+) -> Result<(String, Extraction), TabError> {
     for time in TAKING_TIMES {
         match timeout(time, tab.html()).await {
-            Ok(Some(html)) => return read(html, url).await,
+            Ok(Some(html)) => return extract_rendered(html, url).await,
             // Breaking off a script can hit our own question instead.
             Ok(None) => {}
             Err(_) => tab.stop_scripts().await,
         }
     }
     Err(if limit == Limit::Deadline {
-        Failure::OutOfTime
+        TabError::OutOfTime
     } else {
-        Failure::Page(limit.to_string())
+        PageFault::Hung(limit).into()
     })
 }
 
-async fn read(html: String, url: &Url) -> Result<(String, Extraction), Failure> {
+async fn extract_rendered(html: String, url: &Url) -> Result<(String, Extraction), TabError> {
     let url = url.clone();
     let parse = move || {
         if html.encode_utf16().count() > MAX_HTML {
-            return Err(format!(
-                "its scripts made more than {} MB of HTML",
-                MAX_HTML >> 20
-            ));
+            return Err(PageFault::TooLarge);
         }
-        let extraction =
-            extract(&html, Some(&url), false).map_err(|problem| problem.to_string())?;
+        let extraction = extract(&html, Some(&url), false).map_err(PageFault::Unreadable)?;
         Ok((html, extraction))
     };
-    let parsed = tokio::task::spawn_blocking(parse).await;
-    parsed
-        .unwrap_or_else(|_| Err("what its scripts made cannot be parsed".into()))
-        .map_err(Failure::Page)
+    let parsed = tokio::task::spawn_blocking(parse)
+        .await
+        .map_err(PageFault::ParserFailed)?;
+    Ok(parsed?)
 }
 
+/// Whether a page has more than a menu or a notice that asks for scripts.
 pub fn has_real_text(extraction: &Extraction) -> bool {
     !extraction.needs_scripts && !extraction.document.is_empty()
 }

@@ -3,12 +3,16 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use super::pipe::{Fault, Pipe};
+use super::pipe::{Pipe, PipeError};
 
 /// A desktop's width, and tall, because some pages build only what is in view and nothing scrolls.
-const WINDOW: (i64, i64) = (1280, 2400);
+const WINDOW_WIDTH: u32 = 1280;
+const WINDOW_HEIGHT: u32 = 2400;
 /// The largest page that is taken from the browser, in characters: twice what may be downloaded.
 pub const MAX_HTML: usize = 10 << 20;
+
+/// The functions that measure and take the page.
+const PAGE_JS: &str = include_str!("page.js");
 
 pub struct Tab<'a> {
     pipe: &'a Pipe,
@@ -18,7 +22,7 @@ pub struct Tab<'a> {
 
 impl<'a> Tab<'a> {
     /// An empty, off-the-record tab, all of whose requests wait for our answer.
-    pub async fn open(pipe: &'a Pipe, user_agent: &str) -> Result<Self, Fault> {
+    pub async fn open(pipe: &'a Pipe, user_agent: &str) -> Result<Self, PipeError> {
         // On the browser, because a tab's own interception misses its workers and pop-ups.
         let browser = |method, params| pipe.call::<Value>(None, method, params);
         browser("Fetch.enable", json!({})).await?;
@@ -30,7 +34,12 @@ impl<'a> Tab<'a> {
         )
         .await?;
 
-        let blank = json!({"url": "about:blank", "browserContextId": context, "width": WINDOW.0, "height": WINDOW.1});
+        let blank = json!({
+            "url": "about:blank",
+            "browserContextId": context,
+            "width": WINDOW_WIDTH,
+            "height": WINDOW_HEIGHT,
+        });
         let target = browser("Target.createTarget", blank).await?["targetId"].take();
         let mut attached = browser(
             "Target.attachToTarget",
@@ -53,28 +62,23 @@ impl<'a> Tab<'a> {
     }
 
     /// Returns when the page has replaced the empty one, long before it has loaded.
-    pub async fn go_to(&self, url: &Url) -> Result<(), Fault> {
+    pub async fn go_to(&self, url: &Url) -> Result<(), PipeError> {
         let reply = self.call("Page.navigate", json!({"url": url})).await?;
         match reply["errorText"].as_str() {
-            Some(error) => Err(Fault::Refused(error.into())),
+            Some(error) => Err(PipeError::Refused(error.into())),
             None => Ok(()),
         }
     }
 
     /// A cheap value that changes with the page's text. `None` while the tab is between documents.
     pub async fn measure(&self) -> Option<String> {
-        self.evaluate(format!("({}).measure()", include_str!("page.js")))
-            .await
+        self.evaluate(format!("({PAGE_JS}).measure()")).await
     }
 
     /// The page as it stands, cut just past [`MAX_HTML`].
     pub async fn html(&self) -> Option<String> {
-        self.evaluate(format!(
-            "({}).html({})",
-            include_str!("page.js"),
-            MAX_HTML + 1
-        ))
-        .await
+        self.evaluate(format!("({PAGE_JS}).html({})", MAX_HTML + 1))
+            .await
     }
 
     /// Breaks off the script that is running, and lets no other start.
@@ -103,7 +107,7 @@ impl<'a> Tab<'a> {
         }
     }
 
-    async fn call(&self, method: &str, params: Value) -> Result<Value, Fault> {
+    async fn call(&self, method: &str, params: Value) -> Result<Value, PipeError> {
         self.pipe.call(Some(&self.session), method, params).await
     }
 }

@@ -6,16 +6,17 @@ use tokio::sync::Semaphore;
 use tokio::time::Instant;
 
 use super::pipe::lock;
-use super::{Limit, Loaded};
+use super::{Limit, LoadedFile};
 
 pub struct Traffic {
     most: u16,
-    /// A permit for each download that may still reach a site. One that the cache answers gives its permit back.
+    /// A permit for each download that may still reach a site. One that the cache answers gives its
+    /// permit back.
     budget: Semaphore,
-    state: Mutex<State>,
+    counts: Mutex<Counts>,
 }
 
-struct State {
+struct Counts {
     under_way: usize,
     last_ended: Instant,
     spent: u16,
@@ -25,7 +26,7 @@ struct State {
 
 impl Traffic {
     pub fn new(most: u16) -> Self {
-        let state = State {
+        let counts = Counts {
             under_way: 0,
             last_ended: Instant::now(),
             spent: 0,
@@ -35,26 +36,29 @@ impl Traffic {
         Self {
             most,
             budget: Semaphore::new(most.into()),
-            state: Mutex::new(state),
+            counts: Mutex::new(counts),
         }
     }
 
     /// Runs a download, if the budget allows another.
-    pub async fn download(&self, download: impl Future<Output = Option<Loaded>>) -> Option<Loaded> {
+    pub async fn download(
+        &self,
+        download: impl Future<Output = Option<LoadedFile>>,
+    ) -> Option<LoadedFile> {
         let Ok(permit) = self.budget.acquire().await else {
             self.note_too_many();
             return None;
         };
-        lock(&self.state).under_way += 1;
+        lock(&self.counts).under_way += 1;
         let file = download.await;
-        let mut state = lock(&self.state);
-        state.under_way -= 1;
-        state.last_ended = Instant::now();
+        let mut counts = lock(&self.counts);
+        counts.under_way -= 1;
+        counts.last_ended = Instant::now();
         if !file.as_ref().is_some_and(|file| file.cached) {
             permit.forget();
-            state.spent += 1;
+            counts.spent += 1;
         }
-        if state.spent == self.most {
+        if counts.spent == self.most {
             self.budget.close();
         }
         file
@@ -62,31 +66,31 @@ impl Traffic {
 
     /// When the last download ended, unless one is under way.
     pub fn idle_since(&self) -> Option<Instant> {
-        let state = lock(&self.state);
-        (state.under_way == 0).then_some(state.last_ended)
+        let counts = lock(&self.counts);
+        (counts.under_way == 0).then_some(counts.last_ended)
     }
 
     /// The page itself counts as the first download.
     pub fn note_opened(&self) {
-        lock(&self.state).last_ended = Instant::now();
+        lock(&self.counts).last_ended = Instant::now();
     }
 
     pub fn note_too_many(&self) {
-        lock(&self.state).too_many = true;
+        lock(&self.counts).too_many = true;
     }
 
     /// The limit on requests, if one was failed because of it.
     pub fn limit(&self) -> Option<Limit> {
-        lock(&self.state)
+        lock(&self.counts)
             .too_many
             .then_some(Limit::Requests(self.most))
     }
 
     pub fn note_leaving(&self) {
-        lock(&self.state).tried_to_leave = true;
+        lock(&self.counts).tried_to_leave = true;
     }
 
     pub fn tried_to_leave(&self) -> bool {
-        lock(&self.state).tried_to_leave
+        lock(&self.counts).tried_to_leave
     }
 }

@@ -1,27 +1,39 @@
-//! The files of a key set. Each is written whole or not at all, and a key before the history that names it.
+//! The files of a key set. Each is written whole or not at all, and a key before the history that
+//! names it.
 
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::PathBuf;
 
+use super::error::{FileFault, KeyError};
 use super::history::History;
 use crate::error::{Error, Result};
 use crate::protocols::signing::Key;
 
 const HISTORY: &str = "keyring.json";
+const OWNER_ONLY: u32 = 0o700;
+
+/// Tells one version of the history file from the next, without reading it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    inode: u64,
+    changed_seconds: i64,
+    changed_nanos: i64,
+}
 
 #[derive(Clone)]
-pub struct Folder(pub PathBuf);
+pub struct KeyFolder(pub PathBuf);
 
-impl Folder {
-    /// Keeps other processes from changing the folder until the handle is dropped. Makes the folder if need be.
+impl KeyFolder {
+    /// Keeps other processes from changing the folder until the handle is dropped. Makes the folder
+    /// if need be.
     pub async fn lock(&self) -> Result<File> {
         let path = self.0.clone();
         let locking = tokio::task::spawn_blocking(move || {
             DirBuilder::new()
                 .recursive(true)
-                .mode(0o700)
+                .mode(OWNER_ONLY)
                 .create(&path)?;
             let handle = File::open(&path)?;
             handle.lock().map(|()| handle)
@@ -34,17 +46,20 @@ impl Folder {
     }
 
     /// Changes whenever the history is replaced.
-    pub fn stamp(&self) -> Option<(u64, i64, i64)> {
-        fs::metadata(self.0.join(HISTORY))
-            .ok()
-            .map(|file| (file.ino(), file.ctime(), file.ctime_nsec()))
+    pub fn stamp(&self) -> Option<Stamp> {
+        let file = fs::metadata(self.0.join(HISTORY)).ok()?;
+        Some(Stamp {
+            inode: file.ino(),
+            changed_seconds: file.ctime(),
+            changed_nanos: file.ctime_nsec(),
+        })
     }
 
     pub fn history(&self) -> Result<Option<History>> {
         match fs::read(self.0.join(HISTORY)) {
             Ok(bytes) => serde_json::from_slice(&bytes)
                 .map(Some)
-                .map_err(|_| self.fault(HISTORY, "it is damaged")),
+                .map_err(|error| self.fault(HISTORY, error)),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             Err(error) => Err(self.fault(HISTORY, error)),
         }
@@ -56,26 +71,25 @@ impl Folder {
         if key.id() == id {
             Ok(key)
         } else {
-            Err(self.fault(&name, "it holds another key than its name says"))
+            Err(self.fault(&name, FileFault::OtherKey))
         }
     }
 
     fn read_key(&self, name: &str) -> Result<Key> {
         let pem = fs::read_to_string(self.0.join(name)).map_err(|error| self.fault(name, error))?;
-        Key::from_pem(&pem).map_err(|problem| self.fault(name, format!("it is {problem}")))
+        Key::from_pem(&pem).map_err(|problem| self.fault(name, FileFault::NoKey(problem.into())))
     }
 
-    /// The key in a folder that has no history: the operator's own, or one left by a first run that was cut short.
+    /// The key in a folder that has no history: the operator's own, or one left by a first run that
+    /// was cut short.
     pub fn lone_key(&self) -> Result<Option<Key>> {
         let entries = fs::read_dir(&self.0).map_err(|error| self.fault("", error))?;
         let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-        match &names
-            .filter(|name| name.ends_with(".pem"))
-            .collect::<Vec<_>>()[..]
-        {
+        let key_files: Vec<_> = names.filter(|name| name.ends_with(".pem")).collect();
+        match key_files.as_slice() {
             [] => Ok(None),
             [name] => self.read_key(name).map(Some),
-            _ => Err(self.fault(HISTORY, "it is missing, and there are several keys")),
+            _ => Err(self.fault(HISTORY, FileFault::MissingHistory)),
         }
     }
 
@@ -94,7 +108,7 @@ impl Folder {
         let name = format!("{id}.pem");
         match fs::remove_file(self.0.join(&name)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                Err(self.cannot_write(&name, &error))
+                Err(self.cannot_write(&name, error))
             }
             _ => Ok(()),
         }
@@ -109,21 +123,17 @@ impl Folder {
             file.persist(self.0.join(name))?;
             File::open(&self.0)?.sync_all()
         };
-        written().map_err(|error| self.cannot_write(name, &error))
+        written().map_err(|error| self.cannot_write(name, error))
     }
 
-    fn cannot_write(&self, name: &str, error: &io::Error) -> Error {
-        Error::keys(format!(
-            "cannot write {}: {error}",
-            self.0.join(name).display()
-        ))
+    fn cannot_write(&self, name: &str, source: io::Error) -> Error {
+        let file = self.0.join(name);
+        KeyError::CannotWrite { file, source }.into()
     }
 
-    fn fault(&self, name: &str, problem: impl std::fmt::Display) -> Error {
-        Error::keys(format!(
-            "cannot use {}: {problem}. Nothing is sent unsigned: restore the keys folder from a backup, or start \
-             over with `wellread keys reset`",
-            self.0.join(name).display()
-        ))
+    fn fault(&self, name: &str, fault: impl Into<FileFault>) -> Error {
+        let file = self.0.join(name);
+        let source = fault.into();
+        KeyError::Unusable { file, source }.into()
     }
 }

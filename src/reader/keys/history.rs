@@ -1,5 +1,5 @@
-//! A key set's history, from which each key's state at any moment follows. It only grows, so two copies can be
-//! compared: one is the other's past, or they are different identities.
+//! A key set's history, from which each key's state at any moment follows. It only grows, so two
+//! copies can be compared: one is the other's past, or they are different identities.
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +56,7 @@ impl State {
     }
 }
 
+/// One key's state at one moment.
 #[derive(Clone, Debug, Serialize)]
 pub struct Standing {
     pub key_id: String,
@@ -95,11 +96,11 @@ impl History {
                 _ if *signs_from <= now => State::Active,
                 _ => State::Published,
             };
-            let (published_at, signs_from) = (*at, *signs_from);
+            let signs_from = *signs_from;
             standings.push(Standing {
                 key_id: key.clone(),
                 state,
-                published_at,
+                published_at: *at,
                 signs_from,
                 listed_until,
             });

@@ -1,5 +1,15 @@
-//! The signing keys: files in a folder, checked against the history that the database holds for the whole fleet.
+//! The signing keys: files in a folder, checked against the history that the database holds for the
+//! whole fleet.
+//!
+//! A key is **published** in the directory that sites fetch, becomes **active** and signs once
+//! their cached copies have expired, is **retiring** for a day after its successor has taken over,
+//! and is then **retired**. A **revoked** key leaves the directory at once. These states are never
+//! stored: a key's **standing** follows from the `history` of publications and revocations.
+//!
+//! The private keys are only in the `folder`. The history is in the folder and in the database, so
+//! a machine whose keys differ from the fleet's knows that it must not sign.
 
+mod error;
 mod folder;
 mod history;
 
@@ -7,7 +17,8 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Mutex;
 
-use self::folder::Folder;
+use self::error::KeyError;
+use self::folder::{KeyFolder, Stamp};
 use self::history::{Event, History};
 pub use self::history::{Standing, State};
 use crate::error::{Error, Result};
@@ -18,24 +29,27 @@ use crate::time::{HOUR, Time};
 
 /// A change in this folder is seen at once; one made on another machine, within this time.
 const RECHECK: Duration = Duration::from_secs(1);
-/// Added to the directory's cache lifetime, for a new key to reach every machine that serves the directory.
+/// Added to the directory's cache lifetime, for a new key to reach every machine that serves the
+/// directory.
 const SPREAD: Duration = HOUR;
 
+/// One set of keys.
 pub struct Keyring {
-    folder: Folder,
+    folder: KeyFolder,
     name: &'static str,
     store: Store,
-    signing: Mutex<Option<Signing>>,
+    signing: Mutex<Option<CheckedKey>>,
 }
 
-struct Signing {
+/// The active key, as it was when the folder and the database were last compared.
+struct CheckedKey {
     key: Key,
     checked: Instant,
-    stamp: Option<(u64, i64, i64)>,
+    stamp: Option<Stamp>,
 }
 
 /// The published history at one moment.
-struct View {
+struct HistoryView {
     history: History,
     now: Time,
 }
@@ -43,7 +57,7 @@ struct View {
 impl Keyring {
     pub fn new(bot: &Bot, store: Store) -> Self {
         Self {
-            folder: Folder(bot.keys.clone()),
+            folder: KeyFolder(bot.keys.clone()),
             name: bot.key_set,
             store,
             signing: Mutex::default(),
@@ -61,7 +75,7 @@ impl Keyring {
             return Ok(known.key.clone());
         }
         let key = self.listed().await?.swap_remove(0);
-        *signing = Some(Signing {
+        *signing = Some(CheckedKey {
             key: key.clone(),
             checked: Instant::now(),
             stamp,
@@ -71,22 +85,22 @@ impl Keyring {
 
     /// The keys of the directory, the active one first.
     pub async fn listed(&self) -> Result<Vec<Key>> {
-        // A revocation can take a file away between the two reads; the second history then no longer lists it.
+        // A revocation can take a file away between the two reads; the second history then no
+        // longer lists it.
         match self.load(&self.view().await?) {
             Err(_) => self.load(&self.view().await?),
             keys => keys,
         }
     }
 
-    fn load(&self, view: &View) -> Result<Vec<Key>> {
+    /// Reads the listed keys from the folder.
+    fn load(&self, view: &HistoryView) -> Result<Vec<Key>> {
         let standings = view.history.standings(view.now);
         if standings
             .first()
             .is_none_or(|first| first.state != State::Active)
         {
-            return Err(Error::keys(
-                "no key is active; make one with `wellread keys rotate --now`",
-            ));
+            return Err(KeyError::NoneActive.into());
         }
         let is_current = self
             .folder
@@ -110,20 +124,26 @@ impl Keyring {
             .map(|view| view.history.standings(view.now))
     }
 
-    /// Publishes a new key. It signs once cached directories have expired or, if `at_once`, from now.
+    /// Publishes a new key. It signs once cached directories have expired or, if `at_once`, from
+    /// now.
     pub async fn rotate(&self, at_once: bool) -> Result<Standing> {
         let key = Key::generate();
+        let wait = if at_once {
+            Duration::ZERO
+        } else {
+            DIRECTORY_MAX_AGE + SPREAD
+        };
         let standings = self.change(|view| {
             let standings = view.history.standings(view.now);
-            match standings.iter().find(|standing| standing.state == State::Published) {
+            let waiting = standings.iter().find(|key| key.state == State::Published);
+            match waiting {
                 Some(waiting) if !at_once => Err(Error::Input(format!(
-                    "key {} is already published and signs from {}; use `--now` for a key that signs at once",
+                    "key {} is already published and signs from {}; use `--now` for a key that \
+                     signs at once",
                     waiting.key_id,
                     crate::time::show(&waiting.signs_from)
                 ))),
-                _ => {
-                    self.publication(&key, view.now, if at_once { Duration::ZERO } else { DIRECTORY_MAX_AGE + SPREAD })
-                }
+                _ => self.publication(&key, view.now, wait),
             }
         });
         let new = standings
@@ -135,21 +155,27 @@ impl Keyring {
 
     /// Takes a key out of the directory and deletes it.
     pub async fn revoke(&self, key_id: &str) -> Result<()> {
-        let revocation = |view: &View| {
-            let standings = view.history.standings(view.now);
-            match standings.iter().find(|standing| standing.key_id == key_id).map(|standing| standing.state) {
-                None => Err(Error::NotFound(format!("there is no key {key_id:?}; `wellread keys list` shows the ids"))),
+        let revocation =
+            |view: &HistoryView| {
+                let standings = view.history.standings(view.now);
+                let standing = standings.iter().find(|key| key.key_id == key_id);
+                match standing.map(|standing| standing.state) {
+                None => Err(Error::NotFound(format!(
+                    "there is no key {key_id:?}; `wellread keys list` shows the ids"
+                ))),
                 Some(State::Active) => Err(Error::Input(
-                    "this key is the one that signs; run `wellread keys rotate --now` first, then revoke it".into(),
+                    "this key is the one that signs; run `wellread keys rotate --now` first, then \
+                     revoke it".into(),
                 )),
                 Some(_) => Ok(Event::Revoked { key: key_id.into(), at: view.now }),
             }
-        };
-        self.change(revocation).await.map(drop)
+            };
+        self.change(revocation).await?;
+        Ok(())
     }
 
-    /// Starts a new history with a new key, for keys that are lost or damaged. Sites that have cached the old
-    /// directory cannot verify requests until it expires.
+    /// Starts a new history with a new key, for keys that are lost or damaged. Sites that have
+    /// cached the old directory cannot verify requests until it expires.
     pub async fn reset(&self) -> Result<String> {
         let _lock = self.folder.lock().await?;
         let (now, published) = self.store.key_history(self.name).await?;
@@ -166,13 +192,20 @@ impl Keyring {
     pub async fn prune(&self) -> Result<()> {
         let (now, _) = self.store.key_history(self.name).await?;
         let standings = self.folder.history()?.unwrap_or_default().standings(now);
-        let mut unlisted = standings
-            .iter()
-            .filter(|standing| !standing.state.is_listed());
-        unlisted.try_for_each(|standing| self.folder.remove_key(&standing.key_id))
+        for standing in standings {
+            if !standing.state.is_listed() {
+                self.folder.remove_key(&standing.key_id)?;
+            }
+        }
+        Ok(())
     }
 
-    async fn change(&self, event: impl FnOnce(&View) -> Result<Event>) -> Result<Vec<Standing>> {
+    /// Adds one event to the history, in the folder and then in the database.
+    async fn change(
+        &self,
+        event: impl FnOnce(&HistoryView) -> Result<Event>,
+    ) -> Result<Vec<Standing>> {
+        // This may make the first key, which takes the lock itself.
         self.view().await?;
         let _lock = self.folder.lock().await?;
         let mut view = self.view().await?;
@@ -188,6 +221,7 @@ impl Keyring {
         Ok(view.history.standings(view.now))
     }
 
+    /// Writes a key's file, and gives the event by which it signs after `wait`.
     fn publication(&self, key: &Key, now: Time, wait: Duration) -> Result<Event> {
         self.folder.write_key(key)?;
         Ok(Event::Published {
@@ -198,9 +232,10 @@ impl Keyring {
     }
 
     /// The published history, brought up to date with this folder's if that is ahead of it.
-    async fn view(&self) -> Result<View> {
+    async fn view(&self) -> Result<HistoryView> {
         loop {
-            // The database is read first: a folder is always written before it, so it cannot then seem to lag.
+            // The database is read first: a folder is always written before it, so it cannot then
+            // seem to lag.
             let (now, text) = self.store.key_history(self.name).await?;
             let published = text
                 .as_deref()
@@ -211,20 +246,22 @@ impl Keyring {
             match (self.folder.history()?, published) {
                 (None, None) => self.make_first(now).await?,
                 (Some(own), Some(history)) if history.starts_with(&own) => {
-                    return Ok(View { history, now });
+                    return Ok(HistoryView { history, now });
                 }
                 (Some(own), published)
                     if own.starts_with(&published.clone().unwrap_or_default()) =>
                 {
                     self.publish(text.as_deref(), &own).await?;
                 }
-                // A folder that holds the published keys but no history, such as a mounted secret, is enough.
-                (None, Some(history)) => return Ok(View { history, now }),
+                // A folder that holds the published keys but no history, such as a mounted secret,
+                // is enough.
+                (None, Some(history)) => return Ok(HistoryView { history, now }),
                 (Some(_), _) => return Err(self.differs()),
             }
         }
     }
 
+    /// Starts a history, unless another process just has.
     async fn make_first(&self, now: Time) -> Result<()> {
         let _lock = self.folder.lock().await?;
         if self.folder.history()?.is_some() {
@@ -243,10 +280,7 @@ impl Keyring {
     }
 
     fn differs(&self) -> Error {
-        Error::keys(format!(
-            "the keys in {} are missing or differ from those of the published directory, so nothing is signed. Copy \
-             the current keys folder there or, if it is lost, start over with `wellread keys reset`",
-            self.folder.0.display()
-        ))
+        let folder = self.folder.0.clone();
+        KeyError::NotThePublished { folder }.into()
     }
 }

@@ -13,6 +13,7 @@ use crate::store::claims::ClaimChange;
 
 /// A dead process's claims are free this long after it last renewed them.
 const LIFE: Duration = Duration::from_secs(15);
+/// Several renewals fit into a life, so one that fails does no harm.
 const RENEWAL: Duration = Duration::from_secs(4);
 
 /// Held until dropped.

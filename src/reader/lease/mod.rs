@@ -1,7 +1,7 @@
 //! Turns at a site and claims on shared work, across processes and machines.
 //!
-//! - A **turn** is the right to send one request to a site. A reader makes a **bid** for it, and its
-//!   **release** starts the **pause** before the next (`turn`).
+//! - A **turn** is the right to send one request to a site. A reader makes a **bid** for it, and
+//!   its **release** starts the **pause** before the next (`turn`).
 //! - A **hold** is a wait that a host has asked for, by Retry-After or Crawl-delay. No bid wins
 //!   under one, and the caller's [`Patience`] decides between waiting and being deferred.
 //! - A **claim** lets one reader do a download that several want at once (`claim`).
@@ -10,8 +10,8 @@
 //! process only the **head** of each key's queue asks the database (`queues`), and writes that
 //! arrive together share a statement (`batcher`).
 //!
-//! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a turn but its own
-//! exchange, so none of them can deadlock.
+//! Leases nest in one order: job, read, robots.txt refresh, site turn. Nothing is awaited under a
+//! turn but its own exchange, so none of them can deadlock.
 
 mod batcher;
 mod claim;
@@ -88,7 +88,8 @@ struct Shared {
     claim_changes: Batcher<ClaimChange, bool>,
     sites: Queues,
     claims: Queues,
-    /// One for each request under way or body not yet parsed, which bounds both open files and memory.
+    /// One for each request under way or body not yet parsed, which bounds both open files and
+    /// memory.
     sockets: Arc<Semaphore>,
     /// Releases, which must end before the process does.
     releases: TaskTracker,
@@ -155,7 +156,8 @@ async fn insist<T, W: Future<Output = Result<T>>>(
     }
 }
 
-/// How often to ask again while another process holds something. The spread keeps processes out of step.
+/// How often to ask again while another process holds something. The spread keeps processes out of
+/// step.
 fn poll_interval() -> Duration {
     Duration::from_millis(fastrand::u64(POLL_MILLIS))
 }

@@ -21,7 +21,8 @@ pub struct Queues(Arc<Mutex<HashMap<String, Queue>>>);
 
 /// The head of a queue. Dropping it lets the next one in.
 pub struct Head {
-    // Dropped in this order, so that a waiting caller gets `inner` before batch work can ask for it.
+    // Dropped in this order, so that a waiting caller gets `inner` before batch work can ask for
+    // it.
     inner: Option<OwnedMutexGuard<()>>,
     outer: Option<OwnedMutexGuard<()>>,
     queues: Queues,

@@ -49,7 +49,8 @@ enum BidResult {
 }
 
 impl Leases {
-    /// Waits until the site is free, its pause has passed and it holds nothing against this profile.
+    /// Waits until the site is free, its pause has passed and it holds nothing against this
+    /// profile.
     pub async fn turn(
         &self,
         visit: Visit,
@@ -103,7 +104,8 @@ impl Leases {
         }
     }
 
-    /// The turn, or the place in the queue back. A turn that is won after its caller has left is given up at once.
+    /// The turn, or the place in the queue back. A turn that is won after its caller has left is
+    /// given up at once.
     async fn bid(
         &self,
         bid: Bid,
@@ -151,8 +153,9 @@ impl Turn {
         self.started + self.since.elapsed()
     }
 
-    /// When the request must have ended. A site cannot check tokens, so the holder fences itself: `None` if this
-    /// process has stalled for so long that the lease could end before the request does.
+    /// When the request must have ended. A site cannot check tokens, so the holder fences itself:
+    /// `None` if this process has stalled for so long that the lease could end before the request
+    /// does.
     pub fn deadline(&self) -> Option<Instant> {
         (self.since.elapsed() < LATEST_START).then(|| Instant::now() + self.visit().profile.timeout)
     }
@@ -169,7 +172,8 @@ impl Turn {
         Ok(())
     }
 
-    /// Starts the pause and completes the record. The permit is the caller's until it has parsed the body.
+    /// Starts the pause and completes the record. The permit is the caller's until it has parsed
+    /// the body.
     pub async fn end(self, ending: Ending) -> Result<OwnedSemaphorePermit> {
         let Self {
             leases,

@@ -79,7 +79,8 @@ impl Screened {
         }
     }
 
-    /// Admits a robots.txt, or a redirect on the way to one: the only requests that no rules can precede.
+    /// Admits a robots.txt, or a redirect on the way to one: the only requests that no rules can
+    /// precede.
     pub fn admit_on_the_way_to_robots(self) -> Admitted {
         Admitted(self.0)
     }

@@ -32,14 +32,16 @@ use crate::time::Time;
 
 /// How much of an error's body is read: enough to know a challenge and to quote a refusal.
 const MAX_ERROR_BODY: usize = 512 << 10;
-/// A site sees an answer that we cut off end only at its next write, so the pause starts this much later.
+/// A site sees an answer that we cut off end only at its next write, so the pause starts this much
+/// later.
 const CUT_OFF_GRACE: Duration = Duration::from_millis(250);
 
 /// What a request is for, which decides what it accepts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Resource {
     Page,
-    /// robots.txt or tdmrep.json. It counts whatever its type, and is cut at the limit instead of failing.
+    /// robots.txt or tdmrep.json. It counts whatever its type, and is cut at the limit instead of
+    /// failing.
     SiteFile,
     Sitemap,
     Script,
@@ -49,7 +51,8 @@ pub enum Resource {
 impl Resource {
     fn accept(self) -> &'static str {
         match self {
-            // Markdown is not asked for: a site's conversion drops the meta tags that state its preferences.
+            // Markdown is not asked for: a site's conversion drops the meta tags that state its
+            // preferences.
             Self::Page => "text/html, application/xhtml+xml, text/*;q=0.8, */*;q=0.5",
             Self::SiteFile => "text/plain, */*;q=0.8",
             Self::Sitemap => "application/xml, text/xml, */*;q=0.8",
@@ -120,7 +123,8 @@ impl Net {
         Ok(())
     }
 
-    /// Sends one GET and ends the turn. It runs to its end even if the caller leaves, so no Retry-After is lost.
+    /// Sends one GET and ends the turn. It runs to its end even if the caller leaves, so no
+    /// Retry-After is lost.
     pub async fn exchange(
         &self,
         admitted: Admitted,
@@ -177,8 +181,9 @@ impl Net {
                 .referer(false)
                 .redirect(reqwest::redirect::Policy::none())
                 .retry(reqwest::retry::never())
-                // An idle connection would hold one of the site's sockets through every pause, and the client sends
-                // a request again by itself when a kept connection turns out to be dead.
+                // An idle connection would hold one of the site's sockets through every pause, and
+                // the client sends a request again by itself when a kept connection turns out to be
+                // dead.
                 .pool_max_idle_per_host(0)
                 .http1_title_case_headers()
                 .http1_allow_obsolete_multiline_headers_in_responses(true)

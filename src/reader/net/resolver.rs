@@ -17,12 +17,16 @@ const REMEMBERED_FOR: Duration = Duration::from_mins(1);
 const LOOKUP_TIME: Duration = Duration::from_secs(15);
 /// Each lookup takes a thread.
 const LOOKUPS_AT_ONCE: usize = 64;
+/// The first six segments of 64:ff9b::/96.
+const NAT64_PREFIX: [u16; 6] = [0x64, 0xff9b, 0, 0, 0, 0];
 
-/// IANA's special-purpose ranges, with multicast, 6to4 and Teredo. Of IPv6, only 2000::/3 is public to begin with.
+/// IANA's special-purpose ranges, with multicast, 6to4 and Teredo. Of IPv6, only 2000::/3 is public
+/// to begin with.
 static SPECIAL: LazyLock<Vec<IpNet>> = LazyLock::new(|| {
-    let ranges = "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24 \
-                  192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24 \
-                  224.0.0.0/3 ::/3 4000::/2 8000::/1 2001::/23 2001:db8::/32 2002::/16 3fff::/20";
+    let ranges = "
+        0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 192.0.0.0/24
+        192.0.2.0/24 192.88.99.0/24 192.168.0.0/16 198.18.0.0/15 198.51.100.0/24 203.0.113.0/24
+        224.0.0.0/3 ::/3 4000::/2 8000::/1 2001::/23 2001:db8::/32 2002::/16 3fff::/20";
     ranges
         .split_whitespace()
         .map(|range| range.parse().expect("a valid range"))
@@ -60,7 +64,7 @@ impl Resolver {
     pub fn permits(&self, ip: IpAddr) -> bool {
         let ip = match ip.to_canonical() {
             // NAT64 carries an IPv4 address, which is where the packets end up.
-            IpAddr::V6(ip) if ip.segments()[..6] == [0x64, 0xff9b, 0, 0, 0, 0] => {
+            IpAddr::V6(ip) if ip.segments()[..6] == NAT64_PREFIX => {
                 Ipv4Addr::from_bits(ip.to_bits() as u32).into()
             }
             ip => ip,
@@ -83,6 +87,7 @@ impl Resolver {
         }
     }
 
+    /// The socket that the setting `network.hosts` gives the name or a domain above it.
     fn pinned(&self, name: &str) -> Option<Vec<SocketAddr>> {
         let mut domains = std::iter::successors(Some(name.trim_end_matches('.')), |rest| {
             Some(rest.split_once('.')?.1)
@@ -126,15 +131,51 @@ impl Resolver {
     }
 }
 
+/// Carries a cause through the HTTP client.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Unresolved(Cause);
+
 impl Resolve for Resolver {
     fn resolve(&self, name: Name) -> Resolving {
         let resolver = self.clone();
         Box::pin(async move {
-            let sockets = resolver
-                .sockets(name.as_str())
-                .await
-                .map_err(|cause| cause.to_string())?;
+            let sockets = resolver.sockets(name.as_str()).await.map_err(Unresolved)?;
             Ok(Box::new(sockets.into_iter()) as Addrs)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn permits(ip: &str) -> bool {
+        Resolver::new(&Network::default()).permits(ip.parse().unwrap())
+    }
+
+    #[test]
+    fn a_private_address_is_refused_in_each_of_its_forms() {
+        for ip in [
+            "10.0.0.1",
+            "::ffff:10.0.0.1",
+            "64:ff9b::10.0.0.1",
+            "2002:a00:1::",
+            "fd00::1",
+        ] {
+            assert!(!permits(ip), "{ip}");
+        }
+    }
+
+    #[test]
+    fn a_public_address_is_permitted_in_each_of_its_forms() {
+        for ip in [
+            "11.0.0.1",
+            "::ffff:11.0.0.1",
+            "64:ff9b::11.0.0.1",
+            "2a00::1",
+        ] {
+            assert!(permits(ip), "{ip}");
+        }
     }
 }

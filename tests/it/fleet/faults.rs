@@ -64,10 +64,8 @@ fn a_disk_that_takes_no_more_is_a_clear_error_and_nothing_is_sent_off_the_record
         .args(fetch.get_args());
     let output = limited.current_dir(&bot.folder).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(1) && message.contains("free some space"),
-        "{message}"
-    );
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("free some space"), "{message}");
     assert_nothing_lost(
         &web,
         &bot,

@@ -139,8 +139,9 @@ fn a_page_costs_one_unit_when_requested_or_delivered_and_the_limit_holds_across_
             .iter()
             .filter(|page| page["outcome"] == "over_limit")
             .collect();
+        assert_eq!(over.len(), 2, "{pages:?}");
         assert!(
-            over.len() == 2 && over[0]["reason"].as_str().unwrap().contains("resets at"),
+            over[0]["reason"].as_str().unwrap().contains("resets at"),
             "{pages:?}"
         );
         assert_eq!(

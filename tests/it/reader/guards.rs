@@ -8,7 +8,8 @@ fn each_kind_of_address_is_refused_with_its_cause_directly_and_after_a_redirect(
     let (web, inside) = (Web::start(), Web::start());
     let bot = Bot::new(&web);
     let port = inside.address.port();
-    // Only the site's own address is allowed, and other loopback addresses stand for a private network.
+    // Only the site's own address is allowed, and other loopback addresses stand for a private
+    // network.
     let settings = format!(
         "[network]\nallow = ['127.0.0.1']\nhosts = {{ test = '{}', 'inside.test' = '127.0.0.2:{port}', 'x.com' = '{}' }}",
         web.address, inside.address
@@ -113,7 +114,8 @@ fn bad_addresses_fail_alone_and_strict_says_how_many() {
         ["failed", "failed", "failed", "read"]
     );
     let text = bot.run(&[&["fetch", "http://a.test/"], GATEWAY].concat());
-    assert!(text.contains("alpha") && !text.contains('\u{1b}'));
+    assert!(text.contains("alpha"));
+    assert!(!text.contains('\u{1b}'));
     assert!(
         bot.fail(&[&["fetch", "--strict", "words", "http://a.test/"], GATEWAY].concat())
             .contains("1 of 2")

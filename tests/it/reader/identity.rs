@@ -27,7 +27,8 @@ pub fn verify(request: &Request, directory: &Value) -> String {
         format!("{component}: {value}\n")
     };
     let components = parameters[1..].split_once(')').unwrap().0;
-    assert!(components.contains("@authority") && components.contains("signature-agent"));
+    assert!(components.contains("@authority"));
+    assert!(components.contains("signature-agent"));
     assert!(
         parameters.contains("tag=\"web-bot-auth\"") && parameters.contains(";expires="),
         "{parameters}"
@@ -70,11 +71,9 @@ fn every_hop_is_named_signed_and_on_record() {
         web.route("b.test/*", Reply::html(article("alpha")));
         let page = bot.fetch("http://A.test:80/");
         assert_eq!(page["final_url"], "http://b.test/gu%20ide?x=1");
-        assert!(
-            page["text"]
-                .as_str()
-                .is_some_and(|text| text.contains("alpha") && !text.contains("Menuword"))
-        );
+        let text = page["text"].as_str().unwrap();
+        assert!(text.contains("alpha"), "{text}");
+        assert!(!text.contains("Menuword"), "{text}");
 
         let directory = bot.json(&["keys", "directory"]);
         let mut key = String::new();
@@ -143,10 +142,8 @@ fn without_an_identity_the_bot_is_a_placeholder_and_says_so() {
         .output()
         .unwrap();
     let notice = String::from_utf8(output.stderr).unwrap();
-    assert!(
-        notice.lines().count() == 1 && notice.contains("[identity]"),
-        "{notice}"
-    );
+    assert_eq!(notice.lines().count(), 1, "{notice}");
+    assert!(notice.contains("[identity]"), "{notice}");
     assert_eq!(
         web.requests("")[0].headers["user-agent"],
         "WellreadBot/1.0 (+https://wellread.invalid/bot)"

@@ -63,7 +63,8 @@ fn age_keys(bot: &Bot, by: Duration) {
 fn the_first_key_is_a_private_pkcs8_file_and_the_directory_holds_no_secret() {
     let bot = Bot::new(&Web::start());
     let directory = bot.json(&["keys", "directory"]);
-    assert!(directory["keys"][0]["x"].is_string() && directory["keys"][0].get("d").is_none());
+    assert!(directory["keys"][0]["x"].is_string());
+    assert!(directory["keys"][0].get("d").is_none());
     let [key] = files(&bot, "pem").try_into().unwrap();
     assert!(
         std::fs::read_to_string(&key)

@@ -11,10 +11,8 @@ const PAUSE: Duration = Duration::from_secs(2);
 #[track_caller]
 fn assert_paced(web: &Web, site: &str, least: Duration) {
     let gaps = web.gaps(site);
-    assert!(
-        !gaps.is_empty() && gaps.iter().all(|gap| *gap >= least),
-        "{site}: {gaps:?}"
-    );
+    assert!(!gaps.is_empty(), "{site}: {gaps:?}");
+    assert!(gaps.iter().all(|gap| *gap >= least), "{site}: {gaps:?}");
 }
 
 #[test]
@@ -61,10 +59,8 @@ fn a_pause_outlives_its_process_and_binds_other_profiles() {
     bot.fetch("http://a.test/1");
     bot.fetch_all(&["http://a.test/2"], GATEWAY);
     let gaps = web.gaps("a.test");
-    assert!(
-        gaps[1] >= PAUSE && gaps[2] >= Duration::from_millis(300),
-        "{gaps:?}"
-    );
+    assert!(gaps[1] >= PAUSE, "{gaps:?}");
+    assert!(gaps[2] >= Duration::from_millis(300), "{gaps:?}");
 }
 
 #[test]

@@ -215,10 +215,8 @@ fn a_new_rule_bars_a_cached_page() {
     bot.fetch("http://a.test/");
     bot.sql("UPDATE site_files SET next_at = 0");
     let page = bot.fetch("http://a.test/");
-    assert!(
-        page["outcome"] == "disallowed" && page["text"].is_null(),
-        "{page}"
-    );
+    assert_eq!(page["outcome"], "disallowed", "{page}");
+    assert!(page["text"].is_null(), "{page}");
 }
 
 #[test]

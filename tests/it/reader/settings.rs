@@ -23,10 +23,8 @@ fn a_mistake_is_named_and_no_secret_is_repeated() {
     for (settings, cause) in mistakes {
         bot.write("wellread.toml", settings);
         let message = bot.fail(&["keys", "list"]);
-        assert!(
-            message.contains(cause) && !message.contains("hunter2"),
-            "{message}"
-        );
+        assert!(message.contains(cause), "{message}");
+        assert!(!message.contains("hunter2"), "{message}");
     }
     assert!(
         bot.fail(&["keys", "list", "--config", "none.toml"])

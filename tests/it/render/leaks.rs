@@ -1,4 +1,5 @@
-//! The browser has no network: each way out in `leaks.js` is tried against a listener of its own on loopback.
+//! The browser has no network: each way out in `leaks.js` is tried against a listener of its own on
+//! loopback.
 
 use std::collections::BTreeMap;
 use std::net::{TcpListener, TcpStream, UdpSocket};
@@ -21,7 +22,8 @@ const LOOPBACK_ONLY: &str =
 /// A TCP and a UDP socket on one port for each attempt.
 struct Listeners {
     sockets: Vec<(&'static str, TcpListener, UdpSocket)>,
-    /// Connections stay open and unanswered, or Chromium would replace the page with its error page.
+    /// Connections stay open and unanswered, or Chromium would replace the page with its error
+    /// page.
     heard: Mutex<BTreeMap<&'static str, Vec<TcpStream>>>,
 }
 
@@ -64,8 +66,9 @@ impl Listeners {
         }
     }
 
-    /// Serves a page that makes every attempt, and finishes once `expected` of them are heard or `patience` is over.
-    /// Its address is the server's own, because service workers and WebTransport need a secure context.
+    /// Serves a page that makes every attempt, and finishes once `expected` of them are heard or
+    /// `patience` is over. Its address is the server's own, because service workers and
+    /// WebTransport need a secure context.
     fn serve(self: &Arc<Self>, web: &Web, expected: usize, patience: Duration) -> String {
         let listeners = self.clone();
         web.handle("*/done", move |_| {

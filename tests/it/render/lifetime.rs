@@ -23,7 +23,8 @@ fn processes(folder: &Path) -> Vec<(Pid, String)> {
         .collect()
 }
 
-/// Starts a read, hands it to `interrupt` once its page is in an endless loop, and waits for all trace of it to go.
+/// Starts a read, hands it to `interrupt` once its page is in an endless loop, and waits for all
+/// trace of it to go.
 fn interrupted(interrupt: impl FnOnce(&mut Child, Vec<(Pid, String)>)) -> String {
     let (web, temporary) = (Web::start(), tempfile::tempdir().unwrap());
     let bot = Bot::new(web.route(
@@ -39,7 +40,8 @@ fn interrupted(interrupt: impl FnOnce(&mut Child, Vec<(Pid, String)>)) -> String
     until("the page to run", || web.paths("b.test").pop());
     let folders = || fs::read_dir(&temporary).unwrap().count();
     let running = processes(temporary.path());
-    assert!(folders() == 1 && running.len() > 3, "{running:?}");
+    assert_eq!(folders(), 1, "{running:?}");
+    assert!(running.len() > 3, "{running:?}");
     let is_sandboxed = !running
         .iter()
         .any(|(_, command)| command.contains("--no-sandbox"));

@@ -54,10 +54,8 @@ fn a_page_at_a_limit_keeps_its_text_or_fails_alone_and_for_good() {
     set(&mut bot, "enabled", false);
     bot.age(DAY + HOUR);
     let again = bot.fetch("http://stuck.test/");
-    assert!(
-        again["cache"] == "revalidated" && again["reason"] == pages[2]["reason"],
-        "{again}"
-    );
+    assert_eq!(again["cache"], "revalidated", "{again}");
+    assert_eq!(again["reason"], pages[2]["reason"], "{again}");
 }
 
 #[test]

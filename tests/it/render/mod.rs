@@ -10,16 +10,30 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 use tokio::sync::{Semaphore, SemaphorePermit};
-use wellread::internals::browser::{BrowserSettings, find_chromium};
 
 use crate::support::*;
 
-/// Chromium's path, with a permit to use it: many browsers at once would starve each other. `None` skips the test.
+/// Where the tests look for the browser. The binary finds each of these by itself.
+const CHROMIUM_NAMES: [&str; 6] = [
+    "chromium",
+    "google-chrome-stable",
+    "google-chrome",
+    "chromium-browser",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+
+/// Chromium's path, with a permit to use it: many browsers at once would starve each other. `None`
+/// skips the test.
 fn chromium() -> Option<(PathBuf, SemaphorePermit<'static>)> {
     static TESTS_AT_ONCE: Semaphore = Semaphore::const_new(3);
-    let path = find_chromium(&BrowserSettings::default())
-        .inspect_err(|problem| skip(problem))
-        .ok()?;
+    let Some(path) = CHROMIUM_NAMES
+        .iter()
+        .find_map(|name| which::which(name).ok())
+    else {
+        skip("no Chromium is on PATH");
+        return None;
+    };
     let waiting = tokio::runtime::Builder::new_current_thread()
         .build()
         .unwrap();

@@ -44,10 +44,8 @@ fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
     for url in ["http://a.test/1", "http://a.test/2"] {
         let page = bot.fetch(url);
         assert_says(&page, "text", &format!("alpha [] true {USER_AGENT}"));
-        assert!(
-            page["rendered"] == true && page["partial"].is_null(),
-            "{page}"
-        );
+        assert_eq!(page["rendered"], true, "{page}");
+        assert!(page["partial"].is_null(), "{page}");
     }
     assert_eq!(bot.fetch("http://a.test/1")["cache"], "fresh");
     assert_eq!(
@@ -70,10 +68,8 @@ fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
         );
     }
     for Request { headers, .. } in web.requests("") {
-        assert!(
-            headers["user-agent"] == USER_AGENT && headers.contains_key("signature"),
-            "{headers:?}"
-        );
+        assert_eq!(headers["user-agent"], USER_AGENT, "{headers:?}");
+        assert!(headers.contains_key("signature"), "{headers:?}");
         let of_a_browser = ["cookie", "referer", "origin", "sec-ch-ua", "x-token"];
         assert!(
             !of_a_browser.iter().any(|name| headers.contains_key(*name)),
@@ -83,10 +79,8 @@ fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
 
     bot.age(DAY + HOUR);
     let page = bot.fetch("http://a.test/1");
-    assert!(
-        page["cache"] == "revalidated" && page["rendered"] == true,
-        "{page}"
-    );
+    assert_eq!(page["cache"], "revalidated", "{page}");
+    assert_eq!(page["rendered"], true, "{page}");
     assert_eq!(web.paths("")[10..], ["/robots.txt", "/1"]);
 }
 
@@ -184,10 +178,8 @@ fn preferences_of_the_shell_the_rendered_page_and_its_data_all_hold() {
         ],
         &[],
     ) {
-        assert!(
-            page["rendered"] == true && page["may"]["model"] == false,
-            "{page}"
-        );
+        assert_eq!(page["rendered"], true, "{page}");
+        assert_eq!(page["may"]["model"], false, "{page}");
     }
 }
 

@@ -11,52 +11,58 @@ use tokio::time::Instant;
 use url::Url;
 
 use super::pipe::{Events, Pipe};
-use super::requests::{Paused, Verdict};
+use super::requests::{PausedRequest, Verdict};
 use super::traffic::Traffic;
-use super::{Job, Kind, Loaded, Source};
+use super::{FileKind, FileLoader, LoadedFile, RenderJob};
 use crate::protocols::headers;
 use crate::site::Site;
 
-/// Stops forms, pop-ups, dialogs and downloads, which look like any navigation or never reach us at all.
-const POLICY: &str = "sandbox allow-scripts allow-same-origin; worker-src 'none'; frame-src 'none'; object-src 'none'; \
-    form-action 'none'; img-src 'none'; media-src 'none'; font-src 'none'";
-/// Requests for scripts and data that one page may make, repeats and cached ones included. Later ones fail.
+/// Stops forms, pop-ups, dialogs and downloads, which look like any navigation or never reach us at
+/// all.
+const POLICY: &str = "sandbox allow-scripts allow-same-origin; worker-src 'none'; \
+    frame-src 'none'; object-src 'none'; form-action 'none'; img-src 'none'; media-src 'none'; \
+    font-src 'none'";
+/// Requests for scripts and data that one page may make, repeats and cached ones included. Later
+/// ones fail.
 const MAX_ASKED: usize = 500;
 
 /// What is known of one address. It is downloaded once, however often the page asks for it.
-enum Entry {
-    Awaited(Vec<Paused>),
-    Had(Loaded, Kind),
+enum FileState {
+    Awaited(Vec<PausedRequest>),
+    Had(LoadedFile, FileKind),
     Moved(Url),
     Failed,
 }
 
-pub struct Answers<'a> {
+/// Answers the requests of one page.
+pub struct Responder<'a> {
     pipe: &'a Pipe,
-    job: Job<'a>,
+    job: RenderJob<'a>,
     traffic: &'a Traffic,
-    entries: HashMap<Url, Entry>,
+    files: HashMap<Url, FileState>,
     asked: usize,
+    /// Whether the document has been handed over. Any later navigation is an attempt to leave.
     opened: bool,
 }
 
-impl<'a> Answers<'a> {
-    pub fn new(pipe: &'a Pipe, job: Job<'a>, traffic: &'a Traffic) -> Self {
+impl<'a> Responder<'a> {
+    pub fn new(pipe: &'a Pipe, job: RenderJob<'a>, traffic: &'a Traffic) -> Self {
         Self {
             pipe,
             job,
             traffic,
-            entries: HashMap::new(),
+            files: HashMap::new(),
             asked: 0,
             opened: false,
         }
     }
 
-    /// Returns only if the tab crashes. Dropping it drops the downloads that still wait for their turn.
-    pub async fn serve(mut self, mut events: Events, source: &impl Source, end: Instant) {
+    /// Returns only if the tab crashes. Dropping it drops the downloads that still wait for their
+    /// turn.
+    pub async fn serve(mut self, mut events: Events, loader: &impl FileLoader, end: Instant) {
         let traffic = self.traffic;
         let download = |url: Url, kind| async move {
-            let file = traffic.download(source.get(&url, kind, end)).await;
+            let file = traffic.download(loader.get(&url, kind, end)).await;
             (url, kind, file)
         };
         let mut downloads = FuturesUnordered::new();
@@ -65,8 +71,11 @@ impl<'a> Answers<'a> {
                 Some(event) = events.recv() => match &*event.method {
                     "Inspector.targetCrashed" => return,
                     "Fetch.requestPaused" => {
-                        let Ok(paused) = serde_json::from_value(event.params) else { continue };
-                        downloads.extend(self.hear(paused).await.map(|(url, kind)| download(url, kind)));
+                        if let Ok(paused) = serde_json::from_value(event.params)
+                            && let Some((url, kind)) = self.hear(paused).await
+                        {
+                            downloads.push(download(url, kind));
+                        }
                     }
                     _ => {}
                 },
@@ -76,8 +85,9 @@ impl<'a> Answers<'a> {
         }
     }
 
-    /// Answers a request, or else keeps it and names the download that it needs, if that has not begun.
-    async fn hear(&mut self, request: Paused) -> Option<(Url, Kind)> {
+    /// Answers a request, or else keeps it and names the download that it needs, if that has not
+    /// begun.
+    async fn hear(&mut self, request: PausedRequest) -> Option<(Url, FileKind)> {
         match request.verdict(self.job.url) {
             Verdict::Navigation if !self.opened => {
                 self.opened = true;
@@ -93,23 +103,16 @@ impl<'a> Answers<'a> {
                 self.fail(&request).await;
             }
             Verdict::StyleSheet => {
-                self.fulfil(
-                    &request,
-                    200,
-                    [vec![("content-type", "text/css")], shared(&request)].concat(),
-                    b"",
-                )
-                .await;
+                let mut headers = vec![("content-type", "text/css")];
+                headers.extend(cors_headers(&request));
+                self.fulfil(&request, 200, headers, b"").await;
             }
             Verdict::Preflight => {
                 let wanted = request
                     .header("access-control-request-headers")
                     .unwrap_or("accept");
-                let headers = [
-                    vec![("access-control-allow-headers", wanted)],
-                    shared(&request),
-                ]
-                .concat();
+                let mut headers = vec![("access-control-allow-headers", wanted)];
+                headers.extend(cors_headers(&request));
                 self.fulfil(&request, 204, headers, b"").await;
             }
             Verdict::Download(url, kind) => return self.want(request, url, kind).await,
@@ -118,75 +121,85 @@ impl<'a> Answers<'a> {
         None
     }
 
-    async fn want(&mut self, request: Paused, url: Url, kind: Kind) -> Option<(Url, Kind)> {
+    /// Takes a request for a file, and names the download if this is the first one for its address.
+    async fn want(
+        &mut self,
+        request: PausedRequest,
+        url: Url,
+        kind: FileKind,
+    ) -> Option<(Url, FileKind)> {
         self.asked += 1;
-        match self.entries.get_mut(&url) {
+        match self.files.get_mut(&url) {
             _ if self.asked > MAX_ASKED => {
                 self.traffic.note_too_many();
                 self.fail(&request).await;
             }
-            Some(Entry::Awaited(waiting)) => waiting.push(request),
+            Some(FileState::Awaited(waiting)) => waiting.push(request),
             Some(_) => self.answer(&request, &url).await,
             None => {
-                self.entries
-                    .insert(url.clone(), Entry::Awaited(vec![request]));
+                self.files
+                    .insert(url.clone(), FileState::Awaited(vec![request]));
                 return Some((url, kind));
             }
         }
         None
     }
 
-    async fn deliver(&mut self, url: Url, kind: Kind, file: Option<Loaded>) {
+    /// Takes the result of a download.
+    async fn deliver(&mut self, url: Url, kind: FileKind, file: Option<LoadedFile>) {
         match file {
             Some(mut file) => {
                 file.url.set_fragment(None);
                 let last = file.url.clone();
-                self.record(last.clone(), Entry::Had(file, kind)).await;
-                // The browser must see the redirect, because a module's imports are relative to where it ended.
+                self.record(last.clone(), FileState::Had(file, kind)).await;
+                // The browser must see the redirect, because a module's imports are relative to
+                // where it ended.
                 if last != url {
-                    self.record(url, Entry::Moved(last)).await;
+                    self.record(url, FileState::Moved(last)).await;
                 }
             }
-            None => self.record(url, Entry::Failed).await,
+            None => self.record(url, FileState::Failed).await,
         }
     }
 
-    async fn record(&mut self, url: Url, entry: Entry) {
-        if let Some(Entry::Awaited(waiting)) = self.entries.insert(url.clone(), entry) {
+    /// Notes what became of an address, and answers the requests that waited for it.
+    async fn record(&mut self, url: Url, state: FileState) {
+        if let Some(FileState::Awaited(waiting)) = self.files.insert(url.clone(), state) {
             for request in waiting {
                 self.answer(&request, &url).await;
             }
         }
     }
 
-    async fn answer(&self, request: &Paused, url: &Url) {
-        match self.entries.get(url) {
-            Some(Entry::Had(file, kind)) => {
+    async fn answer(&self, request: &PausedRequest, url: &Url) {
+        match self.files.get(url) {
+            Some(FileState::Had(file, kind)) => {
                 let media_type = headers::text(&file.headers, "content-type");
-                let mut headers: Vec<_> = media_type
-                    .as_deref()
-                    .map(|t| ("content-type", t))
-                    .into_iter()
-                    .collect();
-                if *kind == Kind::Script || is_shared_with(self.job.url, file) {
-                    headers.extend(shared(request));
+                let mut headers = Vec::new();
+                if let Some(media_type) = &media_type {
+                    headers.push(("content-type", &**media_type));
+                }
+                if *kind == FileKind::Script || is_shared_with(self.job.url, file) {
+                    headers.extend(cors_headers(request));
                 }
                 self.fulfil(request, file.status, headers, &file.body).await;
             }
-            Some(Entry::Moved(to)) => {
-                self.fulfil(
-                    request,
-                    302,
-                    [vec![("location", to.as_str())], shared(request)].concat(),
-                    b"",
-                )
-                .await;
+            Some(FileState::Moved(to)) => {
+                let mut headers = vec![("location", to.as_str())];
+                headers.extend(cors_headers(request));
+                self.fulfil(request, 302, headers, b"").await;
             }
             _ => self.fail(request).await,
         }
     }
 
-    async fn fulfil(&self, request: &Paused, status: u16, headers: Vec<(&str, &str)>, body: &[u8]) {
+    async fn fulfil(
+        &self,
+        request: &PausedRequest,
+        status: u16,
+        headers: Vec<(&str, &str)>,
+        body: &[u8],
+    ) {
         let headers: Vec<_> = headers
             .into_iter()
             .map(|(name, value)| json!({"name": name, "value": value}))
@@ -202,15 +215,16 @@ impl<'a> Answers<'a> {
         self.pipe.send(None, "Fetch.fulfillRequest", answer).await;
     }
 
-    async fn fail(&self, request: &Paused) {
-        // After any other reason, a refused navigation replaces the page with Chromium's error page.
+    async fn fail(&self, request: &PausedRequest) {
+        // After any other reason, a refused navigation replaces the page with Chromium's error
+        // page.
         let failure = json!({"requestId": request.request_id, "errorReason": "Aborted"});
         self.pipe.send(None, "Fetch.failRequest", failure).await;
     }
 }
 
 /// The headers that let the page read an answer from another origin.
-fn shared(request: &Paused) -> Vec<(&str, &str)> {
+fn cors_headers(request: &PausedRequest) -> Vec<(&str, &str)> {
     let origin = request.header("origin").unwrap_or("*");
     vec![
         ("access-control-allow-origin", origin),
@@ -218,9 +232,10 @@ fn shared(request: &Paused) -> Vec<(&str, &str)> {
     ]
 }
 
-/// Whether a page may read this data. Our requests name no origin, so a server that answers each origin in its own
-/// words says nothing; it shows itself by `Vary`, or belongs to the page's own site.
-fn is_shared_with(page: &Url, data: &Loaded) -> bool {
+/// Whether a page may read this data. Our requests name no origin, so a server that answers each
+/// origin in its own words says nothing; it shows itself by `Vary`, or belongs to the page's own
+/// site.
+fn is_shared_with(page: &Url, data: &LoadedFile) -> bool {
     let varies = |value: &http::HeaderValue| {
         value
             .to_str()
