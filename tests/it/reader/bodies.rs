@@ -62,10 +62,8 @@ fn the_charset_is_the_byte_order_marks_then_the_headers_then_the_pages() {
 #[test]
 fn every_compression_is_undone_or_named() {
     let html = article("alpha").into_bytes();
-    let (mut zlib, mut raw) = (
-        ZlibEncoder::new(Vec::new(), Compression::fast()),
-        DeflateEncoder::new(Vec::new(), Compression::fast()),
-    );
+    let mut zlib = ZlibEncoder::new(Vec::new(), Compression::fast());
+    let mut raw = DeflateEncoder::new(Vec::new(), Compression::fast());
     zlib.write_all(&html).and(raw.write_all(&html)).unwrap();
     let bodies = [
         ("GZIP", gzip(&html)),
@@ -195,8 +193,10 @@ fn a_meta_refresh_is_followed_only_from_a_page_without_text() {
 
 #[test]
 fn a_page_that_is_not_what_its_address_promises_is_not_read() {
-    let wall = "<div id=cookie-consent><p>We use cookies to improve your experience and to show you personalised \
-                advertising. You can accept all cookies or manage your preferences.</p><button>Accept all</button></div>";
+    let wall = "<div id=cookie-consent><p>We use cookies to improve your experience and \
+                to show you personalised \
+                advertising. You can accept all cookies or manage your preferences.</p>\
+                <button>Accept all</button></div>";
     let replies = vec![
         Reply::html(
             "<title>Page not found</title><h1>Page not found</h1><p>Try the home page.</p>",

@@ -5,13 +5,15 @@ use crate::support::*;
 
 #[test]
 fn each_kind_of_address_is_refused_with_its_cause_directly_and_after_a_redirect() {
-    let (web, inside) = (Web::start(), Web::start());
+    let web = Web::start();
+    let inside = Web::start();
     let bot = Bot::new(&web);
     let port = inside.address.port();
     // Only the site's own address is allowed, and other loopback addresses stand for a private
     // network.
     let settings = format!(
-        "[network]\nallow = ['127.0.0.1']\nhosts = {{ test = '{}', 'inside.test' = '127.0.0.2:{port}', 'x.com' = '{}' }}",
+        "[network]\nallow = ['127.0.0.1']\n\
+         hosts = {{ test = '{}', 'inside.test' = '127.0.0.2:{port}', 'x.com' = '{}' }}",
         web.address, inside.address
     );
     bot.write("wellread.toml", settings);
@@ -70,7 +72,8 @@ fn loopback_is_private_unless_allowed() {
 
 #[test]
 fn proxy_variables_are_ignored() {
-    let (web, proxy) = (Web::start(), Web::start());
+    let web = Web::start();
+    let proxy = Web::start();
     let mut bot = Bot::new(web.route("a.test/", Reply::html(article("alpha"))));
     bot.env.extend(
         ["http_proxy", "HTTP_PROXY", "ALL_PROXY"]

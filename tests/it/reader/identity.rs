@@ -155,7 +155,8 @@ fn a_profile_can_have_its_own_name_and_keys() {
     let web = Web::start();
     let bot = Bot::new(&web);
     bot.configure(
-        "[profiles.gateway]\nkeys = 'agent-keys'\nidentity = { name = 'Agent', origin = 'https://agent.test' }",
+        "[profiles.gateway]\nkeys = 'agent-keys'\n\
+         identity = { name = 'Agent', origin = 'https://agent.test' }",
     );
     bot.fetch_all(&["http://a.test/robots.txt"], GATEWAY);
     let request = &web.requests("")[0];

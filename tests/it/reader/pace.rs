@@ -279,7 +279,8 @@ fn a_process_killed_in_mid_request_leaves_the_site_held_and_the_request_on_recor
             bot.sql("SELECT url FROM requests WHERE result IS NULL"),
             ["http://a.test/slow"]
         );
-        let held = "SELECT free_at - (SELECT MAX(started_at) FROM requests) FROM leases WHERE key = 'turn:a.test'";
+        let held = "SELECT free_at - (SELECT MAX(started_at) FROM requests) \
+                    FROM leases WHERE key = 'turn:a.test'";
         assert_eq!(
             bot.sql(held),
             ["20300"],

@@ -104,10 +104,8 @@ fn a_cached_page_is_judged_by_todays_rules_and_a_304_only_adds_restrictions() {
             Reply::empty(304).header("TDM-Reservation", "0"),
         ],
     );
-    let (bot, urls) = (
-        Bot::new(&web),
-        ["http://a.test/", "http://b.test/", "http://c.test/"],
-    );
+    let bot = Bot::new(&web);
+    let urls = ["http://a.test/", "http://b.test/", "http://c.test/"];
     assert_eq!(
         bot.fetch_all(&urls, &[])
             .iter()
@@ -115,7 +113,10 @@ fn a_cached_page_is_judged_by_todays_rules_and_a_304_only_adds_restrictions() {
             .collect::<Vec<_>>(),
         [OPEN, OPEN, NUMBERS_ONLY]
     );
-    bot.sql("UPDATE pages SET stale_at = 0 WHERE host <> 'a.test'; UPDATE site_files SET next_at = 0 WHERE url LIKE '%a.test%'");
+    bot.sql(
+        "UPDATE pages SET stale_at = 0 WHERE host <> 'a.test'; \
+         UPDATE site_files SET next_at = 0 WHERE url LIKE '%a.test%'",
+    );
     let pages = bot.fetch_all(&urls, &[]);
     assert_eq!(
         field(&pages, "cache"),
@@ -146,7 +147,10 @@ fn text_that_a_profile_may_not_have_is_not_even_stored() {
 #[test]
 fn tdmrep_json_is_read_once_if_the_operator_asks_for_it() {
     let web = Web::start();
-    let file = json!([{"location": "/open", "tdm-reservation": 0}, {"location": "/", "tdm-reservation": 1}]);
+    let file = json!([
+        {"location": "/open", "tdm-reservation": 0},
+        {"location": "/", "tdm-reservation": 1},
+    ]);
     web.route(
         "a.test/.well-known/tdmrep.json",
         Reply::new("application/json", file.to_string()),

@@ -234,8 +234,10 @@ fn the_robots_command_names_the_deciding_line() {
         "https://a.test/list?sort=up",
         "/list",
     ]);
-    let expected = "disallowed  line 3: Disallow: /*sort= (group *); Crawl-delay 3 s; ai-train=no  https://a.test/list?sort=up\n\
-                    allowed     no rule matches (group *); Crawl-delay 3 s; ai-train=no  /list\n";
+    let expected = "disallowed  line 3: Disallow: /*sort= (group *); Crawl-delay 3 s; \
+                    ai-train=no  https://a.test/list?sort=up\n\
+                    allowed     no rule matches (group *); Crawl-delay 3 s; \
+                    ai-train=no  /list\n";
     assert_eq!(output, expected);
     assert!(
         bot.fail(&["robots", "robots.txt", "--agent", "A", "list"])

@@ -104,7 +104,8 @@ impl Listeners {
 
 /// What gets through when the bot reads the page, with `launch` starting its Chromium.
 fn leaks_of_a_read(launch: &str, expected: usize) -> Vec<&'static str> {
-    let (web, listeners) = (Web::start(), Listeners::open());
+    let web = Web::start();
+    let listeners = Listeners::open();
     let url = listeners.serve(&web, expected, Duration::from_secs(12));
     let mut bot = Bot::new(&web);
     bot.configure(&format!("ports = [{}]", web.address.port()));
@@ -136,7 +137,13 @@ fn control_without_the_network_flags_sockets_get_out_of_the_same_read() {
         return;
     };
     let launch = format!(
-        r#"for flag; do shift; case $flag in --host-resolver*|--proxy*|--webrtc*|--disable-quic) ;; *) set -- "$@" "$flag"; esac; done
+        r#"for flag; do
+            shift
+            case $flag in
+                --host-resolver*|--proxy*|--webrtc*|--disable-quic) ;;
+                *) set -- "$@" "$flag"
+            esac
+        done
         exec {chromium:?} "$@" {LOOPBACK_IS_PUBLIC} "{LOOPBACK_ONLY}""#
     );
     assert_eq!(
@@ -150,11 +157,9 @@ fn control_everything_gets_out_of_a_plain_chromium() {
     let Some((chromium, _permit)) = chromium() else {
         return;
     };
-    let (web, listeners, home) = (
-        Web::start(),
-        Listeners::open(),
-        tempfile::tempdir().unwrap(),
-    );
+    let web = Web::start();
+    let listeners = Listeners::open();
+    let home = tempfile::tempdir().unwrap();
     let mut browser = Command::new(chromium)
         .args([
             "--headless",

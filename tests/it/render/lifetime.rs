@@ -26,7 +26,8 @@ fn processes(folder: &Path) -> Vec<(Pid, String)> {
 /// Starts a read, hands it to `interrupt` once its page is in an endless loop, and waits for all
 /// trace of it to go.
 fn interrupted(interrupt: impl FnOnce(&mut Child, Vec<(Pid, String)>)) -> String {
-    let (web, temporary) = (Web::start(), tempfile::tempdir().unwrap());
+    let web = Web::start();
+    let temporary = tempfile::tempdir().unwrap();
     let bot = Bot::new(web.route(
         "a.test/",
         shell("fetch('http://b.test/'); setTimeout(() => { for (;;) {} })"),

@@ -44,10 +44,12 @@ fn chromium() -> Option<(PathBuf, SemaphorePermit<'static>)> {
 fn shell_with(code: &str, head: &str) -> Reply {
     let article = Value::from(article("MARKER"));
     Reply::html(format!(
-        "<!doctype html><html><head><title>App</title>{head}</head><body><nav><a href=/>Home</a></nav>\
+        "<!doctype html><html><head><title>App</title>{head}</head>\
+         <body><nav><a href=/>Home</a></nav>\
          <noscript>Please enable JavaScript to use this site.</noscript><div id=root></div>\
          <script>const fill = marker => {article}.replaceAll('MARKER', marker);\
-         const show = marker => root.innerHTML = fill(marker)</script><script type=module>{code}</script>"
+         const show = marker => root.innerHTML = fill(marker)</script>\
+         <script type=module>{code}</script>"
     ))
 }
 

@@ -7,19 +7,21 @@ use super::*;
 #[test]
 fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
     let Some(_chromium) = chromium() else { return };
-    let (web, head) = (
-        Web::start(),
-        "<link rel=stylesheet href=/a.css><link rel=icon href=/icon>\
-        <script async src=http://www.googletagmanager.com/gtm.js></script><script async src=/matomo.js></script>",
-    );
+    let web = Web::start();
+    let head = "<link rel=stylesheet href=/a.css><link rel=icon href=/icon>\
+        <script async src=http://www.googletagmanager.com/gtm.js></script>\
+        <script async src=/matomo.js></script>";
     let app = "import { load } from './load.js';
         const trace = document.cookie + (localStorage.seen ?? '');
         document.cookie = 'seen=1'; localStorage.seen = 1;
-        for (const url of ['/private/data', '/photo.jpg', 'http://blocked.test/']) fetch(url).catch(() => {});
+        for (const url of ['/private/data', '/photo.jpg', 'http://blocked.test/'])
+            fetch(url).catch(() => {});
         fetch('/post', { method: 'POST' }).catch(() => {});
         show(`${await load()} [${trace}] ${navigator.webdriver} ${navigator.userAgent}`);
-        root.insertAdjacentHTML('beforeend', '<img src=/a.png><video src=/a.mp4 autoplay></video>')";
-    let load = "export const load = async () => (await fetch('/data', { headers: { 'X-Token': 'x' } })).json()";
+        root.insertAdjacentHTML('beforeend',
+            '<img src=/a.png><video src=/a.mp4 autoplay></video>')";
+    let load = "export const load = async () => \
+         (await fetch('/data', { headers: { 'X-Token': 'x' } })).json()";
     web.handle(
         "a.test/*",
         with_etag(shell_with("import 'http://cdn.test/latest.js'", head)),
@@ -86,12 +88,11 @@ fn an_app_is_opened_once_and_its_files_take_the_readers_door() {
 
 #[test]
 fn pages_with_text_refusals_and_challenges_start_no_browser() {
-    let (web, words) = (
-        Web::start(),
-        "A swarm in May is worth a load of hay, as keepers have long said. ".repeat(8),
-    );
+    let web = Web::start();
+    let words = "A swarm in May is worth a load of hay, as keepers have long said. ".repeat(8);
     let data = format!(
-        r#"<script type="application/ld+json">{{"@type":"Article","articleBody":"{words}"}}</script>"#
+        r#"<script type="application/ld+json">
+        {{"@type":"Article","articleBody":"{words}"}}</script>"#
     );
     web.route(
         "text.test/",
@@ -148,7 +149,8 @@ fn without_a_browser_the_reason_says_what_to_do_and_the_attempt_is_not_spent() {
 #[test]
 fn preferences_of_the_shell_the_rendered_page_and_its_data_all_hold() {
     let Some(_chromium) = chromium() else { return };
-    let (web, tag) = (Web::start(), "<meta name=tdm-reservation content=1>");
+    let web = Web::start();
+    let tag = "<meta name=tdm-reservation content=1>";
     web.route(
         "lifted.test/",
         shell_with(
@@ -187,16 +189,28 @@ fn preferences_of_the_shell_the_rendered_page_and_its_data_all_hold() {
 fn text_is_found_where_apps_put_it_and_its_absence_is_explained() {
     let Some(_chromium) = chromium() else { return };
     let web = Web::start();
-    web.route("shadow.test/", shell("root.attachShadow({ mode: 'open' }).innerHTML = fill('alpha')"))
-        .route(
-            "late.test/",
-            shell("root.innerText = 'Welcome to a site about bees.'; alert(1); setTimeout(show, 2500, 'alpha')"),
-        )
-        .route("guest.test/", shell("(await fetch('/me')).status == 401 && show('alpha')"))
-        .route("guest.test/me", Reply::empty(401))
-        .route("barred.test/", shell("import '/app.js'"))
-        .route("barred.test/robots.txt", Reply::text("User-agent: *\nDisallow: /*.js"))
-        .route("leaving.test/", shell("location = '/elsewhere'"));
+    web.route(
+        "shadow.test/",
+        shell("root.attachShadow({ mode: 'open' }).innerHTML = fill('alpha')"),
+    )
+    .route(
+        "late.test/",
+        shell(
+            "root.innerText = 'Welcome to a site about bees.'; \
+                   alert(1); setTimeout(show, 2500, 'alpha')",
+        ),
+    )
+    .route(
+        "guest.test/",
+        shell("(await fetch('/me')).status == 401 && show('alpha')"),
+    )
+    .route("guest.test/me", Reply::empty(401))
+    .route("barred.test/", shell("import '/app.js'"))
+    .route(
+        "barred.test/robots.txt",
+        Reply::text("User-agent: *\nDisallow: /*.js"),
+    )
+    .route("leaving.test/", shell("location = '/elsewhere'"));
     let mut bot = Bot::new(&web);
     set(&mut bot, "at_once", 3);
     let urls =
