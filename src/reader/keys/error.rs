@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::error::Error;
+use crate::protocols::signing::UnusableKey;
 
 #[derive(Debug, thiserror::Error)]
 pub enum KeyError {
@@ -36,7 +37,7 @@ pub enum FileFault {
     #[error("it is missing, and there are several keys")]
     MissingHistory,
     #[error("it is {0}")]
-    NoKey(#[source] Box<dyn std::error::Error + Send + Sync>),
+    NoKey(#[from] UnusableKey),
     #[error("it holds another key than its name says")]
     OtherKey,
 }

@@ -77,7 +77,7 @@ impl KeyFolder {
 
     fn read_key(&self, name: &str) -> Result<Key> {
         let pem = fs::read_to_string(self.0.join(name)).map_err(|error| self.fault(name, error))?;
-        Key::from_pem(&pem).map_err(|problem| self.fault(name, FileFault::NoKey(problem.into())))
+        Key::from_pem(&pem).map_err(|error| self.fault(name, error))
     }
 
     /// The key in a folder that has no history: the operator's own, or one left by a first run that
