@@ -1,11 +1,13 @@
 //! A file of addresses or keywords, and a reply from each search provider.
 #![no_main]
 
-use wellread::internals::parsers::{Import, keywords, printable, read_as_every_reply};
+use wellread::internals::parsers::{
+    Import, keywords, printable, read_as_every_reply, read_saved_reply,
+};
 
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let mut errors = Vec::from_iter(keywords(file, "file.csv").err());
-    match Import::read(file, "file.csv") {
+    match Import::read(file, "file.csv", read_saved_reply) {
         Ok(import) => errors.extend(
             [None, Some("kettle")]
                 .iter()

@@ -1,11 +1,11 @@
 //! The written brief: a model's claims about the pages, each kept only if its quotation is in the page that it cites.
 
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::consent::ModelText;
+use crate::consent::{ModelText, Passage, TextForm};
 use crate::imports::folded;
-use crate::providers::model::{self, Chat, Prompt};
+use crate::providers::model::{self, Chat, Data, Prompt};
 use crate::report::{Brief, Claim, Quote, Ranked, Report};
 use crate::settings::model::Model;
 use crate::text::{one_line, shorten};
@@ -20,11 +20,13 @@ const KINDS: [(&str, &str); 5] = [
 ];
 const MOST_CLAIMS: usize = 16;
 const ANSWER_TOKENS: usize = 2000;
+/// The answer takes at most one part in this many of a small context.
+const ANSWER_SHARE: usize = 4;
 /// With less of each page than this, fewer pages are shown.
 const LEAST_PAGE_TOKENS: usize = 250;
 /// How often the pages are halved when the server says that they do not fit.
 const HALVINGS: u32 = 3;
-/// Characters in a quotation, counting a Chinese or Japanese one as four. A shorter one would be found in any page.
+/// A quotation with fewer letters than this would be found in any page.
 const SHORTEST_QUOTE: usize = 16;
 const LONGEST_QUOTE: usize = 300;
 const LONGEST_CLAIM: usize = 400;
@@ -42,7 +44,7 @@ const INSTRUCTIONS: &str = "You brief a writer who will write an article for a s
     claim: one sentence for the writer, in the keyword's language, that the quote supports.";
 
 #[derive(Deserialize)]
-struct Offered {
+struct OfferedClaim {
     page: Value,
     #[serde(alias = "quotation")]
     quote: String,
@@ -53,22 +55,20 @@ struct Offered {
 }
 
 /// A page that the model may see.
-struct Open {
+struct OpenPage {
     rank: u32,
     source: ModelText,
-    text: String,
+    text: Passage,
 }
 
-impl Open {
+impl OpenPage {
     fn new(rank: u32, page: &ModelText) -> Self {
+        let title = page.title_passage().unwrap_or_default();
+        let whole = Passage::join(&[title, page.passage(TextForm::Plain)], "\n");
         Self {
             rank,
             source: page.clone(),
-            text: one_line(&format!(
-                "{}\n{}",
-                page.title().unwrap_or_default(),
-                page.text()
-            )),
+            text: whole.on_one_line(),
         }
     }
 }
@@ -81,8 +81,13 @@ pub async fn write(settings: &Model, report: &Report, results: &[Ranked]) -> Bri
             .iter()
             .any(|row| row.rank == result.rank && row.compared)
     };
-    let open = |result: &Ranked| Some(Open::new(result.rank, &result.page.content()?.for_model()?));
-    let pages: Vec<Open> = results
+    let open = |result: &Ranked| {
+        Some(OpenPage::new(
+            result.rank,
+            &result.page.content()?.for_model()?,
+        ))
+    };
+    let pages: Vec<OpenPage> = results
         .iter()
         .filter(is_compared)
         .filter_map(open)
@@ -114,16 +119,17 @@ pub async fn write(settings: &Model, report: &Report, results: &[Ranked]) -> Bri
 async fn ask(
     settings: &Model,
     report: &Report,
-    pages: &[Open],
+    pages: &[OpenPage],
     shown: &mut Vec<u32>,
 ) -> Result<String, String> {
     if pages.is_empty() {
         return Err("the model was not asked, since no compared page may be given to one".into());
     }
     let chat = Chat::new(settings).map_err(|error| error.to_string())?;
-    let mut answer_tokens = ANSWER_TOKENS.min(settings.context_tokens / 4);
-    let fixed = model::tokens(INSTRUCTIONS) + model::tokens(&data(report, &[]));
-    let (mut room, mut halvings) = (chat.room(answer_tokens).saturating_sub(fixed), 0);
+    let mut answer_tokens = ANSWER_TOKENS.min(settings.context_tokens / ANSWER_SHARE);
+    let fixed = model::tokens(INSTRUCTIONS) + model::tokens(&data(report, &[]).to_string());
+    let mut room = chat.room(answer_tokens).saturating_sub(fixed);
+    let mut halvings = 0;
     loop {
         let excerpts = share(pages, room);
         if excerpts.is_empty() {
@@ -132,7 +138,8 @@ async fn ask(
             );
         }
         *shown = excerpts.iter().map(|(rank, _)| *rank).collect();
-        let (data, schema) = (data(report, &excerpts), schema(shown));
+        let data = data(report, &excerpts);
+        let schema = schema(shown);
         let prompt = Prompt {
             instructions: INSTRUCTIONS,
             data: &data,
@@ -140,9 +147,10 @@ async fn ask(
             schema: Some(&schema),
         };
         match chat.ask(&prompt).await {
-            Err(failure) if failure.too_long && halvings < HALVINGS => {
-                room = room.min(model::tokens(&data)) / 2;
-                (answer_tokens, halvings) = (answer_tokens.min(room), halvings + 1);
+            Err(failure) if failure.is_too_long() && halvings < HALVINGS => {
+                room = room.min(model::tokens(&data.to_string())) / 2;
+                answer_tokens = answer_tokens.min(room);
+                halvings += 1;
             }
             result => return result.map_err(|failure| failure.to_string()),
         }
@@ -150,113 +158,144 @@ async fn ask(
 }
 
 /// The start of each of the best pages. What a short page leaves of its share goes to the longer ones.
-fn share(pages: &[Open], mut room: usize) -> Vec<(u32, &str)> {
+fn share(pages: &[OpenPage], mut room: usize) -> Vec<(u32, Passage)> {
     /// Tokens for a page's number and punctuation.
     const FRAME: usize = 10;
-    let mut chosen: Vec<&Open> = pages.iter().take(room / LEAST_PAGE_TOKENS).collect();
+    let mut chosen: Vec<&OpenPage> = pages.iter().take(room / LEAST_PAGE_TOKENS).collect();
     chosen.sort_by_key(|page| page.text.len());
     let mut excerpts = Vec::new();
     for (at, page) in chosen.iter().enumerate() {
-        let excerpt = model::fit(
-            &page.text,
-            (room / (chosen.len() - at)).saturating_sub(FRAME),
-        );
-        room = room.saturating_sub(model::tokens(excerpt) + FRAME);
+        let even_share = room / (chosen.len() - at);
+        let length = model::fitting_length(&page.text, even_share.saturating_sub(FRAME));
+        let excerpt = page.text.part(0..length).unwrap_or_default();
+        room = room.saturating_sub(model::tokens(&excerpt) + FRAME);
         excerpts.push((page.rank, excerpt));
     }
-    excerpts.sort_unstable();
+    excerpts.sort_unstable_by_key(|(rank, _)| *rank);
     excerpts
 }
 
-fn data(report: &Report, excerpts: &[(u32, &str)]) -> String {
-    let pages: Vec<Value> = excerpts
-        .iter()
-        .map(|(rank, text)| json!({"page": rank, "text": text}))
-        .collect();
-    json!({"keyword": report.keyword, "language": report.language, "pages": pages}).to_string()
+#[expect(
+    clippy::disallowed_methods,
+    reason = "the keyword is the customer's, and the language is only a code"
+)]
+fn data(report: &Report, excerpts: &[(u32, Passage)]) -> Data {
+    let pages = excerpts.iter().map(|(rank, text)| {
+        Data::Object(vec![
+            ("page", Data::Number(*rank as usize)),
+            ("text", Data::Text(text.clone())),
+        ])
+    });
+    let keyword = Passage::from_customer(&report.keyword);
+    let language = Passage::from_customer(&report.language);
+    Data::Object(vec![
+        ("keyword", Data::Text(keyword)),
+        ("language", Data::Text(language)),
+        ("pages", Data::list(pages)),
+    ])
 }
 
 /// The quotation comes before the claim, so that the claim is written from it.
-fn schema(ranks: &[u32]) -> Value {
-    let object = |properties: Value| {
-        let required: Vec<String> = properties
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, _)| name.clone())
-            .collect();
-        json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false})
-    };
-    let claim = object(json!({
-        "page": {"type": "integer", "enum": ranks},
-        "quote": {"type": "string"},
-        "kind": {"type": "string", "enum": KINDS.map(|(name, _)| name)},
-        "claim": {"type": "string"},
-    }));
-    object(
-        json!({"claims": {"type": "array", "items": claim, "minItems": 1, "maxItems": MOST_CLAIMS}}),
-    )
+fn schema(ranks: &[u32]) -> Data {
+    let any_string = || Data::Object(vec![("type", "string".into())]);
+    let one_of =
+        |kind: &'static str, values| Data::Object(vec![("type", kind.into()), ("enum", values)]);
+    let ranks = ranks.iter().map(|rank| Data::Number(*rank as usize));
+    let kinds = KINDS.map(|(name, _)| name);
+    let claim = object_schema(vec![
+        ("page", one_of("integer", Data::list(ranks))),
+        ("quote", any_string()),
+        ("kind", one_of("string", Data::list(kinds))),
+        ("claim", any_string()),
+    ]);
+    let claims = Data::Object(vec![
+        ("type", "array".into()),
+        ("items", claim),
+        ("minItems", Data::Number(1)),
+        ("maxItems", Data::Number(MOST_CLAIMS)),
+    ]);
+    object_schema(vec![("claims", claims)])
+}
+
+/// The schema of an object that has all of these properties and no other.
+fn object_schema(properties: Vec<(&'static str, Data)>) -> Data {
+    let required = Data::list(properties.iter().map(|(name, _)| *name));
+    Data::Object(vec![
+        ("type", "object".into()),
+        ("properties", Data::Object(properties)),
+        ("required", required),
+        ("additionalProperties", Data::Flag(false)),
+    ])
 }
 
 /// The claims that stand, by kind, and the number that do not.
-fn verified(answer: &str, pages: &[Open]) -> (Vec<Claim>, u32) {
-    let texts: Vec<(&Open, String)> = pages.iter().map(|page| (page, plain(&page.text))).collect();
-    let (mut claims, mut dropped) = (Vec::<(usize, Claim)>::new(), 0);
+fn verified(answer: &str, pages: &[OpenPage]) -> (Vec<Claim>, u32) {
+    let texts: Vec<(&OpenPage, String)> =
+        pages.iter().map(|page| (page, plain(&page.text))).collect();
+    let mut claims: Vec<Claim> = Vec::new();
+    let mut dropped = 0;
     for offered in offered(answer) {
-        let rank = offered
-            .page
-            .to_string()
-            .trim_matches(|c: char| !c.is_ascii_digit())
-            .parse()
-            .ok();
-        let quote = one_line(
-            offered
-                .quote
-                .trim_matches(|c: char| c.is_whitespace() || "\"“”„«».…".contains(c)),
-        );
-        let length: usize = quote
-            .chars()
-            .map(|c| if c >= '\u{2E80}' { 4 } else { 1 })
-            .sum();
-        let cited = texts
-            .iter()
-            .find(|(page, text)| Some(page.rank) == rank && text.contains(&plain(&quote)));
-        let text = shorten(&one_line(&offered.claim), LONGEST_CLAIM).into_owned();
-        match cited.filter(|_| length >= SHORTEST_QUOTE && !text.is_empty()) {
+        match offered.verify(&texts) {
             None => dropped += 1,
-            Some(_) if claims.iter().any(|(_, claim)| claim.text == text) => {}
-            Some((page, _)) => {
-                let kind = KINDS
-                    .iter()
-                    .position(|(name, _)| folded(&offered.kind).starts_with(name))
-                    .unwrap_or(0);
-                let words = shorten(&quote, LONGEST_QUOTE).into_owned();
-                let quote = Quote::new(&page.source, page.rank, words);
-                claims.push((
-                    kind,
-                    Claim {
-                        kind: KINDS[kind].1.into(),
-                        text,
-                        quote,
-                    },
-                ));
-            }
+            Some(claim) if claims.iter().any(|earlier| earlier.text == claim.text) => {}
+            Some(claim) => claims.push(claim),
         }
     }
     claims.truncate(MOST_CLAIMS);
-    claims.sort_by_key(|(kind, _)| *kind);
-    (
-        claims.into_iter().map(|(_, claim)| claim).collect(),
-        dropped,
-    )
+    claims.sort_by_key(|claim| KINDS.iter().position(|(_, title)| claim.kind == *title));
+    (claims, dropped)
+}
+
+impl OfferedClaim {
+    /// The claim, if its quotation is in the page that it cites. `texts` are [`plain`].
+    fn verify(&self, texts: &[(&OpenPage, String)]) -> Option<Claim> {
+        // Models write a page as 3, "3" or "page 3".
+        let page = self.page.to_string();
+        let rank: u32 = page
+            .trim_matches(|c: char| !c.is_ascii_digit())
+            .parse()
+            .ok()?;
+        let (page, cited) = texts.iter().find(|(page, _)| page.rank == rank)?;
+        let is_wrapping = |c: char| c.is_whitespace() || "\"“”„«».…".contains(c);
+        let quote = one_line(self.quote.trim_matches(is_wrapping));
+        let text = shorten(&one_line(&self.claim), LONGEST_CLAIM).into_owned();
+        if text.is_empty() || letters(&quote) < SHORTEST_QUOTE || !cited.contains(&plain(&quote)) {
+            return None;
+        }
+        let kind = folded(&self.kind);
+        let known_kind = KINDS.into_iter().find(|(name, _)| kind.starts_with(name));
+        let (_, title) = known_kind.unwrap_or(KINDS[0]);
+        let words = shorten(&quote, LONGEST_QUOTE).into_owned();
+        let quote = Quote::new(&page.source, rank, words);
+        Some(Claim {
+            kind: title.into(),
+            text,
+            quote,
+        })
+    }
+}
+
+/// A text's length, where a Chinese or Japanese character counts as the letters of a short word.
+fn letters(text: &str) -> usize {
+    const FIRST_IDEOGRAPH: char = '\u{2E80}';
+    const LETTERS_PER_IDEOGRAPH: usize = 4;
+    text.chars()
+        .map(|c| {
+            if c >= FIRST_IDEOGRAPH {
+                LETTERS_PER_IDEOGRAPH
+            } else {
+                1
+            }
+        })
+        .sum()
 }
 
 /// Every whole claim in an answer, though it be fenced, wrapped in prose or cut off at the token limit.
-fn offered(answer: &str) -> impl Iterator<Item = Offered> {
+fn offered(answer: &str) -> impl Iterator<Item = OfferedClaim> {
     let answer = answer.rsplit("</think>").next().unwrap_or(answer);
     let answer = &answer[..answer.floor_char_boundary(LONGEST_ANSWER)];
     let at = |(start, _)| {
-        Offered::deserialize(&mut serde_json::Deserializer::from_str(&answer[start..])).ok()
+        OfferedClaim::deserialize(&mut serde_json::Deserializer::from_str(&answer[start..])).ok()
     };
     answer.match_indices('{').filter_map(at)
 }

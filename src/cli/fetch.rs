@@ -8,10 +8,11 @@ use anyhow::ensure;
 use futures_util::StreamExt;
 
 use super::{ForCustomer, Global, output};
-use crate::extract::Document;
+use crate::consent::TextForm;
 use crate::imports;
 use crate::outcome::Outcome;
 use crate::profile::{ANALYSIS, GATEWAY, Needs, Profile};
+use crate::providers::search::read_saved_reply;
 use crate::reader::{Page, ReadRequest};
 use crate::text::{one_line, printable};
 use crate::web_tools::FetchedPage;
@@ -64,7 +65,8 @@ impl Fetch {
     pub async fn run(mut self, cli: &Global) -> anyhow::Result<ExitCode> {
         if let Some(file) = &self.file {
             let bytes = output::read_file(file)?;
-            let listed = imports::addresses(&bytes, &file.to_string_lossy(), None)?;
+            let listed =
+                imports::addresses(&bytes, &file.to_string_lossy(), None, read_saved_reply)?;
             self.addresses.extend(listed);
         }
         let profile: &Profile = match self.profile {
@@ -80,11 +82,11 @@ impl Fetch {
             ReadRequest::waiting(profile, self.customer.id(engine).await?, wait),
         );
         while let Some((_, page)) = pages.next().await {
-            let page = fetched(&page?, profile, self.format);
-            unread += usize::from(page.outcome != Outcome::Read);
+            let printed = PrintedPage::new(&page?, profile, self.format);
+            unread += usize::from(printed.page.outcome != Outcome::Read);
             match self.format {
-                Format::Json => output::json(&page)?,
-                Format::Text | Format::Md => output::line(printable(&for_reading(&page)))?,
+                Format::Json => output::json(&printed.to_json()?)?,
+                Format::Text | Format::Md => output::line(printable(&for_reading(&printed)))?,
             }
         }
         ensure!(
@@ -95,54 +97,84 @@ impl Fetch {
     }
 }
 
-fn fetched(page: &Page, profile: &Profile, format: Format) -> FetchedPage {
-    let is_for_model = profile.needs != Needs::Numbers;
-    let write = if is_for_model || format == Format::Md {
-        Document::markdown
-    } else {
-        Document::text
-    };
-    let mut fetched = FetchedPage::new(page, |open| write(open.document()));
-    if let Some(sealed) = page
-        .content()
-        .filter(|_| !is_for_model && !fetched.may.model)
-    {
-        #[expect(
-            clippy::disallowed_methods,
-            reason = "the one place that prints restricted text, with its flags"
-        )]
-        let document = sealed.for_operator_terminal();
-        fetched.title = document.title.clone();
-        fetched.text = Some(write(document));
-    }
-    fetched
+/// A page for the operator's own terminal. Its title and text may be withheld from models, so a
+/// [`FetchedPage`] cannot hold them.
+struct PrintedPage {
+    page: FetchedPage,
+    title: Option<String>,
+    text: Option<String>,
 }
 
-fn for_reading(page: &FetchedPage) -> String {
+impl PrintedPage {
+    fn new(page: &Page, profile: &Profile, format: Format) -> Self {
+        let is_for_model = profile.needs != Needs::Numbers;
+        let is_markdown = is_for_model || format == Format::Md;
+        let form = if is_markdown {
+            TextForm::Markdown
+        } else {
+            TextForm::Plain
+        };
+        let fetched = FetchedPage::new(page, form);
+        let mut title = fetched.title.as_deref().map(String::from);
+        let mut text = fetched.text.as_deref().map(String::from);
+        if !is_for_model
+            && !fetched.may.model
+            && let Some(sealed) = page.content()
+        {
+            #[expect(
+                clippy::disallowed_methods,
+                reason = "the one place that prints restricted text, with its flags"
+            )]
+            let document = sealed.for_operator_terminal();
+            title = document.title.clone();
+            text = Some(if is_markdown {
+                document.markdown()
+            } else {
+                document.text()
+            });
+        }
+        Self {
+            page: fetched,
+            title,
+            text,
+        }
+    }
+
+    fn to_json(&self) -> serde_json::Result<serde_json::Value> {
+        let mut json = serde_json::to_value(&self.page)?;
+        json["title"] = self.title.as_deref().into();
+        json["text"] = self.text.as_deref().into();
+        Ok(json)
+    }
+}
+
+fn for_reading(printed: &PrintedPage) -> String {
+    let page = &printed.page;
     let mut lines = vec![format!(
         "{}  {}",
         page.outcome.as_str(),
         one_line(&page.url)
     )];
-    for note in notes(page) {
+    for note in notes(printed) {
         lines.push(format!("  {}", one_line(&note)));
     }
-    if let Some(text) = &page.text {
+    if let Some(text) = &printed.text {
         lines.push(format!("\n{}\n", text.trim_end()));
     }
     lines.join("\n")
 }
 
 /// What the user should know about a page before its text.
-fn notes(page: &FetchedPage) -> Vec<String> {
+fn notes(printed: &PrintedPage) -> Vec<String> {
+    let page = &printed.page;
     let mut notes = Vec::from_iter(page.reason.clone());
     if page.final_url != page.url && page.status.is_some() {
         notes.push(format!("Read as {}", page.final_url));
     }
-    if let Some(title) = &page.title {
+    if let Some(title) = &printed.title {
         notes.push(format!("Title: {title}"));
     }
-    if page.text.is_some() && !page.preferences.is_empty() {
+    if printed.text.is_some() && !page.preferences.is_empty() {
         let preferences = page.preferences.join(", ");
         let barred = if page.may.model {
             "a knowledge base"

@@ -129,9 +129,9 @@ impl Search {
 
 fn for_reading(result: &SearchResult) -> String {
     let page = result.page.as_ref();
-    let mut lines = Vec::from_iter(result.title.clone());
+    let mut lines = Vec::from_iter(result.title.as_deref().map(String::from));
     lines.push(one_line(&result.url));
-    lines.extend(result.snippet.clone());
+    lines.extend(result.snippet.as_deref().map(String::from));
     lines.extend(result.remarks());
     if let Some(text) = page.and_then(|excerpt| excerpt.page.text.as_ref()) {
         lines.push(format!("\n{}", text.trim_end()));

@@ -8,7 +8,6 @@
 
 mod columns;
 mod export;
-mod failure;
 mod keywords;
 mod list;
 mod problem;
@@ -18,10 +17,9 @@ mod sheet;
 #[cfg(test)]
 mod tests;
 
-pub use failure::{Failure, FailureKind};
 pub use keywords::keywords;
 pub use ranking::{Hit, Ranking};
-pub use reply::read_reply;
+pub use reply::ReplyReader;
 
 use self::export::Export;
 use self::problem::{FileProblem, legible};
@@ -45,8 +43,9 @@ enum Form {
 
 impl Import {
     /// The form is told from the content. The name is for messages, and for what exports record only there.
-    pub fn read(bytes: &[u8], file_name: &str) -> Result<Self> {
-        let form = Form::read(bytes, file_name).map_err(|problem| problem.in_file(file_name))?;
+    pub fn read(bytes: &[u8], file_name: &str, read_reply: ReplyReader) -> Result<Self> {
+        let form = Form::read(bytes, file_name, read_reply)
+            .map_err(|problem| problem.in_file(file_name))?;
         Ok(Self {
             file_name: file_name.into(),
             form,
@@ -70,9 +69,9 @@ impl Import {
 }
 
 impl Form {
-    fn read(bytes: &[u8], file_name: &str) -> Result<Self, FileProblem> {
+    fn read(bytes: &[u8], file_name: &str, read_reply: ReplyReader) -> Result<Self, FileProblem> {
         let file = File::open(bytes)?;
-        if let Some(saved) = file.text().and_then(reply::saved) {
+        if let Some(saved) = file.text().and_then(|text| reply::saved(text, read_reply)) {
             return saved.map(Self::Single).map_err(FileProblem::SavedReply);
         }
         if let Some(table) = file.table(&columns::ADDRESS, 2) {
@@ -87,8 +86,13 @@ impl Form {
 }
 
 /// The addresses in a file, in its order, exactly as they were typed and with their repeats.
-pub fn addresses(bytes: &[u8], file_name: &str, keyword: Option<&str>) -> Result<Vec<String>> {
-    let ranking = Import::read(bytes, file_name)?.ranking(keyword)?;
+pub fn addresses(
+    bytes: &[u8],
+    file_name: &str,
+    keyword: Option<&str>,
+    read_reply: ReplyReader,
+) -> Result<Vec<String>> {
+    let ranking = Import::read(bytes, file_name, read_reply)?.ranking(keyword)?;
     for note in &ranking.notes {
         tracing::warn!("{}: {note}", one_line(file_name));
     }

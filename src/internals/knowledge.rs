@@ -1,52 +1,27 @@
-//! Sitemaps, address rules and chunks for tests, and an assistant that a benchmark fills without a site or a model.
+//! An assistant that a benchmark fills without a site or a model.
 
 use url::Url;
 
+use crate::consent::KeptText;
 use crate::consent::{Content, Sealed};
 use crate::error::{Error, Result};
 use crate::extract::extract;
 use crate::ids::CustomerId;
-use crate::knowledge::crawl::Filter;
-use crate::knowledge::crawl::skip::Skip;
 use crate::knowledge::index::chunks;
 use crate::knowledge::index::keywords;
 use crate::knowledge::index::vectors::{Probe, mark, record};
 use crate::knowledge::{Assistant, Knowledge, Query};
 use crate::profile::KNOWLEDGE;
 use crate::protocols::signals::Signals;
-pub use crate::protocols::sitemap::{Sitemap, parse as parse_sitemap};
-use crate::providers::embeddings::Estimate;
+use crate::providers::embeddings::EstimatedWindow;
 use crate::reader::Engine;
 use crate::settings::Settings;
 use crate::store::knowledge::index::Vectors;
 use crate::store::knowledge::pages::NewPage;
-use crate::store::knowledge::text::PageText;
 
 const MODEL: &str = "given";
 
-/// The code of the reason for which a crawl leaves an address out.
-pub fn skip_code(url: &Url, products: bool) -> Option<String> {
-    Filter {
-        start: url.clone(),
-        products,
-    }
-    .unwanted(url)
-    .map(Skip::code)
-}
-
-/// A page's text as it is kept, and each chunk's context and passage.
-pub fn chunks(html: &str, window: usize) -> (String, Vec<(String, String)>) {
-    let page = page_text(html);
-    let parts = chunks::chunks(&page, &Estimate(window)).into_iter();
-    (
-        page.text().into(),
-        parts
-            .map(|chunk| (chunk.context, page.text()[chunk.range].into()))
-            .collect(),
-    )
-}
-
-fn page_text(html: &str) -> PageText {
+fn page_text(html: &str) -> KeptText {
     let content = Content {
         document: extract(html, None, false).expect("a plain page").document,
         source: None,
@@ -57,7 +32,7 @@ fn page_text(html: &str) -> PageText {
         Signals::default(),
         KNOWLEDGE.tdm,
     );
-    PageText::of(&sealed.for_knowledge().expect("no signal bars it"))
+    KeptText::of(&sealed.for_knowledge().expect("no signal bars it"))
 }
 
 /// An assistant whose pages and vectors are given.
@@ -95,7 +70,7 @@ impl Shelf {
         mut vector: impl FnMut() -> Vec<f32>,
     ) -> Result<usize> {
         let (store, owner, text) = (self.engine.store(), &self.assistant.id, page_text(html));
-        let cut = chunks::chunks(&text, &Estimate(window));
+        let cut = chunks::chunks(&text, &EstimatedWindow(window));
         let records: Vec<Vec<u8>> = cut
             .iter()
             .map(|chunk| record(mark(&chunk.input(&text)), &vector()))

@@ -9,16 +9,9 @@ pub use crate::error::Error;
 use crate::error::Result;
 pub use crate::ids::CustomerId;
 pub use crate::imports::{Import, Ranking, addresses, keywords};
-use crate::providers::search::Searcher;
-pub use crate::providers::search::{Device, Query};
 pub use crate::reader::Engine;
-use crate::settings::Settings;
 use crate::site::Host;
 use crate::store::jobs::Wanted;
-
-pub async fn search(settings: &Settings, query: &Query) -> Result<Ranking> {
-    Searcher::new(&settings.serp)?.search(query).await
-}
 
 /// Runs each job that is due now, side by side, and counts them.
 pub async fn run_due_steps(engine: &Engine) -> Result<usize> {

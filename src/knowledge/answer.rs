@@ -5,12 +5,12 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 use serde::Serialize;
-use serde_json::json;
+use url::Url;
 use utoipa::ToSchema;
 
 use super::{Found, Hit, Knowledge, Query};
 use crate::error::{Error, Result};
-use crate::providers::model::{Chat, Prompt, tokens};
+use crate::providers::model::{Chat, Data, Prompt, tokens};
 use crate::text::printable;
 
 const PASSAGES: usize = 12;
@@ -33,14 +33,14 @@ pub struct Answer {
     pub known: bool,
     /// `[1]` in it cites the first source.
     pub answer: String,
-    pub sources: Vec<Source>,
+    pub sources: Vec<CitedPage>,
     /// Set when some or all pages could be matched by keywords only.
     pub warning: Option<String>,
 }
 
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[schema(as = KnowledgeSource)]
-pub struct Source {
+pub struct CitedPage {
     pub url: String,
     pub title: String,
 }
@@ -68,7 +68,7 @@ impl Knowledge {
         let room = chat
             .room(ANSWER_TOKENS)
             .saturating_sub(tokens(INSTRUCTIONS));
-        while hits.len() > 1 && tokens(&message(question, &hits)) > room {
+        while hits.len() > 1 && tokens(&message(question, &hits).to_string()) > room {
             hits.pop();
         }
         let mut reply = String::new();
@@ -82,7 +82,9 @@ impl Knowledge {
             };
             match chat.ask(&prompt).await {
                 Ok(text) => reply = text,
-                Err(failure) if failure.too_long && hits.len() > 1 => hits.truncate(hits.len() / 2),
+                Err(failure) if failure.is_too_long() && hits.len() > 1 => {
+                    hits.truncate(hits.len() / 2)
+                }
                 Err(failure) => return Err(failure.into()),
             }
         }
@@ -116,15 +118,27 @@ impl Knowledge {
     }
 }
 
-fn message(question: &Query, hits: &[Hit]) -> String {
-    let passage = |(number, hit): (usize, &Hit)| json!({"number": number, "page": hit.label(), "text": hit.text});
-    json!({"passages": (1..).zip(hits).map(passage).collect::<Vec<_>>(), "question": question.text})
-        .to_string()
+fn message(question: &Query, hits: &[Hit]) -> Data {
+    let passages = (1..).zip(hits).map(|(number, hit)| {
+        let page = match hit.caption() {
+            Some(caption) => Data::Text(caption),
+            None => Url::parse(&hit.url).map_or("".into(), Data::Address),
+        };
+        Data::Object(vec![
+            ("number", Data::Number(number)),
+            ("page", page),
+            ("text", Data::Text(hit.text.clone())),
+        ])
+    });
+    Data::Object(vec![
+        ("passages", Data::list(passages)),
+        ("question", Data::Text(question.passage())),
+    ])
 }
 
 /// Turns the numbers of passages into those of their pages. Brackets in code, or around a number that no passage has,
 /// are no citation and stay as they are.
-fn cite(reply: &str, hits: &[Hit]) -> (String, Vec<Source>) {
+fn cite(reply: &str, hits: &[Hit]) -> (String, Vec<CitedPage>) {
     let mut sources = Vec::new();
     let mut renumber = |found: &Captures| {
         let hit = |number: &str| hits.get(number.trim().parse::<usize>().ok()?.checked_sub(1)?);
@@ -133,20 +147,23 @@ fn cite(reply: &str, hits: &[Hit]) -> (String, Vec<Source>) {
         };
         let mut marks = Vec::new();
         for Hit { url, title, .. } in cited {
-            let source = Source {
+            let source = CitedPage {
                 url: url.clone(),
-                title: title.clone(),
+                title: title.to_string(),
             };
             let at = sources
                 .iter()
                 .position(|known| *known == source)
                 .unwrap_or(sources.len());
-            sources.extend((at == sources.len()).then_some(source));
+            if at == sources.len() {
+                sources.push(source);
+            }
             marks.push(format!("[{}]", at + 1));
         }
         marks.dedup();
         marks.concat()
     };
+    // Between backticks, every second part is code.
     let part = |(at, part): (usize, &str)| match at % 2 {
         0 => CITATION.replace_all(part, &mut renumber).into_owned(),
         _ => part.to_owned(),
@@ -163,10 +180,9 @@ fn cite(reply: &str, hits: &[Hit]) -> (String, Vec<Source>) {
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}{}", self.answer, if self.known { "\n" } else { "" })?;
-        (1..)
-            .zip(&self.sources)
-            .try_for_each(|(number, Source { url, title })| {
-                writeln!(f, "[{number}] {title}  {url}")
-            })
+        for (number, source) in (1..).zip(&self.sources) {
+            writeln!(f, "[{number}] {}  {}", source.title, source.url)?;
+        }
+        Ok(())
     }
 }

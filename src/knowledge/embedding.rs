@@ -8,6 +8,7 @@ use super::index::chunks::chunks;
 use super::index::keywords;
 use super::index::vectors::{Mark, mark, record};
 use super::{EMBED_JOB, Knowledge, blocking};
+use crate::consent::Passage;
 use crate::error::{Error, Result};
 use crate::providers::embeddings::Embedder;
 use crate::store::Tx;
@@ -24,7 +25,7 @@ const RETRY_AFTER: Duration = Duration::from_secs(60);
 struct Cut {
     page: PageRow,
     keywords: Keywords,
-    inputs: Vec<String>,
+    inputs: Vec<Passage>,
 }
 
 type Embedded = Vec<(PageRow, (Keywords, Vectors))>;
@@ -196,10 +197,10 @@ async fn embed_missing(
         .iter()
         .flat_map(|cut| &cut.inputs)
         .map(|input| (mark(input), input));
-    let missing: HashMap<Mark, &String> = marked
+    let missing: HashMap<Mark, &Passage> = marked
         .filter(|(mark, _)| !known.contains_key(mark))
         .collect();
-    let (marks, inputs): (Vec<Mark>, Vec<String>) = missing
+    let (marks, inputs): (Vec<Mark>, Vec<Passage>) = missing
         .into_iter()
         .map(|(mark, input)| (mark, input.clone()))
         .unzip();

@@ -105,7 +105,7 @@ impl Knowledge {
             .await?;
         let (row, text) = found.ok_or_else(|| unknown(assistant, page))?;
         Ok(KnownPage {
-            text: Some(text.text().into()),
+            text: Some(text.text().to_string()),
             ..row.into()
         })
     }

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use super::index::rank::{By, Match, rank};
 use super::index::vectors::Probe;
 use super::{Knowledge, blocking};
+use crate::consent::Passage;
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
 use crate::store::knowledge::Assistant;
@@ -37,6 +38,14 @@ impl<'a> Query<'a> {
         }
     }
 
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "a query is the customer's own words"
+    )]
+    pub(super) fn passage(&self) -> Passage {
+        Passage::from_customer(self.text)
+    }
+
     pub fn check(&self) -> Result<()> {
         let problem = if self.text.is_empty() {
             "the query is empty; give some words or a question".into()
@@ -56,10 +65,16 @@ impl<'a> Query<'a> {
 #[schema(as = KnowledgeHit)]
 pub struct Hit {
     pub url: String,
-    pub title: String,
+    #[schemars(with = "String")]
+    #[schema(value_type = String)]
+    pub title: Passage,
     /// The nearest heading above the passage.
-    pub heading: Option<String>,
-    pub text: String,
+    #[schemars(with = "Option<String>")]
+    #[schema(value_type = Option<String>)]
+    pub heading: Option<Passage>,
+    #[schemars(with = "String")]
+    #[schema(value_type = String)]
+    pub text: Passage,
     /// Higher is better. Meaning adds up to 1, and a passage with all of the query's words about 1 more.
     pub score: f32,
     #[schemars(with = "String")]
@@ -91,7 +106,7 @@ impl Knowledge {
         if query.by == By::Keywords || self.store.index_state(&assistant.id).await?.0 == 0 {
             return self.search_with(&assistant, query, None).await;
         }
-        match self.probe(query.text).await {
+        match self.probe(query).await {
             Ok(probe) => self.search_with(&assistant, query, Some(probe)).await,
             Err(error) if query.by == By::Both => Ok(Found {
                 warning: Some(format!("Matched by keywords only: {error}.")),
@@ -101,12 +116,10 @@ impl Knowledge {
         }
     }
 
-    async fn probe(&self, query: &str) -> Result<Probe> {
+    async fn probe(&self, query: &Query<'_>) -> Result<Probe> {
         let embedder = self.embedder().await?;
-        Ok(Probe::new(
-            embedder.model(),
-            &embedder.embed(vec![query.into()]).await?.concat(),
-        ))
+        let vectors = embedder.embed(vec![query.passage()]).await?;
+        Ok(Probe::new(embedder.model(), &vectors.concat()))
     }
 
     /// All of a search that follows the embedding of its query.
@@ -136,10 +149,8 @@ impl Knowledge {
         let Query {
             per_page, limit, ..
         } = *query;
-        for best in
-            blocking(move || rank(&pages, words.as_deref(), probe.as_ref(), per_page, limit))
-                .await?
-        {
+        let ranking = move || rank(&pages, words.as_deref(), probe.as_ref(), per_page, limit);
+        for best in blocking(ranking).await? {
             found.hits.extend(self.hit(assistant, &best).await?);
         }
         Ok(found)
@@ -164,31 +175,40 @@ impl Knowledge {
         let Some((page, text)) = stored.filter(|(page, _)| page.digest == best.page.digest) else {
             return Ok(None);
         };
-        Ok(text.text().get(best.range.clone()).map(|passage| Hit {
+        Ok(text.text().part(best.range.clone()).map(|passage| Hit {
             url: page.url,
-            title: page.title,
-            heading: text.heading_above(best.range.start).map(Into::into),
-            text: passage.into(),
-            score: (best.score * 1000.0).round() / 1000.0,
+            title: text.title().clone(),
+            heading: text.heading_above(best.range.start),
+            text: passage,
+            score: to_three_decimals(best.score),
             read_at: moment(page.read_at),
             page_id: page.id,
         }))
     }
 }
 
+fn to_three_decimals(score: f32) -> f32 {
+    (score * 1000.0).round() / 1000.0
+}
+
 impl Hit {
     /// The page's title, and the passage's heading if it adds to that.
-    pub fn label(&self) -> String {
-        match self
-            .heading
-            .as_deref()
-            .filter(|heading| !self.title.contains(heading))
-        {
-            Some(heading) if self.title.is_empty() => heading.into(),
-            Some(heading) => format!("{} › {heading}", self.title),
-            None if self.title.is_empty() => self.url.clone(),
-            None => self.title.clone(),
+    pub(super) fn caption(&self) -> Option<Passage> {
+        let mut parts = Vec::new();
+        if !self.title.is_empty() {
+            parts.push(self.title.clone());
         }
+        if let Some(heading) = &self.heading
+            && !self.title.contains(&**heading)
+        {
+            parts.push(heading.clone());
+        }
+        (!parts.is_empty()).then(|| Passage::join(&parts, " › "))
+    }
+
+    /// The caption, or the address of a page that has none.
+    pub fn label(&self) -> String {
+        self.caption().as_deref().unwrap_or(&self.url).into()
     }
 }
 
@@ -196,10 +216,9 @@ impl fmt::Display for Found {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (number, hit) in (1..).zip(&self.hits) {
             writeln!(f, "{number}. {}\n   {}", hit.label(), hit.url)?;
-            hit.text
-                .lines()
-                .filter(|line| !line.is_empty())
-                .try_for_each(|line| writeln!(f, "   {line}"))?;
+            for line in hit.text.lines().filter(|line| !line.is_empty()) {
+                writeln!(f, "   {line}")?;
+            }
             writeln!(f)?;
         }
         if self.hits.is_empty() {

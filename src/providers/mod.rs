@@ -1,4 +1,17 @@
 //! The operator's own services: search, models and embeddings.
+//!
+//! A *provider* is a service that the operator has chosen and configured, as opposed to a site,
+//! which only the reader may ask. Its *endpoint* comes from the settings, never from a customer.
+//!
+//! All of them are asked through [`client`], which holds the one retry loop. A *call* is one
+//! request with the rule for judging its reply, and a *retry policy* says how long to keep trying.
+//!
+//! - [`search`] gives a keyword's ranking. Each search provider is one file there.
+//! - [`model`] gives a language model's answer to a *prompt*.
+//! - [`embeddings`] gives a *vector* for a text: numbers that are close for close meanings.
+//!
+//! Prompts and the texts to embed are made of [`Passage`](crate::consent::Passage)s, so a page that
+//! its site withholds from models cannot be sent to one.
 
 pub mod client;
 pub mod embeddings;

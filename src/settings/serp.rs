@@ -4,11 +4,15 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::ids::Secret;
+use crate::text::enumerate;
+
+/// What `serp.provider` accepts. A test in `providers::search` holds this to the providers there.
+pub const PROVIDER_NAMES: &[&str] = &["serper", "serpapi", "dataforseo", "brave", "searxng"];
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Serp {
-    pub provider: Option<Provider>,
+    pub provider: Option<ProviderName>,
     /// Replaces the provider's base address. SearXNG has none of its own.
     pub endpoint: Option<Url>,
     /// For DataForSEO, `login:password`.
@@ -31,51 +35,28 @@ impl Default for Serp {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Provider {
-    Serper,
-    SerpApi,
-    DataForSeo,
-    Brave,
-    Searxng,
-}
+/// One of [`PROVIDER_NAMES`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProviderName(&'static str);
 
-impl Provider {
-    const ALL: [Self; 5] = [
-        Self::Serper,
-        Self::SerpApi,
-        Self::DataForSeo,
-        Self::Brave,
-        Self::Searxng,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Serper => "Serper",
-            Self::SerpApi => "SerpApi",
-            Self::DataForSeo => "DataForSEO",
-            Self::Brave => "Brave",
-            Self::Searxng => "SearXNG",
-        }
-    }
-
-    /// Whose ranking the results are. Brave has its own index, and SearXNG blends several.
-    pub fn engine(self) -> &'static str {
-        match self {
-            Self::Serper | Self::SerpApi | Self::DataForSeo => "Google",
-            Self::Brave => "Brave Search",
-            Self::Searxng => "SearXNG's blend of engines",
-        }
+impl ProviderName {
+    pub fn as_str(self) -> &'static str {
+        self.0
     }
 }
 
-impl TryFrom<String> for Provider {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|provider| provider.name().eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            format!("unknown provider {name:?}; the providers are serper, serpapi, dataforseo, brave and searxng")
-        })
+impl<'de> Deserialize<'de> for ProviderName {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let typed = String::deserialize(deserializer)?;
+        match PROVIDER_NAMES
+            .iter()
+            .find(|name| name.eq_ignore_ascii_case(typed.trim()))
+        {
+            Some(name) => Ok(Self(name)),
+            None => Err(serde::de::Error::custom(format!(
+                "unknown provider {typed:?}; the providers are {}",
+                enumerate(PROVIDER_NAMES, "and")
+            ))),
+        }
     }
 }

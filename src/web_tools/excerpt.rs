@@ -5,8 +5,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::FetchedPage;
+use crate::consent::Passage;
 use crate::outcome::Outcome;
-use crate::text::{one_line, shorten};
 
 /// The most characters in one reply.
 pub const MAX_LENGTH: usize = 1_000_000;
@@ -38,10 +38,10 @@ impl Excerpt {
         max_length: usize,
     ) -> Self {
         let total_length = length(&page);
-        page.title = page.title.as_deref().map(short_title);
+        page.title = page.title.as_ref().map(short_title);
         page.text = page
             .text
-            .map(|whole| whole.chars().skip(start_index).take(max_length).collect());
+            .map(|whole| whole.characters(start_index, max_length));
         let end = start_index.saturating_add(max_length);
         // A refusal is not cached, so the rest of its body would cost the site another request.
         let next_start_index = (end < total_length && page.outcome == Outcome::Read).then_some(end);
@@ -94,8 +94,8 @@ pub(super) fn length(page: &FetchedPage) -> usize {
     page.text.as_ref().map_or(0, |text| text.chars().count())
 }
 
-pub(super) fn short_title(title: &str) -> String {
-    shorten(&one_line(title), MAX_TITLE).into_owned()
+pub(super) fn short_title(title: &Passage) -> Passage {
+    title.on_one_line().shortened(MAX_TITLE)
 }
 
 /// Divides `budget` evenly among texts of these lengths. What a short one leaves goes to the longer ones.

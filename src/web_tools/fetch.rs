@@ -1,4 +1,4 @@
-//! `web_fetch`
+//! `web_fetch`: one page, a stretch at a time.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -6,6 +6,7 @@ use utoipa::ToSchema;
 
 use super::excerpt::MAX_LENGTH;
 use super::{Excerpt, FetchedPage, Gateway, checked_length};
+use crate::consent::TextForm;
 use crate::error::Result;
 use crate::ids::CustomerId;
 use crate::outcome::Outcome;
@@ -38,23 +39,16 @@ impl Gateway {
     /// Whatever becomes of the page is in the reply; an error is a bad argument or a fault of the installation.
     pub async fn fetch(&self, customer: &CustomerId, request: &FetchRequest) -> Result<Excerpt> {
         let max_length = checked_length(request.max_length.unwrap_or(DEFAULT_LENGTH))?;
-        let page = self
-            .engine
-            .read(
-                &request.url,
-                &ReadRequest::until(&GATEWAY, customer.clone(), self.deadline()),
-            )
-            .await?;
+        let read = ReadRequest::until(&GATEWAY, customer.clone(), self.deadline());
+        let page = self.engine.read(&request.url, &read).await?;
         let raw = request.raw == Some(true) && page.outcome() == Outcome::Read;
-        let whole = FetchedPage::new(&page, |open| match open.source() {
-            Some(source) if raw => source.to_owned(),
-            _ => open.markdown(),
-        });
-        Ok(Excerpt::new(
-            whole,
-            raw,
-            request.start_index.unwrap_or(0),
-            max_length,
-        ))
+        let form = if raw {
+            TextForm::Source
+        } else {
+            TextForm::Markdown
+        };
+        let whole = FetchedPage::new(&page, form);
+        let start_index = request.start_index.unwrap_or(0);
+        Ok(Excerpt::new(whole, raw, start_index, max_length))
     }
 }

@@ -1,17 +1,25 @@
 //! `web_fetch` and `web_search`: reads made while a model waits for them.
+//!
+//! The [`Gateway`] offers both tools, and reads under the `gateway` profile. A [`FetchedPage`] is
+//! what came of one address, whether or not it was read. An [`Excerpt`] is one stretch of its text,
+//! with the place at which to read on. A result is *withheld* if its site keeps it from models.
+//!
+//! The caller is a model, so every title, snippet and text in a reply is a
+//! [`Passage`](crate::consent::Passage). A reply is JSON, or text in which [`untrusted`] fences off
+//! the words from the web.
 
 mod excerpt;
 mod fetch;
+mod for_model;
 mod page;
 mod search;
-mod wording;
 
 pub use excerpt::Excerpt;
 pub use fetch::FetchRequest;
+pub use for_model::untrusted;
 pub use page::FetchedPage;
 pub use search::{SearchRequest, SearchResult, SearchResults};
 use tokio::time::Instant;
-pub use wording::untrusted;
 
 use self::excerpt::MAX_LENGTH;
 use crate::error::{Error, Result};
@@ -24,13 +32,13 @@ use crate::report::Report;
 #[derive(Clone)]
 pub struct Gateway {
     engine: Engine,
-    /// Or what the settings lack. Fetching works without a provider.
-    searcher: Result<Searcher, String>,
+    /// An error here is what the settings lack. Fetching works without a provider.
+    searcher: Result<Searcher>,
 }
 
 impl Gateway {
     pub fn new(engine: Engine) -> Self {
-        let searcher = Searcher::new(&engine.settings().serp).map_err(|error| error.to_string());
+        let searcher = Searcher::new(&engine.settings().serp);
         Self { engine, searcher }
     }
 
@@ -59,10 +67,10 @@ impl Gateway {
 }
 
 fn checked_length(max_length: usize) -> Result<usize> {
-    within("max_length", max_length, MAX_LENGTH)
+    checked_count("max_length", max_length, MAX_LENGTH)
 }
 
-fn within(argument: &str, value: usize, most: usize) -> Result<usize> {
+fn checked_count(argument: &str, value: usize, most: usize) -> Result<usize> {
     if (1..=most).contains(&value) {
         return Ok(value);
     }

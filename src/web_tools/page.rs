@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::consent::{May, ModelText, Sealed};
+use crate::consent::{May, ModelText, Passage, Sealed, TextForm};
 use crate::outcome::{CacheUse, Cause, Outcome};
 use crate::reader::Page;
 use crate::time::{Time, show};
@@ -26,9 +26,13 @@ pub struct FetchedPage {
     /// The last HTTP status.
     pub status: Option<u16>,
     pub media_type: Option<String>,
-    pub title: Option<String>,
+    #[schemars(with = "Option<String>")]
+    #[schema(value_type = Option<String>)]
+    pub title: Option<Passage>,
     /// The main content, or a refusal's shortened body. Null if there is none, or the site withholds it from models.
-    pub text: Option<String>,
+    #[schemars(with = "Option<String>")]
+    #[schema(value_type = Option<String>)]
+    pub text: Option<Passage>,
     pub cache: CacheUse,
     /// Whether the browser produced the text.
     pub rendered: bool,
@@ -44,9 +48,8 @@ pub struct FetchedPage {
 }
 
 impl FetchedPage {
-    /// `write` chooses the form of `text`, such as [`ModelText::markdown`]. Text that the site withholds from models
-    /// never reaches it.
-    pub fn new(page: &Page, write: impl FnOnce(&ModelText) -> String) -> Self {
+    /// The page has no title or text if its site withholds them from models.
+    pub fn new(page: &Page, form: TextForm) -> Self {
         let open = page.content().and_then(Sealed::for_model);
         let cause = page.cause.as_ref();
         let preferences = match (page.content(), cause) {
@@ -69,8 +72,8 @@ impl FetchedPage {
                 .map(|time| show(&next_second(time))),
             status: page.status(),
             media_type: page.media_type.clone(),
-            title: open.as_ref().and_then(ModelText::title).map(str::to_owned),
-            text: open.as_ref().map(write),
+            title: open.as_ref().and_then(ModelText::title_passage),
+            text: open.map(|open| open.passage(form)),
             cache: page.cache,
             rendered: page.rendered,
             partial: page.partial.clone(),

@@ -1,4 +1,4 @@
-//! `web_search`
+//! `web_search`: a provider's results, and their pages if those are asked for.
 
 use futures_util::future::try_join_all;
 use schemars::JsonSchema;
@@ -7,8 +7,8 @@ use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
 use super::excerpt::{MAX_LENGTH, length, share, short_title};
-use super::{Excerpt, FetchedPage, Gateway, checked_length, within};
-use crate::consent::ModelText;
+use super::{Excerpt, FetchedPage, Gateway, checked_count, checked_length};
+use crate::consent::{Passage, TextForm};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
 use crate::imports::{Hit, Ranking};
@@ -16,7 +16,6 @@ use crate::outcome::{Cause, Outcome};
 use crate::profile::GATEWAY;
 use crate::providers::search::{MAX_DEPTH, Query};
 use crate::reader::{Page, ReadRequest};
-use crate::text::{one_line, shorten};
 
 const DEFAULT_RESULTS: usize = 10;
 const DEFAULT_BUDGET: usize = 20_000;
@@ -66,8 +65,12 @@ pub struct SearchResult {
     /// From 1.
     pub rank: usize,
     pub url: String,
-    pub title: Option<String>,
-    pub snippet: Option<String>,
+    #[schemars(with = "Option<String>")]
+    #[schema(value_type = Option<String>)]
+    pub title: Option<Passage>,
+    #[schemars(with = "Option<String>")]
+    #[schema(value_type = Option<String>)]
+    pub snippet: Option<Passage>,
     /// The site is known to keep this page from models, so the provider's title and snippet are left out too.
     pub withheld: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -108,13 +111,20 @@ impl Gateway {
         let mut results = Vec::with_capacity(hits.len());
         for (index, hit) in hits.into_iter().enumerate() {
             let withheld = self.withholds(&hit, pages.get(index)).await?;
-            let open = |words: Option<String>| words.filter(|_| !withheld);
+            #[expect(
+                clippy::disallowed_methods,
+                reason = "the reader has just been asked about the page"
+            )]
+            let open = |words: Option<String>| match words {
+                Some(words) if !withheld => Some(Passage::from_search_result(&words)),
+                _ => None,
+            };
             results.push(SearchResult {
                 rank: index + 1,
                 url: hit.url,
-                title: open(hit.title).as_deref().map(short_title),
+                title: open(hit.title).as_ref().map(short_title),
                 snippet: open(hit.snippet)
-                    .map(|snippet| shorten(&one_line(&snippet), MAX_SNIPPET).into_owned()),
+                    .map(|snippet| snippet.on_one_line().shortened(MAX_SNIPPET)),
                 withheld,
                 page: excerpts.next(),
             });
@@ -129,10 +139,7 @@ impl Gateway {
     }
 
     async fn ranking(&self, query: &Query, deadline: Instant) -> Result<Ranking> {
-        let searcher = self
-            .searcher
-            .as_ref()
-            .map_err(|lack| Error::Settings(lack.clone()))?;
+        let searcher = self.searcher.as_ref().map_err(Error::clone)?;
         timeout_at(deadline, searcher.search(query)).await.map_err(|_| {
             let seconds = self.engine.settings().gateway.timeout().as_secs();
             Error::provider(format!(
@@ -180,15 +187,14 @@ impl SearchRequest {
                 "the query is empty; give some words to search for".into(),
             ));
         }
-        let depth = within(
+        let depth = checked_count(
             "max_results",
             self.max_results.unwrap_or(DEFAULT_RESULTS),
             MAX_DEPTH,
         )?;
-        let (country, language) = (self.country.clone(), self.language.clone());
         Query {
-            country,
-            language,
+            country: self.country.clone(),
+            language: self.language.clone(),
             depth,
             ..Query::new(&self.query)
         }
@@ -199,7 +205,7 @@ impl SearchRequest {
 fn within_budget(pages: &[Page], budget: usize) -> Vec<Excerpt> {
     let whole: Vec<FetchedPage> = pages
         .iter()
-        .map(|page| FetchedPage::new(page, ModelText::markdown))
+        .map(|page| FetchedPage::new(page, TextForm::Markdown))
         .collect();
     let shares = share(&whole.iter().map(length).collect::<Vec<_>>(), budget);
     whole

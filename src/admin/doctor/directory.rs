@@ -14,7 +14,7 @@ use url::Url;
 use super::{Checked, Verdict};
 use crate::error::Error;
 use crate::protocols::signing::DIRECTORY_TYPE;
-use crate::providers::client::{Reply, Service};
+use crate::providers::client::{ProviderClient, Reply};
 use crate::settings::identity::{DIRECTORY_PATH, Identity};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -23,7 +23,7 @@ pub async fn check(identity: &Identity, key_id: &str) -> Checked {
     let origin = identity.origin();
     let endpoint = Url::parse(&origin)
         .map_err(|error| Error::Settings(format!("identity.origin: {error}")))?;
-    let service = Service::new(&endpoint, TIMEOUT)?;
+    let service = ProviderClient::new(&endpoint, TIMEOUT)?;
     let reply = service
         .send(service.request(Method::GET, DIRECTORY_PATH))
         .await;

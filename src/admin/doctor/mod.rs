@@ -235,7 +235,7 @@ async fn model(settings: &Settings) -> Checked {
     };
     let prompt = Prompt {
         instructions: "Answer with the word ready.",
-        data: "Ready?",
+        data: &"Ready?".into(),
         answer_tokens: TEST_ANSWER_TOKENS,
         schema: None,
     };

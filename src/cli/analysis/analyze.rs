@@ -13,7 +13,7 @@ use crate::cli::{ForCustomer, Global, output};
 use crate::error::Result;
 use crate::ids::CustomerId;
 use crate::imports::{self, Hit, Import, Ranking};
-use crate::providers::search::Device;
+use crate::providers::search::{Device, read_saved_reply};
 use crate::reader::Engine;
 use crate::site::parse_address;
 
@@ -90,7 +90,7 @@ impl Analyze {
             .as_ref()
             .map(read)
             .transpose()?
-            .map(|(bytes, name)| Import::read(&bytes, &name));
+            .map(|(bytes, name)| Import::read(&bytes, &name, read_saved_reply));
         let import = import.transpose()?;
         let own = self.page.as_deref().map(flags::own_page).transpose()?;
         let plan = |keyword: &str| self.plan(keyword, import.as_ref(), own.clone());

@@ -4,8 +4,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{Import, addresses, keywords};
+use super::{Import, keywords};
+use crate::error::Result;
 use crate::properties::seeded;
+use crate::providers::search::read_saved_reply;
 
 const THREE: [&str; 3] = [
     "https://a.test/one",
@@ -21,6 +23,14 @@ cold brew,https://a.test/one,1,Organic,One
 iced tea,https://tea.test/,1,Organic,Tea
 cold brew,\"https://c.test/three?x=1,2\",3,\"Organic, Sitelinks\",Three
 ";
+
+fn import_of(bytes: &[u8], file_name: &str) -> Result<Import> {
+    Import::read(bytes, file_name, read_saved_reply)
+}
+
+fn addresses(bytes: &[u8], file_name: &str, keyword: Option<&str>) -> Result<Vec<String>> {
+    super::addresses(bytes, file_name, keyword, read_saved_reply)
+}
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{FEFF}{text}")
@@ -98,7 +108,7 @@ fn an_export_gives_the_keywords_organic_results_in_rank_order() {
             );
         }
     }
-    let import = Import::read(
+    let import = import_of(
         AHREFS.as_bytes(),
         "google_gb_cold-brew_matching-terms_serps_2026.csv",
     )
@@ -114,7 +124,7 @@ fn an_export_gives_the_keywords_organic_results_in_rank_order() {
 #[test]
 fn positions_are_read_as_typed_and_a_missing_one_is_pointed_out() {
     let table = "Position;URL\nn/a;https://c.test/three?x=1,2\n#2;https://b.test/two\n１;https://a.test/one";
-    let ranking = Import::read(table.as_bytes(), "mine.csv")
+    let ranking = import_of(table.as_bytes(), "mine.csv")
         .unwrap()
         .ranking(None)
         .unwrap();
@@ -127,7 +137,7 @@ fn positions_are_read_as_typed_and_a_missing_one_is_pointed_out() {
 
 #[test]
 fn a_workbook_is_read_and_named_by_its_file() {
-    let import = Import::read(
+    let import = import_of(
         include_bytes!("semrush.xlsx"),
         "cold-brew_serp_urls_br_2026-01-05.xlsx",
     )

@@ -5,18 +5,18 @@ use url::Url;
 use super::MIN_CHARACTERS;
 use super::filter::Filter;
 use super::skip::Skip;
+use crate::consent::KeptText;
 use crate::error::Result;
 use crate::knowledge::index::chunks::chunks;
 use crate::knowledge::index::keywords;
 use crate::knowledge::{Assistant, Knowledge, address, page_limit};
-use crate::providers::embeddings::Estimate;
+use crate::providers::embeddings::EstimatedWindow;
 use crate::reader::Page;
 use crate::store::Tx;
 use crate::store::knowledge::pages::{NewPage, PageRow};
-use crate::store::knowledge::text::PageText;
 
 /// Until a page is embedded it is cut for this window, so that keywords find it without any model.
-const FIRST_CUT: Estimate = Estimate(256);
+const FIRST_CUT: EstimatedWindow = EstimatedWindow(256);
 const PAGE_TYPES: [&str; 4] = [
     "text/html",
     "application/xhtml+xml",
@@ -74,7 +74,7 @@ pub fn candidate(page: &Page, url: Url, filter: &Filter) -> Result<NewPage, Fate
     {
         return Err(skipped(Skip::File, ""));
     }
-    let text = PageText::of(&permitted);
+    let text = KeptText::of(&permitted);
     if text.text().chars().count() < MIN_CHARACTERS {
         return Err(skipped(Skip::Short, ""));
     }
@@ -138,7 +138,7 @@ impl Knowledge {
             (None, None) => at(asked),
         };
         let fate = match old {
-            Some(old) if old.digest == page.digest && old.title == page.text.title() => {
+            Some(old) if old.digest == page.digest && old.title == **page.text.title() => {
                 self.store.touch_knowledge_page(tx, page, old).await?;
                 Fate::Unchanged
             }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use crate::consent::{KeptText, Passage};
 use crate::providers::embeddings::Window;
-use crate::store::knowledge::text::PageText;
 
 /// A text is cut at the first of these that makes its parts fit.
 const BREAKS: [&[&str]; 4] = [
@@ -14,27 +14,29 @@ const BREAKS: [&[&str]; 4] = [
 ];
 /// No token is this long, so a longer text need not be counted to know that it does not fit.
 const MAX_TOKEN_BYTES: usize = 32;
+/// A chunk's context takes at most one part in this many of the window.
+const CONTEXT_SHARE: usize = 3;
+const CONTEXT_SEPARATOR: &str = " > ";
 
 pub struct Chunk {
     /// Where it stands in the page's text.
     pub range: Range<usize>,
     /// The page's title and the headings above the chunk, as far as they fit.
-    pub context: String,
+    pub context: Passage,
 }
 
 impl Chunk {
     /// What is embedded and indexed.
-    pub fn input(&self, page: &PageText) -> String {
-        format!("{}\n{}", self.context, &page.text()[self.range.clone()])
-            .trim_start()
-            .to_owned()
+    pub fn input(&self, page: &KeptText) -> Passage {
+        let body = page.text().part(self.range.clone()).unwrap_or_default();
+        Passage::join(&[self.context.clone(), body], "\n").without_leading_space()
     }
 }
 
-pub fn chunks(page: &PageText, window: &dyn Window) -> Vec<Chunk> {
+pub fn chunks(page: &KeptText, window: &dyn Window) -> Vec<Chunk> {
     let mut chunks = Vec::new();
     for section in page.sections() {
-        let context = context(page.title(), &section.headings, window);
+        let context = context(page, &section.headings, window);
         let budget = window
             .size()
             .saturating_sub(window.count(&context) + 1)
@@ -59,30 +61,34 @@ pub fn chunks(page: &PageText, window: &dyn Window) -> Vec<Chunk> {
     chunks
 }
 
-/// At most a third of the window. The nearest heading matters most, then the title, then the headings between.
-fn context(title: &str, headings: &[&str], window: &dyn Window) -> String {
-    let budget = window.size() / 3;
-    let mut parts: Vec<&str> = headings
+/// The nearest heading matters most, then the title, then the headings between.
+fn context(page: &KeptText, headings: &[Range<usize>], window: &dyn Window) -> Passage {
+    let budget = window.size() / CONTEXT_SHARE;
+    let mut parts: Vec<Passage> = headings
         .iter()
-        .map(|heading| start_of(heading, budget, window))
+        .map(|heading| start_of(page.text(), heading.clone(), budget, window))
         .collect();
-    let title = start_of(title, budget, window);
+    let title = start_of(page.title(), 0..page.title().len(), budget, window);
     // A title mostly repeats the first heading, with the site's name added.
-    if !title.is_empty() && parts.first().is_none_or(|first| !title.contains(first)) {
+    if !title.is_empty() && parts.first().is_none_or(|first| !title.contains(&**first)) {
         parts.insert(0, title);
     }
-    while parts.len() > 1 && window.count(&parts.join(" > ")) > budget {
-        parts.remove(usize::from(parts.len() > 2));
+    while parts.len() > 1 && window.count(&Passage::join(&parts, CONTEXT_SEPARATOR)) > budget {
+        let least_useful = if parts.len() > 2 { 1 } else { 0 };
+        parts.remove(least_useful);
     }
-    parts.join(" > ")
+    Passage::join(&parts, CONTEXT_SEPARATOR)
 }
 
-fn start_of<'a>(text: &'a str, budget: usize, window: &dyn Window) -> &'a str {
-    let mut start = &text[..text.floor_char_boundary(budget * MAX_TOKEN_BYTES)];
-    while !start.is_empty() && window.count(start) > budget {
-        start = &start[..start.floor_char_boundary(start.len() * 3 / 4)];
+/// The start of a range of `text` that fits a budget of tokens, found by cutting off quarters.
+fn start_of(text: &Passage, range: Range<usize>, budget: usize, window: &dyn Window) -> Passage {
+    let words = &text[range.clone()];
+    let mut length = words.floor_char_boundary(budget * MAX_TOKEN_BYTES);
+    while length > 0 && window.count(&words[..length]) > budget {
+        length = words.floor_char_boundary(length * 3 / 4);
     }
-    start
+    text.part(range.start..range.start + length)
+        .unwrap_or_default()
 }
 
 struct Cutter<'a> {
@@ -95,6 +101,7 @@ struct Cutter<'a> {
 }
 
 impl Cutter<'_> {
+    /// Places a range, after cutting it at the breaks from `level` on if it is too long.
     fn add(&mut self, range: Range<usize>, level: usize) {
         let part = &self.text[range.clone()];
         let tokens = (part.len() <= self.budget * MAX_TOKEN_BYTES).then(|| self.window.count(part));
@@ -124,10 +131,12 @@ impl Cutter<'_> {
         }
     }
 
+    /// Adds a range to the last chunk if there is room, and otherwise starts a chunk.
     fn place(&mut self, range: Range<usize>, tokens: usize) {
         match self.ranges.last_mut() {
             Some(last) if self.used + tokens <= self.budget => {
-                (last.end, self.used) = (range.end, self.used + tokens)
+                last.end = range.end;
+                self.used += tokens;
             }
             _ => {
                 self.ranges.push(range);

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::chunks::Chunk;
+use crate::consent::KeptText;
 use crate::language::{Language, Lexicon, Role, Stems};
 use crate::store::knowledge::index::Keywords;
-use crate::store::knowledge::text::PageText;
 
 /// Enough text to tell its language.
 const SAMPLE_BYTES: usize = 4000;
@@ -50,7 +50,7 @@ pub fn terms(text: &str, lexicon: &mut Lexicon) -> Vec<u32> {
         .collect()
 }
 
-pub fn index(page: &PageText, chunks: &[Chunk]) -> Keywords {
+pub fn index(page: &KeptText, chunks: &[Chunk]) -> Keywords {
     let sample = &page.text()[..page.text().floor_char_boundary(SAMPLE_BYTES)];
     let language = Language::detect(sample, None).unwrap_or_default();
     let mut lexicon = Lexicon::new(language);

@@ -1,16 +1,17 @@
 //! A sentence-transformers model of the BERT family, run on the CPU.
 
-use std::error::Error as Problem;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use ndarray::Axis;
 use serde_json::Value;
 use tokenizers::{Tokenizer, TruncationParams};
+use tokio::task::spawn_blocking;
 
-use super::bert::{Bert, Config};
+use super::bert::{Bert, BertError, Config};
 use super::{Window, hugging_face};
+use crate::consent::Passage;
 use crate::error::{Error, Result};
 use crate::ids::digest;
 
@@ -22,9 +23,32 @@ const WEIGHTS: &str = "model.safetensors";
 /// The marks that open and close each text.
 const SPECIAL_TOKENS: usize = 2;
 
-type Attempt<T> = Result<T, Box<dyn Problem + Send + Sync>>;
+/// About this many bytes of the weights are sampled to name a model.
+const FINGERPRINT_BYTES: usize = 1 << 16;
 
-pub struct Local {
+#[derive(Debug, thiserror::Error)]
+enum LocalError {
+    #[error(
+        "cannot load the embedding model in {folder}: {1}; the folder must hold a BERT model's {CONFIG}, \
+         {TOKENIZER} and {WEIGHTS}",
+        folder = .0.display()
+    )]
+    Loading(PathBuf, #[source] Box<LocalError>),
+    #[error("the embedding model failed: {0}")]
+    Running(#[source] Box<LocalError>),
+    #[error("{0}: {1}")]
+    File(&'static str, #[source] std::io::Error),
+    #[error(transparent)]
+    Config(#[from] serde_json::Error),
+    #[error(transparent)]
+    Tokenizer(#[from] tokenizers::Error),
+    #[error(transparent)]
+    Bert(#[from] BertError),
+    #[error("the text has no tokens")]
+    NoTokens,
+}
+
+pub struct LocalModel {
     pub model: String,
     bert: Bert,
     tokenizer: Tokenizer,
@@ -37,32 +61,23 @@ pub fn awaits_download(model: &str) -> bool {
     hugging_face::folder_of(model).is_ok_and(|folder| !folder.join(WEIGHTS).exists())
 }
 
-impl Local {
+impl LocalModel {
     pub async fn from_hub(name: &str) -> Result<Self> {
-        Self::from_folder(
-            &hugging_face::fetch(
-                name,
-                &[CONFIG, SENTENCE_CONFIG, POOLING, TOKENIZER, WEIGHTS],
-            )
-            .await?,
-        )
-        .await
+        let files = [CONFIG, SENTENCE_CONFIG, POOLING, TOKENIZER, WEIGHTS];
+        let folder = hugging_face::fetch(name, &files).await?;
+        Self::from_folder(&folder).await
     }
 
     pub async fn from_folder(folder: &Path) -> Result<Self> {
         let path = folder.to_owned();
-        blocking(move || Self::load(&path)).await?.map_err(|problem| {
-            Error::provider(format!(
-                "cannot load the embedding model in {}: {problem}; the folder must hold a BERT model's {CONFIG}, \
-                 {TOKENIZER} and {WEIGHTS}",
-                folder.display()
-            ))
-        })
+        let loaded = spawn_blocking(move || Self::load(&path)).await?;
+        loaded.map_err(|cause| Error::provider(LocalError::Loading(folder.into(), cause.into())))
     }
 
-    fn load(folder: &Path) -> Attempt<Self> {
-        let read =
-            |file: &str| fs::read(folder.join(file)).map_err(|error| format!("{file}: {error}"));
+    fn load(folder: &Path) -> Result<Self, LocalError> {
+        let read = |file: &'static str| {
+            fs::read(folder.join(file)).map_err(|error| LocalError::File(file, error))
+        };
         let optional =
             |file| read(file).map_or(Ok(Value::Null), |json| serde_json::from_slice(&json));
         let config: Config = serde_json::from_slice(&read(CONFIG)?)?;
@@ -93,19 +108,18 @@ impl Local {
     }
 
     /// One text at a time, which wastes nothing on padding and lets the caller stop at any point.
-    pub async fn embed(self: &Arc<Self>, texts: Vec<String>) -> Result<Vec<Vec<f32>>> {
+    pub async fn embed(self: &Arc<Self>, texts: Vec<Passage>) -> Result<Vec<Vec<f32>>> {
         let mut vectors = Vec::with_capacity(texts.len());
         for text in texts {
             let model = self.clone();
-            let vector = blocking(move || model.vector(&text)).await?;
-            vectors.push(vector.map_err(|problem| {
-                Error::provider(format!("the embedding model failed: {problem}"))
-            })?);
+            let vector = spawn_blocking(move || model.vector(&text)).await?;
+            vectors
+                .push(vector.map_err(|cause| Error::provider(LocalError::Running(cause.into())))?);
         }
         Ok(vectors)
     }
 
-    fn vector(&self, text: &str) -> Attempt<Vec<f32>> {
+    fn vector(&self, text: &str) -> Result<Vec<f32>, LocalError> {
         let tokens = self
             .bert
             .encode(self.tokenizer.encode_fast(text, true)?.get_ids())?;
@@ -114,11 +128,11 @@ impl Local {
         } else {
             tokens.mean_axis(Axis(0))
         };
-        Ok(pooled.ok_or("the text has no tokens")?.to_vec())
+        Ok(pooled.ok_or(LocalError::NoTokens)?.to_vec())
     }
 }
 
-impl Window for Local {
+impl Window for LocalModel {
     fn size(&self) -> usize {
         self.window - SPECIAL_TOKENS
     }
@@ -136,15 +150,8 @@ impl Window for Local {
 fn fingerprint(weights: &[u8]) -> String {
     let sample: Vec<u8> = weights
         .iter()
-        .step_by((weights.len() >> 16) | 1)
+        .step_by((weights.len() / FINGERPRINT_BYTES) | 1)
         .copied()
         .collect();
     format!("local {}", digest(&sample))
-}
-
-/// Runs work that would hold up other tasks.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(Error::internal)
 }

@@ -9,15 +9,16 @@ mod local;
 mod remote;
 mod window;
 
-pub use self::window::{Estimate, Window};
+pub use self::window::{EstimatedWindow, Window};
+use crate::consent::Passage;
 use crate::error::Result;
 use crate::settings::embeddings::Embeddings;
 
 #[derive(Clone)]
 pub enum Embedder {
-    Remote(Box<remote::Remote>),
+    Remote(Box<remote::RemoteModel>),
     #[cfg(feature = "local-embeddings")]
-    Local(std::sync::Arc<local::Local>),
+    Local(std::sync::Arc<local::LocalModel>),
 }
 
 impl Embedder {
@@ -25,14 +26,16 @@ impl Embedder {
     pub async fn open(settings: &Embeddings) -> Result<Self> {
         match settings {
             Embeddings::Endpoint(endpoint) => {
-                Ok(Self::Remote(remote::Remote::new(endpoint)?.into()))
+                Ok(Self::Remote(remote::RemoteModel::new(endpoint)?.into()))
             }
             #[cfg(feature = "local-embeddings")]
-            Embeddings::Hub(name) => Ok(Self::Local(local::Local::from_hub(name).await?.into())),
-            #[cfg(feature = "local-embeddings")]
-            Embeddings::Folder(folder) => {
-                Ok(Self::Local(local::Local::from_folder(folder).await?.into()))
+            Embeddings::Hub(name) => {
+                Ok(Self::Local(local::LocalModel::from_hub(name).await?.into()))
             }
+            #[cfg(feature = "local-embeddings")]
+            Embeddings::Folder(folder) => Ok(Self::Local(
+                local::LocalModel::from_folder(folder).await?.into(),
+            )),
             #[cfg(not(feature = "local-embeddings"))]
             Embeddings::Hub(name) => Err(not_built_in(name)),
             #[cfg(not(feature = "local-embeddings"))]
@@ -58,7 +61,7 @@ impl Embedder {
     }
 
     /// One vector for each text, in order.
-    pub async fn embed(&self, texts: Vec<String>) -> Result<Vec<Vec<f32>>> {
+    pub async fn embed(&self, texts: Vec<Passage>) -> Result<Vec<Vec<f32>>> {
         match self {
             Self::Remote(remote) => remote.embed(&texts).await,
             #[cfg(feature = "local-embeddings")]
@@ -78,7 +81,7 @@ pub async fn check(settings: &Embeddings) -> Result<String> {
         Embeddings::Folder(folder) => format!("the model in {}", folder.display()),
     };
     let embedder = Embedder::open(settings).await?;
-    let vectors = embedder.embed(vec!["test".into()]).await?;
+    let vectors = embedder.embed(vec![Passage::fixed("test")]).await?;
     let dimensions = vectors.concat().len();
     Ok(format!("{name} gives vectors of {dimensions} dimensions"))
 }

@@ -3,110 +3,148 @@
 use std::time::Duration;
 
 use http::{Method, StatusCode};
+use reqwest::RequestBuilder;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::Estimate;
+use super::EstimatedWindow;
+use crate::consent::Passage;
 use crate::error::{Error, Result};
-use crate::providers::client::{Reply, Service};
+use crate::providers::client::{Call, NoReply, ProviderClient, Reply, RetryPolicy, Verdict};
 use crate::settings::embeddings::Endpoint;
 use crate::text::{one_line, shorten};
 
 /// OpenAI takes 300,000 tokens in a request, and a token is at least a byte.
 const MAX_REQUEST_BYTES: usize = 300_000;
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// The waits before further tries, where the server names none.
-const BACKOFF: [Duration; 3] = [
-    Duration::from_millis(250),
-    Duration::from_millis(750),
-    Duration::from_secs(2),
-];
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const RETRIES: RetryPolicy = RetryPolicy {
+    backoff: &[
+        Duration::from_millis(250),
+        Duration::from_millis(750),
+        Duration::from_secs(2),
+    ],
+    longest_wait: Duration::from_secs(60),
+    time_limit: Duration::MAX,
+};
+/// Characters in the account of a refusal, which quotes the server.
+const LONGEST_REFUSAL: usize = 400;
 
 #[derive(Clone)]
-pub struct Remote {
+pub struct RemoteModel {
     pub model: String,
-    pub window: Estimate,
+    pub window: EstimatedWindow,
     endpoint: Endpoint,
-    service: Service,
+    client: ProviderClient,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum EndpointError {
+    #[error("the embeddings endpoint cannot be reached ({0}); check embeddings.endpoint")]
+    Unreachable(#[source] NoReply),
+    #[error("the embeddings endpoint {0}")]
+    Refused(String),
+    #[error("the embeddings endpoint sent no embeddings; check that it is OpenAI-compatible")]
+    NoEmbeddings(#[source] serde_json::Error),
+    #[error("the embeddings endpoint did not send one whole vector for each text")]
+    Incomplete,
 }
 
 #[derive(Deserialize)]
-struct Answer {
-    data: Vec<Entry>,
+struct EmbeddingList {
+    data: Vec<NumberedVector>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct NumberedVector {
     #[serde(default)]
     index: usize,
     embedding: Vec<f32>,
 }
 
-impl Remote {
+impl RemoteModel {
     pub fn new(endpoint: &Endpoint) -> Result<Self> {
+        let host = endpoint.url.host_str().unwrap_or_default();
         Ok(Self {
             // Servers choose names freely, so one name on two hosts may be two models.
-            model: format!(
-                "{} at {}",
-                endpoint.name,
-                endpoint.url.host_str().unwrap_or_default()
-            ),
-            window: Estimate(endpoint.window),
-            service: Service::new(&endpoint.url, TIMEOUT)?,
+            model: format!("{} at {host}", endpoint.name),
+            window: EstimatedWindow(endpoint.window),
+            client: ProviderClient::new(&endpoint.url, TIMEOUT)?,
             endpoint: endpoint.clone(),
         })
     }
 
-    pub async fn embed(&self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
-        let longest = texts.iter().map(String::len).max().unwrap_or(0).max(1);
+    pub async fn embed(&self, texts: &[Passage]) -> Result<Vec<Vec<f32>>> {
+        let longest = texts.iter().map(|text| text.len()).max().unwrap_or(0);
+        let batch_size = (MAX_REQUEST_BYTES / longest.max(1)).clamp(1, self.endpoint.batch);
         let mut vectors = Vec::with_capacity(texts.len());
-        for batch in texts.chunks((MAX_REQUEST_BYTES / longest).clamp(1, self.endpoint.batch)) {
-            let reply = self.send_with_retries(batch).await?;
-            vectors.extend(
-                vectors_in(&reply.body, batch.len()).map_err(|problem| self.failure(problem))?,
-            );
+        for texts in texts.chunks(batch_size) {
+            let batch = Batch {
+                endpoint: &self.endpoint,
+                texts,
+            };
+            let embedded = self.client.call(batch, &RETRIES).await;
+            vectors.extend(embedded.map_err(Error::provider)?);
         }
         Ok(vectors)
     }
+}
 
-    async fn send_with_retries(&self, batch: &[String]) -> Result<Reply> {
-        let body = json!({"model": self.endpoint.name, "input": batch});
-        let mut backoff = BACKOFF.into_iter();
-        loop {
-            let mut request = self.service.request(Method::POST, "embeddings").json(&body);
-            if let Some(key) = &self.endpoint.api_key {
-                request = request.bearer_auth(key.expose());
-            }
-            let (problem, asked_wait) = match self.service.send(request).await {
-                Ok(reply) if reply.status.is_success() => return Ok(reply),
-                Ok(reply) if may_pass(reply.status) => (refusal(&reply), reply.retry_after()),
-                Ok(reply) => return Err(self.failure(&refusal(&reply))),
-                Err(unreachable) => (
-                    format!("cannot be reached ({unreachable}); check embeddings.endpoint"),
-                    None,
-                ),
-            };
-            match backoff.next().map(|usual| asked_wait.unwrap_or(usual)) {
-                Some(wait) if wait <= LONGEST_WAIT => tokio::time::sleep(wait).await,
-                _ => return Err(self.failure(&problem)),
-            }
+/// The call for as many texts as fit one request.
+struct Batch<'a> {
+    endpoint: &'a Endpoint,
+    texts: &'a [Passage],
+}
+
+impl Call for Batch<'_> {
+    type Output = Vec<Vec<f32>>;
+    type Error = EndpointError;
+
+    fn request(&self, client: &ProviderClient) -> RequestBuilder {
+        let body = json!({"model": self.endpoint.name, "input": self.texts});
+        let request = client.request(Method::POST, "embeddings").json(&body);
+        match &self.endpoint.api_key {
+            Some(key) => request.bearer_auth(key.expose()),
+            None => request,
         }
     }
 
-    /// Some servers quote the key that they refuse.
-    fn failure(&self, problem: &str) -> Error {
-        let key = self
-            .endpoint
-            .api_key
-            .as_ref()
-            .map(|key| key.expose())
-            .filter(|key| !key.is_empty());
-        let problem = key.map_or_else(|| problem.to_owned(), |key| problem.replace(key, "…"));
-        Error::provider(format!(
-            "the embeddings endpoint {}",
-            shorten(&one_line(&problem), 400)
-        ))
+    fn judge(&mut self, reply: Result<Reply, NoReply>) -> Verdict<Self::Output, EndpointError> {
+        match reply {
+            Ok(reply) if reply.status.is_success() => {
+                match vectors_in(&reply.body, self.texts.len()) {
+                    Ok(vectors) => Verdict::Done(vectors),
+                    Err(error) => Verdict::Failed(error),
+                }
+            }
+            Ok(reply) if may_pass(reply.status) => Verdict::MayPass(self.refusal(&reply)),
+            Ok(reply) => Verdict::Failed(self.refusal(&reply)),
+            Err(cause) => Verdict::MayPass(EndpointError::Unreachable(cause)),
+        }
+    }
+}
+
+impl Batch<'_> {
+    fn refusal(&self, reply: &Reply) -> EndpointError {
+        let fix = match reply.status.as_u16() {
+            401 | 403 => "; check embeddings.api_key",
+            300..=399 | 404 | 405 => "; check embeddings.endpoint and embeddings.name",
+            400 | 413 | 422 => {
+                "; check embeddings.name, or lower embeddings.batch or embeddings.window"
+            }
+            _ => "",
+        };
+        let mut account = format!("answered {}{fix}", reply.status);
+        let body = reply.json();
+        if let Some(said) = body["error"]["message"].as_str().or(body["error"].as_str()) {
+            account = format!("{account} (it says: {said})");
+        }
+        // Some servers quote the key that they refuse.
+        if let Some(key) = &self.endpoint.api_key
+            && !key.expose().is_empty()
+        {
+            account = account.replace(key.expose(), "…");
+        }
+        EndpointError::Refused(shorten(&one_line(&account), LONGEST_REFUSAL).into_owned())
     }
 }
 
@@ -118,35 +156,19 @@ fn may_pass(status: StatusCode) -> bool {
         )
 }
 
-fn refusal(reply: &Reply) -> String {
-    let fix = match reply.status.as_u16() {
-        401 | 403 => "; check embeddings.api_key",
-        300..=399 | 404 | 405 => "; check embeddings.endpoint and embeddings.name",
-        400 | 413 | 422 => {
-            "; check embeddings.name, or lower embeddings.batch or embeddings.window"
-        }
-        _ => "",
-    };
-    let body: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
-    let said = body["error"]["message"].as_str().or(body["error"].as_str());
-    format!(
-        "answered {}{fix}{}",
-        reply.status,
-        said.map(|said| format!(" (it says: {said})"))
-            .unwrap_or_default()
-    )
-}
-
-fn vectors_in(body: &[u8], expected: usize) -> Result<Vec<Vec<f32>>, &'static str> {
-    let Answer { mut data } = serde_json::from_slice(body)
-        .map_err(|_| "sent no embeddings; check that it is OpenAI-compatible")?;
-    data.sort_by_key(|entry| entry.index);
-    let size = data.first().map_or(0, |entry| entry.embedding.len());
-    let is_sound = |entry: &Entry| {
-        entry.embedding.len() == size && entry.embedding.iter().all(|x| x.is_finite())
-    };
-    if data.len() != expected || size == 0 || !data.iter().all(is_sound) {
-        return Err("did not send one whole vector for each text");
+fn vectors_in(body: &[u8], expected: usize) -> Result<Vec<Vec<f32>>, EndpointError> {
+    let mut list: EmbeddingList =
+        serde_json::from_slice(body).map_err(EndpointError::NoEmbeddings)?;
+    list.data.sort_by_key(|vector| vector.index);
+    let vectors: Vec<Vec<f32>> = list
+        .data
+        .into_iter()
+        .map(|vector| vector.embedding)
+        .collect();
+    let size = vectors.first().map_or(0, Vec::len);
+    let is_whole = |vector: &Vec<f32>| vector.len() == size && vector.iter().all(|x| x.is_finite());
+    if vectors.len() != expected || size == 0 || !vectors.iter().all(is_whole) {
+        return Err(EndpointError::Incomplete);
     }
-    Ok(data.into_iter().map(|entry| entry.embedding).collect())
+    Ok(vectors)
 }

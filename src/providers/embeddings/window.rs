@@ -13,9 +13,9 @@ pub trait Window: Sync {
 
 /// A window whose tokenizer is not at hand.
 #[derive(Clone, Copy)]
-pub struct Estimate(pub usize);
+pub struct EstimatedWindow(pub usize);
 
-impl Window for Estimate {
+impl Window for EstimatedWindow {
     fn size(&self) -> usize {
         self.0
     }

@@ -1,170 +1,273 @@
 //! Asking a search provider which pages rank. The product never scrapes a search engine.
+//!
+//! To add a provider, write a file here that implements [`Provider`], put it in [`PROVIDERS`], and
+//! add its name to `settings::serp::PROVIDER_NAMES`.
 
+mod brave;
 mod countries;
+mod dataforseo;
+mod failure;
+mod fields;
+mod provider;
 mod query;
-mod requests;
+mod searxng;
+mod serpapi;
+mod serper;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
-pub use query::{Device, MAX_DEPTH, Query};
-use serde_json::json;
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
 use url::Url;
 
+use self::failure::{Complaint, FailureKind, SearchError};
+use self::provider::{PageRequest, Provider};
+pub use self::query::{Device, MAX_DEPTH, Query};
+use super::client::{Call, NoReply, ProviderClient, Reply, RetryPolicy, Verdict, without_key};
 use crate::error::{Error, Result};
 use crate::ids::{Secret, digest};
-use crate::imports::{Failure, FailureKind, Ranking, read_reply};
-use crate::providers::client::Service;
-use crate::providers::model::without_key;
+use crate::imports::Ranking;
 use crate::reader::Engine;
-use crate::settings::serp::{Provider, Serp};
+use crate::settings::serp::{PROVIDER_NAMES, ProviderName, Serp};
+use crate::text::enumerate;
 use crate::time::{DAY, MINUTE};
+
+/// A reply belongs to the first of these that knows its shape.
+const PROVIDERS: &[&dyn Provider] = &[
+    &serper::Serper,
+    &serpapi::SerpApi,
+    &dataforseo::DataForSeo,
+    &brave::Brave,
+    &searxng::Searxng,
+];
 
 /// DataForSEO's live searches can take over 20 s.
 const TIMEOUT: Duration = Duration::from_secs(60);
-/// Only a rate limit is tried again: it costs nothing, whereas some providers bill for a failed search.
-const RETRIES: u32 = 2;
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+const RETRIES: RetryPolicy = RetryPolicy {
+    backoff: &[Duration::from_secs(1), Duration::from_secs(2)],
+    longest_wait: Duration::from_secs(10),
+    time_limit: Duration::MAX,
+};
 /// A page with fewer results than this is the last one.
 const SHORT_PAGE: usize = 5;
 
-const NO_PROVIDER: &str = "no search provider is set: put `provider` (serper, serpapi, dataforseo, brave or searxng) \
-    and `api_key` under [serp] in wellread.toml, or set WELLREAD_SERP__PROVIDER and WELLREAD_SERP__API_KEY";
-
 /// The provider's ranking, or the one that it gave for the same search within `serp.cache_minutes`.
 pub async fn search(engine: &Engine, query: &Query) -> Result<Ranking> {
-    let (store, settings) = (engine.store(), &engine.settings().serp);
+    let settings = &engine.settings().serp;
     let searcher = Searcher::new(settings)?;
-    let life = (MINUTE * settings.cache_minutes).min(DAY);
-    if life.is_zero() {
+    let lifetime = (MINUTE * settings.cache_minutes).min(DAY);
+    if lifetime.is_zero() {
         return searcher.search(query).await;
     }
-    let key = digest(
-        json!([searcher.provider.name(), query])
-            .to_string()
-            .as_bytes(),
-    );
-    if let Some(ranking) = store.kept_ranking(&key).await? {
+    let asked = json!([searcher.provider.name(), query]).to_string();
+    let key = digest(asked.as_bytes());
+    if let Some(ranking) = engine.store().kept_ranking(&key).await? {
         return Ok(ranking);
     }
     let ranking = searcher.search(query).await?;
-    store.keep_ranking(&key, &ranking, life).await?;
+    engine
+        .store()
+        .keep_ranking(&key, &ranking, lifetime)
+        .await?;
     Ok(ranking)
 }
 
 /// The operator's search provider.
 #[derive(Clone)]
 pub struct Searcher {
-    provider: Provider,
+    provider: &'static dyn Provider,
     key: Secret,
-    service: Service,
+    client: ProviderClient,
 }
 
 impl Searcher {
     /// Fails, saying what to set, unless `[serp]` names a provider and gives what it needs.
     pub fn new(settings: &Serp) -> Result<Self> {
-        let provider = settings
-            .provider
-            .ok_or_else(|| Error::Settings(NO_PROVIDER.into()))?;
+        let provider = settings.provider.and_then(named).ok_or_else(no_provider)?;
         let missing = |what: &str| Error::Settings(format!("{} needs {what}", provider.name()));
         let key = settings
             .api_key
             .as_ref()
             .map_or("", |key| key.expose().trim());
-        if key.is_empty() && provider != Provider::Searxng {
+        if key.is_empty() && provider.needs_key() {
             return Err(missing("a key: set serp.api_key or WELLREAD_SERP__API_KEY"));
         }
-        let endpoint = settings
-            .endpoint
-            .clone()
-            .or_else(|| Url::parse(requests::base_address(provider)?).ok());
-        let endpoint =
-            endpoint.ok_or_else(|| missing("serp.endpoint, the address of your instance"))?;
+        let endpoint = match (&settings.endpoint, provider.base_address()) {
+            (Some(endpoint), _) => endpoint.clone(),
+            (None, Some(address)) => Url::parse(address).map_err(Error::internal)?,
+            (None, None) => return Err(missing("serp.endpoint, the address of your instance")),
+        };
         Ok(Self {
             provider,
             key: key.to_owned().into(),
-            service: Service::new(&endpoint, TIMEOUT)?,
+            client: ProviderClient::new(&endpoint, TIMEOUT)?,
         })
     }
 
-    /// Up to `query.depth` results, each page once. A failure is an [`Error::Provider`], never an empty ranking; if
-    /// only a later page of results fails, the ranking is partial and its notes say so.
+    /// Up to `query.depth` results, each page once. A failure is an [`Error::Provider`], never an
+    /// empty ranking. If only a later page of results fails, the ranking is partial and says so.
     pub async fn search(&self, query: &Query) -> Result<Ranking> {
         let query = &query.clone().checked()?;
         let mut ranking = self.page(query, 0).await.map_err(Error::provider)?;
         let mut added = ranking.hits.len();
         ranking.drop_repeats();
-        for number in 1..requests::most_pages(self.provider, query.depth) {
+        for number in 1..self.most_pages(query.depth) {
             let had = ranking.hits.len();
             if had >= query.depth || added < SHORT_PAGE {
                 break;
             }
             match self.page(query, number).await {
                 Ok(page) => ranking.hits.extend(page.hits),
-                Err(failure) => ranking
-                    .notes
-                    .push(format!("The ranking stops at {had} results: {failure}.")),
+                Err(error) => {
+                    let note = format!("The ranking stops at {had} results: {error}.");
+                    ranking.notes.push(note);
+                }
             }
             ranking.drop_repeats();
             added = ranking.hits.len() - had;
         }
         ranking.hits.truncate(query.depth);
-        ranking
-            .notes
-            .extend(requests::ignored(self.provider, query));
-        ranking
-            .notes
-            .iter_mut()
-            .for_each(|note| *note = without_key(note, &self.key));
+        ranking.notes.extend(self.unmet_wishes(query));
+        for note in &mut ranking.notes {
+            *note = without_key(note, &self.key);
+        }
         Ok(ranking)
     }
 
-    /// One page of results, counted from 0.
-    async fn page(&self, query: &Query, number: usize) -> Result<Ranking, Failure> {
-        let mut tries = 0;
-        loop {
-            let request = requests::build(
-                &self.service,
-                self.provider,
-                self.key.expose(),
-                query,
-                number,
-            );
-            let (result, asked_wait) = match self.service.send(request).await {
-                Ok(reply) => (
-                    read_reply(self.provider, reply.status.as_u16(), &reply.body),
-                    reply.retry_after(),
-                ),
-                Err(problem) => {
-                    let detail = format!("no answer: {problem}");
-                    (
-                        Err(Failure {
-                            provider: self.provider,
-                            kind: FailureKind::Broken,
-                            detail,
-                        }),
-                        None,
-                    )
-                }
-            };
-            let wait = asked_wait.unwrap_or(Duration::from_secs(1 << tries));
-            match result {
-                Err(failure)
-                    if failure.kind == FailureKind::RateLimited
-                        && tries < RETRIES
-                        && wait <= LONGEST_WAIT =>
-                {
-                    tokio::time::sleep(wait).await;
-                    tries += 1;
-                }
-                // A provider's message may quote the key that it rejects.
-                Err(failure) => {
-                    return Err(Failure {
-                        detail: without_key(&failure.detail, &self.key),
-                        ..failure
-                    });
-                }
-                Ok(page) => return Ok(page),
-            }
+    /// The cap on paid calls for one search: one more than the depth needs, since pages come short.
+    fn most_pages(&self, depth: usize) -> usize {
+        self.provider
+            .page_size()
+            .map_or(1, |size| depth.div_ceil(size) + 1)
+    }
+
+    /// Notes on what the query asks for and the provider cannot give.
+    fn unmet_wishes(&self, query: &Query) -> Vec<String> {
+        let mut lacks = Vec::new();
+        if query.device != Device::Desktop && !self.provider.ranks_by_device() {
+            lacks.push("has no separate mobile ranking");
+        }
+        lacks.extend(self.provider.limitation(query));
+        let name = self.provider.name();
+        lacks.iter().map(|lack| format!("{name} {lack}.")).collect()
+    }
+
+    async fn page(&self, query: &Query, number: usize) -> Result<Ranking, SearchError> {
+        let call = PageCall {
+            searcher: self,
+            query,
+            number,
+        };
+        self.client.call(call, &RETRIES).await
+    }
+}
+
+/// The call for one page of results, counted from 0.
+struct PageCall<'a> {
+    searcher: &'a Searcher,
+    query: &'a Query,
+    number: usize,
+}
+
+impl Call for PageCall<'_> {
+    type Output = Ranking;
+    type Error = SearchError;
+
+    fn request(&self, client: &ProviderClient) -> RequestBuilder {
+        self.searcher.provider.request(&PageRequest {
+            client,
+            key: self.searcher.key.expose(),
+            query: self.query,
+            number: self.number,
+        })
+    }
+
+    fn judge(&mut self, reply: Result<Reply, NoReply>) -> Verdict<Ranking, SearchError> {
+        let provider = self.searcher.provider;
+        let reply = match reply {
+            Ok(reply) => reply,
+            Err(cause) => return Verdict::Failed(SearchError::NoReply(provider.name(), cause)),
+        };
+        let mut complaint = match read_reply(provider, reply.status.as_u16(), &reply.json()) {
+            Ok(ranking) => return Verdict::Done(ranking),
+            Err(complaint) => complaint,
+        };
+        complaint.detail = without_key(&complaint.detail, &self.searcher.key);
+        // Only a rate limit is tried again, since some providers bill for a failed search.
+        let may_pass = complaint.kind == FailureKind::RateLimited;
+        let error = SearchError::Reported(provider.name(), complaint);
+        if may_pass {
+            Verdict::MayPass(error)
+        } else {
+            Verdict::Failed(error)
         }
     }
+}
+
+/// The ranking in a reply of any provider that a user has saved to a file. A problem completes a
+/// sentence that starts with the file's name.
+pub fn read_saved_reply(body: &Value) -> Result<Ranking, String> {
+    let Some(provider) = author_of(body) else {
+        let names: Vec<&str> = PROVIDERS.iter().map(|provider| provider.name()).collect();
+        return Err(format!(
+            "is JSON, but not a reply of {}",
+            enumerate(&names, "or")
+        ));
+    };
+    let name = provider.name();
+    // A saved reply has lost its HTTP status.
+    match read_reply(provider, http::StatusCode::OK.as_u16(), body) {
+        Ok(ranking) => Ok(Ranking {
+            source: format!("a saved {name} reply"),
+            ..ranking
+        }),
+        Err(complaint) => Err(format!(
+            "holds no ranking: {}",
+            SearchError::Reported(name, complaint)
+        )),
+    }
+}
+
+/// The results in a reply, or the failure that it reports. `body` is null if it was not JSON.
+fn read_reply(provider: &dyn Provider, status: u16, body: &Value) -> Result<Ranking, Complaint> {
+    if let Some(mut complaint) = provider.complaint(status, body) {
+        if complaint.detail.is_empty() {
+            complaint.detail = format!("HTTP {status}");
+        }
+        return Err(complaint);
+    }
+    let no_results =
+        || FailureKind::Broken.with_detail("its answer is not a list of search results");
+    if author_of(body).is_none_or(|author| author.name() != provider.name()) {
+        return Err(no_results());
+    }
+    Ok(Ranking {
+        source: provider.name().into(),
+        engine: Some(provider.engine().into()),
+        ..provider.ranking(body).ok_or_else(no_results)?
+    })
+}
+
+fn author_of(body: &Value) -> Option<&'static dyn Provider> {
+    PROVIDERS
+        .iter()
+        .copied()
+        .find(|provider| provider.wrote(body))
+}
+
+fn named(name: ProviderName) -> Option<&'static dyn Provider> {
+    PROVIDERS
+        .iter()
+        .copied()
+        .find(|provider| provider.name().eq_ignore_ascii_case(name.as_str()))
+}
+
+fn no_provider() -> Error {
+    Error::Settings(format!(
+        "no search provider is set: put `provider` ({}) and `api_key` under [serp] in \
+         wellread.toml, or set WELLREAD_SERP__PROVIDER and WELLREAD_SERP__API_KEY",
+        enumerate(PROVIDER_NAMES, "or")
+    ))
 }

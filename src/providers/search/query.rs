@@ -10,6 +10,8 @@ pub const MAX_DEPTH: usize = 30;
 const DEFAULT_DEPTH: usize = 10;
 /// The least that any provider takes.
 const MAX_KEYWORD: usize = 400;
+/// Characters of a wrong code that a message repeats.
+const LONGEST_ECHO: usize = 20;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -108,6 +110,18 @@ impl Query {
             .as_deref()
             .and_then(|tag| tag.split('-').next())
     }
+
+    /// What follows the language in its tag, or else the country.
+    pub fn region(&self) -> Option<&str> {
+        match self.language.as_deref().and_then(|tag| tag.split_once('-')) {
+            Some((_, region)) => Some(region),
+            None => self.country.as_deref(),
+        }
+    }
+
+    pub fn is_traditional_chinese(&self) -> bool {
+        matches!(self.region(), Some("hant" | "tw" | "hk"))
+    }
 }
 
 fn country(code: String) -> Result<String> {
@@ -116,22 +130,27 @@ fn country(code: String) -> Result<String> {
         Some(_) => Ok(code),
         None => Err(Error::Input(format!(
             "{:?} is not a country code; write it like us, gb or br",
-            shorten(&code, 20)
+            shorten(&code, LONGEST_ECHO)
         ))),
     }
 }
 
 fn language(tag: String) -> Result<String> {
     let tag = tag.replace('_', "-");
-    let (base, variant) = tag.split_once('-').unwrap_or((&tag, "any"));
-    let fits = |part: &str, most| {
-        (2..=most).contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric())
+    let has_form = |part: &str, lengths: std::ops::RangeInclusive<usize>| {
+        lengths.contains(&part.len()) && part.chars().all(|c| c.is_ascii_alphanumeric())
     };
-    if fits(base, 3) && fits(variant, 4) {
+    let is_language = |part| has_form(part, 2..=3);
+    let is_region_or_script = |part| has_form(part, 2..=4);
+    let is_tag = match tag.split_once('-') {
+        Some((base, variant)) => is_language(base) && is_region_or_script(variant),
+        None => is_language(&tag),
+    };
+    if is_tag {
         return Ok(tag);
     }
     Err(Error::Input(format!(
         "{:?} is not a language code; write it like en, de or pt-br",
-        shorten(&tag, 20)
+        shorten(&tag, LONGEST_ECHO)
     )))
 }

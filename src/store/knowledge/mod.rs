@@ -5,7 +5,6 @@
 pub mod crawls;
 pub mod index;
 pub mod pages;
-pub mod text;
 
 use super::{Store, Tx};
 use crate::error::{Error, Result};

@@ -2,16 +2,16 @@
 
 use url::Url;
 
+use sqlx::FromRow;
 use sqlx::any::AnyRow;
-use sqlx::{FromRow, Row};
 
 use super::index::{Keywords, Vectors};
-use super::text::PageText;
+use crate::consent::KeptText;
 use crate::error::Result;
 use crate::ids::new_id;
 use crate::site::Host;
 use crate::store::row::row;
-use crate::store::{Store, Tx, to_json};
+use crate::store::{Store, Tx};
 
 row! {
     /// A page without its text.
@@ -30,16 +30,14 @@ row! {
 
 struct WithText {
     row: PageRow,
-    outline: String,
-    text: String,
+    text: KeptText,
 }
 
 impl FromRow<'_, AnyRow> for WithText {
     fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
         Ok(Self {
             row: PageRow::from_row(row)?,
-            outline: row.try_get("outline")?,
-            text: row.try_get("text")?,
+            text: KeptText::from_row(row)?,
         })
     }
 }
@@ -50,7 +48,7 @@ pub struct NewPage {
     pub address: String,
     pub canonical: String,
     pub digest: String,
-    pub text: PageText,
+    pub text: KeptText,
     pub keywords: Keywords,
 }
 
@@ -77,7 +75,7 @@ impl Store {
         &self,
         assistant: &str,
         name: &str,
-    ) -> Result<Option<(PageRow, PageText)>> {
+    ) -> Result<Option<(PageRow, KeptText)>> {
         let query = self.rows(select_pages!(
             ", outline, text FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)"
         ));
@@ -86,11 +84,7 @@ impl Store {
             .bind(name)
             .fetch_optional(&self.readers)
             .await?;
-        let Some(WithText { row, outline, text }) = found else {
-            return Ok(None);
-        };
-        let text = PageText::load(row.title.clone(), text, &outline)?;
-        Ok(Some((row, text)))
+        Ok(found.map(|found| (found.row, found.text)))
     }
 
     pub async fn count_knowledge_pages(&self, tx: &mut Tx, assistant: &str) -> Result<i64> {
@@ -160,9 +154,9 @@ impl Store {
             .bind(revision)
             .bind(text.text().chars().count() as i64);
         let query = query
-            .bind(text.title())
-            .bind(to_json(&text.outline))
-            .bind(text.text())
+            .bind(&**text.title())
+            .bind(text.outline_json())
+            .bind(&**text.text())
             .bind(&keywords.language);
         let query = query
             .bind(&keywords.chunks)

@@ -15,7 +15,7 @@ use super::{Session, Tab};
 use crate::analysis::{self, Filter, Listing, MAX_URLS, Request, Status};
 use crate::error::{Error, Result};
 use crate::imports;
-use crate::providers::search::Device;
+use crate::providers::search::{Device, read_saved_reply};
 use crate::server::shared::{App, Problem};
 
 pub fn routes() -> Router<App> {
@@ -39,8 +39,14 @@ struct AnalysisFields {
 impl AnalysisFields {
     fn request(&self) -> Result<Request> {
         let given = |text: &String| Some(text.clone()).filter(|text| !text.trim().is_empty());
-        let urls = given(&self.urls)
-            .map(|list| imports::addresses(list.as_bytes(), "the list", Some(&self.keyword)));
+        let urls = given(&self.urls).map(|list| {
+            imports::addresses(
+                list.as_bytes(),
+                "the list",
+                Some(&self.keyword),
+                read_saved_reply,
+            )
+        });
         let urls = urls.transpose()?;
         if urls.as_ref().is_some_and(Vec::is_empty) {
             return Err(Error::Input(

@@ -22,15 +22,12 @@ impl Excerpt {
         let mut lines = vec![format!("Address: {}", one_line(&self.page.final_url))];
         lines.extend(self.remarks());
         if let Some(text) = self.page.text.as_ref().filter(|text| !text.is_empty()) {
-            let title = self
-                .page
-                .title
-                .as_ref()
-                .filter(|_| self.start_index == 0 && !self.raw);
-            lines.push(untrusted(&title.map_or_else(
-                || text.clone(),
-                |title| format!("Title: {title}\n\n{text}"),
-            )));
+            let shows_title = self.start_index == 0 && !self.raw;
+            let words = match &self.page.title {
+                Some(title) if shows_title => format!("Title: {title}\n\n{text}"),
+                _ => text.to_string(),
+            };
+            lines.push(untrusted(&words));
         }
         lines.extend(self.position());
         lines.join("\n")

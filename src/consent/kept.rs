@@ -3,86 +3,81 @@
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
+use sqlx::any::AnyRow;
+use sqlx::{FromRow, Row};
 
-use crate::consent::KnowledgeText;
-use crate::error::Result;
+use super::passage::Passage;
+use super::sealed::KnowledgeText;
 use crate::extract::{Block, Document};
 use crate::ids::digest;
-use crate::store::from_json;
-use crate::text::{one_line, printable, shorten};
+use crate::text::printable;
 
 const MAX_TITLE: usize = 300;
 
-/// The only text that is stored, chunked or embedded. It comes from [`KnowledgeText`] or from the database.
-pub struct PageText {
-    title: String,
+/// The only text that is stored, chunked or embedded. It comes from [`KnowledgeText`] or from a row of the database.
+pub struct KeptText {
+    title: Passage,
     /// Blocks, with an empty line between them.
-    text: String,
-    pub(super) outline: Vec<Heading>,
+    text: Passage,
+    outline: Vec<Heading>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Heading {
+struct Heading {
     level: u8,
     start: usize,
     end: usize,
 }
 
 /// The text between two headings.
-pub struct Section<'a> {
-    /// Those that it stands under, outermost first.
-    pub headings: Vec<&'a str>,
+pub struct Section {
+    /// Where the headings above it stand, outermost first.
+    pub headings: Vec<Range<usize>>,
     pub body: Range<usize>,
 }
 
-impl PageText {
+impl KeptText {
     pub fn of(permitted: &KnowledgeText) -> Self {
-        let title =
-            shorten(&one_line(permitted.title().unwrap_or_default()), MAX_TITLE).into_owned();
-        let mut page = Self {
-            title,
-            text: String::new(),
-            outline: Vec::new(),
-        };
+        let mut text = String::new();
+        let mut outline = Vec::new();
         for block in &permitted.document().blocks {
-            let written = Document {
+            let alone = Document {
                 blocks: vec![block.clone()],
                 ..Document::default()
-            }
-            .text();
+            };
+            let written = alone.text();
             let written = printable(&written);
             if written.trim().is_empty() {
                 continue;
             }
-            if !page.text.is_empty() {
-                page.text.push_str("\n\n");
+            if !text.is_empty() {
+                text.push_str("\n\n");
             }
-            let start = page.text.len();
-            page.text.push_str(written.trim_end());
+            let start = text.len();
+            text.push_str(written.trim_end());
             if let Block::Heading { level, .. } = *block {
-                page.outline.push(Heading {
-                    level,
-                    start,
-                    end: page.text.len(),
-                });
+                let end = text.len();
+                outline.push(Heading { level, start, end });
             }
         }
-        page
+        let title = permitted.title_passage().unwrap_or_default();
+        Self {
+            title: title.on_one_line().shortened(MAX_TITLE),
+            text: Passage(text),
+            outline,
+        }
     }
 
-    pub(super) fn load(title: String, text: String, outline: &str) -> Result<Self> {
-        Ok(Self {
-            title,
-            text,
-            outline: from_json(outline)?,
-        })
+    /// The headings' levels and places, for the `outline` column.
+    pub fn outline_json(&self) -> String {
+        serde_json::to_string(&self.outline).expect("a heading is three numbers")
     }
 
-    pub fn title(&self) -> &str {
+    pub fn title(&self) -> &Passage {
         &self.title
     }
 
-    pub fn text(&self) -> &str {
+    pub fn text(&self) -> &Passage {
         &self.text
     }
 
@@ -92,15 +87,15 @@ impl PageText {
     }
 
     /// The nearest heading above a place in the text.
-    pub fn heading_above(&self, place: usize) -> Option<&str> {
+    pub fn heading_above(&self, place: usize) -> Option<Passage> {
         self.outline
             .iter()
             .rfind(|heading| heading.end <= place)
-            .map(|heading| self.words_of(heading))
+            .and_then(|heading| self.text.part(heading.start..heading.end))
     }
 
     /// A heading with nothing under it counts as text, so that every word of the page is in some section.
-    pub fn sections(&self) -> Vec<Section<'_>> {
+    pub fn sections(&self) -> Vec<Section> {
         let start_of = |index: usize| {
             self.outline
                 .get(index)
@@ -124,14 +119,24 @@ impl PageText {
                 body.start = heading.start;
             }
             sections.push(Section {
-                headings: trail.iter().map(|above| self.words_of(above)).collect(),
+                headings: trail.iter().map(|above| above.start..above.end).collect(),
                 body,
             });
         }
         sections
     }
+}
 
-    fn words_of(&self, heading: &Heading) -> &str {
-        &self.text[heading.start..heading.end]
+/// Loads the columns `title`, `text` and `outline` of `knowledge_pages`, which are written from a
+/// [`KeptText`] and from nothing else.
+impl FromRow<'_, AnyRow> for KeptText {
+    fn from_row(row: &AnyRow) -> sqlx::Result<Self> {
+        let outline: String = row.try_get("outline")?;
+        Ok(Self {
+            title: Passage(row.try_get("title")?),
+            text: Passage(row.try_get("text")?),
+            outline: serde_json::from_str(&outline)
+                .map_err(|error| sqlx::Error::Decode(error.into()))?,
+        })
     }
 }
