@@ -69,7 +69,9 @@ impl Shelf {
         window: usize,
         mut vector: impl FnMut() -> Vec<f32>,
     ) -> Result<usize> {
-        let (store, owner, text) = (self.engine.store(), &self.assistant.id, page_text(html));
+        let store = self.engine.store();
+        let owner = &self.assistant;
+        let text = page_text(html);
         let cut = chunks::chunks(&text, &EstimatedWindow(window));
         let records: Vec<Vec<u8>> = cut
             .iter()
@@ -79,7 +81,8 @@ impl Shelf {
             MODEL,
             &records.iter().map(Vec::as_slice).collect::<Vec<_>>(),
         );
-        let (key, keywords) = (url.to_string(), keywords::index(&text, &cut));
+        let key = url.to_string();
+        let keywords = keywords::index(&text, &cut);
         let page = NewPage {
             url,
             address: key.clone(),
@@ -104,7 +107,8 @@ impl Shelf {
         store
             .put_vectors(&mut tx, owner, &row, &(page.keywords, vectors))
             .await?;
-        tx.commit().await.map(|()| cut.len())
+        tx.commit().await?;
+        Ok(cut.len())
     }
 
     /// The addresses that a search finds, once its query has been embedded as `vector`.

@@ -13,7 +13,7 @@ const INDEX_FILES: [&str; 3] = ["/index.html", "/index.htm", "/index.php"];
 pub fn tidy(mut url: Url) -> Url {
     let is_tracking = |pair: &str| {
         let name = pair.split('=').next().unwrap_or(pair).to_ascii_lowercase();
-        name.starts_with("utm_") || has(TRACKING_PARAMETERS, &name)
+        name.starts_with("utm_") || has(&TRACKING_PARAMETERS, &name)
     };
     let pairs = url.query().unwrap_or_default().split('&');
     let query = pairs
@@ -35,7 +35,8 @@ pub fn key(url: &Url) -> String {
         .unwrap_or(url.path());
     let mut pairs: Vec<&str> = url.query().unwrap_or_default().split('&').collect();
     pairs.sort_unstable();
-    let (host, port) = (Host::of(&url), url.port().unwrap_or(0));
+    let host = Host::of(&url);
+    let port = url.port().unwrap_or(0);
     let name = format!(
         "{}:{port}{}?{}",
         host.folded(),

@@ -3,11 +3,12 @@
 
 use std::collections::HashMap;
 use std::time::Duration;
+use tokio::task::spawn_blocking;
 
 use super::index::chunks::chunks;
 use super::index::keywords;
 use super::index::vectors::{Mark, mark, record};
-use super::{EMBED_JOB, Knowledge, blocking};
+use super::{EMBED_JOB, Knowledge};
 use crate::consent::Passage;
 use crate::error::{Error, Result};
 use crate::providers::embeddings::Embedder;
@@ -22,7 +23,7 @@ const CHUNKS_PER_STEP: usize = 96;
 const RETRY_AFTER: Duration = Duration::from_secs(60);
 
 /// A page cut for the model at hand.
-struct Cut {
+struct CutPage {
     page: PageRow,
     keywords: Keywords,
     inputs: Vec<Passage>,
@@ -33,10 +34,10 @@ type Embedded = Vec<(PageRow, (Keywords, Vectors))>;
 impl Knowledge {
     /// Sees to it that a job will embed the assistant's pages.
     pub(super) async fn ensure_embedding(&self, tx: &mut Tx, assistant: &Assistant) -> Result<()> {
-        self.store.lock_assistant(tx, &assistant.id).await?;
-        if !self.store.has_jobs(tx, &assistant.id).await? {
+        self.store.lock_assistant(tx, assistant).await?;
+        if !self.store.has_embedding_job(tx, assistant).await? {
             self.store
-                .enqueue(tx, EMBED_JOB, &assistant.id, &assistant.customer(), &())
+                .enqueue(tx, EMBED_JOB, assistant.id(), &assistant.customer(), &())
                 .await?;
         }
         Ok(())
@@ -47,18 +48,18 @@ impl Knowledge {
         if self.embedding_problem(assistant).await?.is_none() {
             return Ok(());
         }
-        self.store
-            .set_embedding_problem(&assistant.id, None)
-            .await?;
+        self.store.set_embedding_problem(assistant, None).await?;
         let mut tx = self.store.begin().await?;
-        self.store.drop_idle_jobs(&mut tx, &assistant.id).await?;
+        self.store
+            .drop_idle_embedding_jobs(&mut tx, assistant)
+            .await?;
         self.ensure_embedding(&mut tx, assistant).await?;
         tx.commit().await
     }
 
     /// Whether a job is at work on the assistant's pages, and has not failed.
     pub async fn is_embedding(&self, assistant: &Assistant) -> Result<bool> {
-        Ok(self.store.count_jobs(Some(&assistant.id)).await? > 0
+        Ok(self.store.count_jobs(Some(assistant.id())).await? > 0
             && self.embedding_problem(assistant).await?.is_none())
     }
 
@@ -66,24 +67,28 @@ impl Knowledge {
     pub async fn embedding_problem(&self, assistant: &Assistant) -> Result<Option<String>> {
         Ok(self
             .store
-            .assistant_by_id(&assistant.id)
+            .assistant_by_id(&assistant.customer(), assistant.id())
             .await?
             .and_then(|now| now.problem))
     }
 
     pub(super) async fn embed_step(&self, job: &Job) -> Result<()> {
-        let Some(assistant) = self.store.assistant_by_id(&job.batch).await? else {
+        let Some(assistant) = self
+            .store
+            .assistant_by_id(&job.customer, &job.batch)
+            .await?
+        else {
             return self.drop_job(job).await;
         };
         if job.is_exhausted() {
             let problem = format!("it was broken off {MAX_ATTEMPTS} times");
             self.store
-                .set_embedding_problem(&assistant.id, Some(&problem.to_string()))
+                .set_embedding_problem(&assistant, Some(&problem.to_string()))
                 .await?;
             return self.drop_job(job).await;
         }
         // Nothing is downloaded or loaded for a site that gave no page.
-        if self.store.index_state(&assistant.id).await?.0 == 0 {
+        if !self.store.has_knowledge_pages(&assistant).await? {
             return self.save(job, &assistant, "", Vec::new()).await;
         }
         let (model, embedded) = match self.embed_some(&assistant).await {
@@ -95,15 +100,13 @@ impl Knowledge {
                 }
                 return self
                     .store
-                    .set_embedding_problem(&assistant.id, Some(&problem.to_string()))
+                    .set_embedding_problem(&assistant, Some(&problem.to_string()))
                     .await;
             }
             Err(error) => return Err(error),
         };
         if assistant.problem.is_some() {
-            self.store
-                .set_embedding_problem(&assistant.id, None)
-                .await?;
+            self.store.set_embedding_problem(&assistant, None).await?;
         }
         self.save(job, &assistant, &model, embedded).await
     }
@@ -119,15 +122,15 @@ impl Knowledge {
             return Ok(());
         };
         // Locked before looking, so that a page saved meanwhile is either seen here or finds no job and adds one.
-        self.store.lock_assistant(&mut tx, &assistant.id).await?;
+        self.store.lock_assistant(&mut tx, assistant).await?;
         for (page, index) in &embedded {
             self.store
-                .put_vectors(&mut tx, &assistant.id, page, index)
+                .put_vectors(&mut tx, assistant, page, index)
                 .await?;
         }
         if self
             .store
-            .has_unembedded_pages(&mut tx, &assistant.id, model)
+            .has_unembedded_pages(&mut tx, assistant, model)
             .await?
         {
             self.ensure_embedding(&mut tx, assistant).await?;
@@ -138,10 +141,16 @@ impl Knowledge {
     async fn embed_some(&self, assistant: &Assistant) -> Result<(String, Embedded)> {
         let embedder = self.embedder().await?;
         let model = embedder.model();
-        let (mut cuts, mut known) = (Vec::new(), HashMap::new());
-        for id in self.store.unembedded_pages(&assistant.id, model).await? {
+        let mut cuts = Vec::new();
+        let mut known = HashMap::new();
+        for id in self.store.unembedded_pages(assistant, model).await? {
             cuts.extend(self.cut(assistant, &id, embedder).await?);
-            known.extend(self.store.page_vectors(&id, model).await?.by_mark());
+            known.extend(
+                self.store
+                    .page_vectors(assistant, &id, model)
+                    .await?
+                    .by_mark(),
+            );
             if cuts.iter().map(|cut| cut.inputs.len()).sum::<usize>() >= CHUNKS_PER_STEP {
                 break;
             }
@@ -152,7 +161,7 @@ impl Knowledge {
             known.clear();
             embed_missing(embedder, &cuts, &mut known).await?;
         }
-        let assemble = |cut: Cut| {
+        let assemble = |cut: CutPage| {
             let records: Option<Vec<&[u8]>> = cut
                 .inputs
                 .iter()
@@ -170,27 +179,29 @@ impl Knowledge {
         assistant: &Assistant,
         id: &str,
         embedder: &Embedder,
-    ) -> Result<Option<Cut>> {
-        let Some((page, text)) = self.store.knowledge_page(&assistant.id, id).await? else {
+    ) -> Result<Option<CutPage>> {
+        let Some((page, text)) = self.store.knowledge_page(assistant, id).await? else {
             return Ok(None);
         };
         let embedder = embedder.clone();
-        blocking(move || {
+        let cutting = spawn_blocking(move || {
             let chunks = chunks(&text, embedder.window());
             let inputs = chunks.iter().map(|chunk| chunk.input(&text)).collect();
-            Some(Cut {
+            let keywords = keywords::index(&text, &chunks);
+            CutPage {
                 page,
-                keywords: keywords::index(&text, &chunks),
+                keywords,
                 inputs,
-            })
-        })
-        .await
+            }
+        });
+        Ok(Some(cutting.await?))
     }
 }
 
+/// Adds to `known` a stored vector for each input that has none.
 async fn embed_missing(
     embedder: &Embedder,
-    cuts: &[Cut],
+    cuts: &[CutPage],
     known: &mut HashMap<Mark, Vec<u8>>,
 ) -> Result<()> {
     let marked = cuts
@@ -205,11 +216,8 @@ async fn embed_missing(
         .map(|(mark, input)| (mark, input.clone()))
         .unzip();
     let vectors = embedder.embed(inputs).await?;
-    known.extend(
-        marks
-            .into_iter()
-            .zip(vectors)
-            .map(|(mark, vector)| (mark, record(mark, &vector))),
-    );
+    for (mark, vector) in marks.into_iter().zip(vectors) {
+        known.insert(mark, record(mark, &vector));
+    }
     Ok(())
 }

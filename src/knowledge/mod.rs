@@ -1,4 +1,12 @@
 //! A site read into an assistant's searchable knowledge.
+//!
+//! An *assistant* is a customer's named collection of pages. A *crawl* reads one site into it, a
+//! request in each job. The crawl's *frontier* holds every address that it has met, and a *visit*
+//! is one of those, with its place in the queue or what became of it.
+//!
+//! A kept page is cut into *chunks* that fit the embedding model's window. The *index* holds each
+//! chunk's keywords at once, and its vector when the embedding job has run. A search gives *hits*:
+//! the chunks that best match a query. An *answer* is a model's reply that cites hits.
 
 mod address;
 mod answer;
@@ -90,7 +98,8 @@ impl Knowledge {
 
     /// Loads the embedding model now, downloading it if need be.
     pub async fn load_model(&self) -> Result<()> {
-        self.embedder().await.map(drop)
+        self.embedder().await?;
+        Ok(())
     }
 
     async fn embedder(&self) -> Result<&Embedder> {
@@ -123,17 +132,11 @@ fn assistant_name(typed: &str) -> Result<String> {
     )))
 }
 
+/// An unknown plan counts as the smallest.
 fn page_limit(assistant: &Assistant) -> i64 {
-    PLAN_PAGES
-        .iter()
-        .find(|(plan, _)| *plan == assistant.plan)
-        .unwrap_or(&PLAN_PAGES[0])
-        .1
-}
-
-/// Runs work that would hold up other tasks.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(Error::internal)
+    let plan = PLAN_PAGES
+        .into_iter()
+        .find(|(plan, _)| *plan == assistant.plan);
+    let (_, pages) = plan.unwrap_or(PLAN_PAGES[0]);
+    pages
 }

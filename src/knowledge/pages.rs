@@ -78,7 +78,7 @@ impl Knowledge {
     }
 
     pub async fn summary(&self, assistant: &Assistant) -> Result<AssistantSummary> {
-        let (pages, _) = self.store.index_state(&assistant.id).await?;
+        let (pages, _) = self.store.index_state(assistant).await?;
         Ok(AssistantSummary {
             name: assistant.name.clone(),
             pages,
@@ -90,7 +90,7 @@ impl Knowledge {
     pub async fn pages(&self, assistant: &Assistant) -> Result<Vec<KnownPage>> {
         Ok(self
             .store
-            .knowledge_pages(&assistant.id)
+            .knowledge_pages(assistant)
             .await?
             .into_iter()
             .map(Into::into)
@@ -101,7 +101,7 @@ impl Knowledge {
     pub async fn page(&self, assistant: &Assistant, page: &str) -> Result<KnownPage> {
         let found = self
             .store
-            .knowledge_page(&assistant.id, &stored_name(page))
+            .knowledge_page(assistant, &stored_name(page))
             .await?;
         let (row, text) = found.ok_or_else(|| unknown(assistant, page))?;
         Ok(KnownPage {
@@ -115,7 +115,7 @@ impl Knowledge {
         let mut tx = self.store.begin().await?;
         if !self
             .store
-            .delete_knowledge_page(&mut tx, &assistant.id, &stored_name(page))
+            .delete_knowledge_page(&mut tx, assistant, &stored_name(page))
             .await?
         {
             return Err(unknown(assistant, page));
@@ -124,7 +124,7 @@ impl Knowledge {
     }
 
     pub async fn delete_assistant(&self, assistant: &Assistant) -> Result<()> {
-        self.store.delete_assistant(&assistant.id).await
+        self.store.delete_assistant(assistant).await
     }
 }
 

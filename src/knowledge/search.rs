@@ -4,11 +4,12 @@ use std::fmt;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use tokio::task::spawn_blocking;
 use utoipa::ToSchema;
 
+use super::Knowledge;
 use super::index::rank::{By, Match, rank};
 use super::index::vectors::Probe;
-use super::{Knowledge, blocking};
 use crate::consent::Passage;
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
@@ -103,7 +104,7 @@ impl Knowledge {
     ) -> Result<Found> {
         query.check()?;
         let assistant = self.assistant(customer, assistant).await?;
-        if query.by == By::Keywords || self.store.index_state(&assistant.id).await?.0 == 0 {
+        if query.by == By::Keywords || !self.store.has_knowledge_pages(&assistant).await? {
             return self.search_with(&assistant, query, None).await;
         }
         match self.probe(query).await {
@@ -129,7 +130,7 @@ impl Knowledge {
         query: &Query<'_>,
         probe: Option<Probe>,
     ) -> Result<Found> {
-        let pages = self.indexes.pages(&self.store, &assistant.id).await?;
+        let pages = self.indexes.pages(&self.store, assistant).await?;
         let mut found = Found::default();
         if let Some(probe) = &probe {
             let behind = pages
@@ -150,7 +151,7 @@ impl Knowledge {
             per_page, limit, ..
         } = *query;
         let ranking = move || rank(&pages, words.as_deref(), probe.as_ref(), per_page, limit);
-        for best in blocking(ranking).await? {
+        for best in spawn_blocking(ranking).await? {
             found.hits.extend(self.hit(assistant, &best).await?);
         }
         Ok(found)
@@ -159,7 +160,7 @@ impl Knowledge {
     /// After a failure or a change of model, the next search sets embedding going again.
     async fn catch_up(&self, assistant: &Assistant, probe: &Probe) -> Result<()> {
         self.store
-            .disown_vectors(&assistant.id, &probe.model, probe.dimensions())
+            .disown_vectors(assistant, &probe.model, probe.dimensions())
             .await?;
         let mut tx = self.store.begin().await?;
         self.ensure_embedding(&mut tx, assistant).await?;
@@ -168,10 +169,7 @@ impl Knowledge {
 
     /// `None` if the page has changed or gone since the index was read.
     async fn hit(&self, assistant: &Assistant, best: &Match) -> Result<Option<Hit>> {
-        let stored = self
-            .store
-            .knowledge_page(&assistant.id, &best.page.id)
-            .await?;
+        let stored = self.store.knowledge_page(assistant, &best.page.id).await?;
         let Some((page, text)) = stored.filter(|(page, _)| page.digest == best.page.digest) else {
             return Ok(None);
         };

@@ -149,3 +149,82 @@ fn address(text: &str, base: &Url) -> Option<Url> {
     url.set_fragment(None);
     Some(url)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use fastrand::Rng;
+
+    use super::*;
+
+    const URLSET: &str = r#"<?xml version="1.0"?><urlset xmlns:image="i"><url><loc> https://a.test/1?a=1&amp;b=2 </loc>
+    <image:image><image:loc>https://a.test/1.png</image:loc></image:image></url>
+    <url><loc><![CDATA[https://a.test/2]]></loc></url></urlset>"#;
+
+    fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+        let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(bytes.as_ref()).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    fn pages(file: impl AsRef<[u8]>) -> Vec<String> {
+        let base = Url::parse("https://a.test/sitemap.xml").unwrap();
+        parse(file.as_ref(), &base)
+            .pages
+            .into_iter()
+            .map(Into::into)
+            .collect()
+    }
+
+    #[test]
+    fn every_form_of_sitemap_gives_the_same_addresses() {
+        let forms: [Vec<u8>; 8] = [
+        URLSET.into(),
+        gzip(URLSET),
+        format!("\u{feff}\r\n{URLSET}").into(),
+        format!("\u{feff}{URLSET}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "<s:urlset><s:url><s:loc>/1?a=1&b=2</s:loc></s:url><s:url><s:loc>2#top</s:loc></s:url><s:url><s:lo".into(),
+        "https://a.test/1?a=1&b=2\r\n\r\n# a note\r\n https://a.test/2 \r\nftp://a.test/3".into(),
+        "<rss><channel><link>https://a.test/</link><item><link>https://a.test/1?a=1&amp;b=2</link></item>\
+         <item><link>https://a.test/2</link></item></channel></rss>"
+            .into(),
+        "<feed><link href='/'/><entry><link rel='edit' href='/e'/><link href='/1?a=1&amp;b=2'/></entry>\
+         <entry><link rel='alternate' href='/2'/></entry></feed>"
+            .into(),
+    ];
+        for (number, form) in forms.iter().enumerate() {
+            assert_eq!(
+                pages(form),
+                ["https://a.test/1?a=1&b=2", "https://a.test/2"],
+                "form {number}"
+            );
+        }
+        assert_eq!(
+            pages("<html><body><a href='https://a.test/1'>Not found</a>"),
+            [""; 0]
+        );
+    }
+
+    #[test]
+    fn damaged_and_hostile_sitemaps_give_only_web_addresses() {
+        let entities = "<!DOCTYPE a [<!ENTITY x SYSTEM 'secret.txt'>]><urlset><url><loc>/&x;</loc></url></urlset>";
+        assert_eq!(pages(entities), ["https://a.test/&x;"]);
+        assert_eq!(pages("<a>".repeat(100_000) + URLSET), [""; 0]);
+        let mut rng = Rng::with_seed(7);
+        for _ in 0..500 {
+            let mut file = if rng.bool() {
+                gzip(URLSET)
+            } else {
+                URLSET.into()
+            };
+            for _ in 0..3 {
+                let at = rng.usize(..file.len());
+                file[at] = rng.u8(..);
+            }
+            let found = pages(&file[..rng.usize(..=file.len())]);
+            assert!(found.len() <= 3, "{found:?}");
+            assert!(found.iter().all(|url| url.starts_with("http")), "{found:?}");
+        }
+    }
+}

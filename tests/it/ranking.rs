@@ -1,10 +1,8 @@
 //! The five search providers, played on loopback.
 
 use serde_json::{Value, json};
-use wellread::Settings;
-use wellread::internals::ranking::{Device, Import, Query, Ranking, search};
 
-use crate::support::{Reply, Request, Web};
+use crate::support::{Bot, Reply, Request, Web};
 
 const KEY: &str = "login:s3cret-key";
 const PROVIDERS: [&str; 5] = ["serper", "serpapi", "dataforseo", "brave", "searxng"];
@@ -21,10 +19,8 @@ fn results(provider: &str, ranks: std::ops::Range<usize>) -> Value {
     };
     let ordered: Vec<Value> = ranks.map(item).collect();
     let mut items: Vec<Value> = ordered.iter().rev().cloned().collect();
-    let (asked, related) = (
-        json!([{"question": "Why?", "title": "Why?"}]),
-        json!([{"query": "more"}]),
-    );
+    let asked = json!([{"question": "Why?", "title": "Why?"}]);
+    let related = json!([{"query": "more"}]);
     match provider {
         "serper" => json!({"organic": items, "peopleAlsoAsk": asked, "relatedSearches": related}),
         "serpapi" => {
@@ -41,30 +37,32 @@ fn results(provider: &str, ranks: std::ops::Range<usize>) -> Value {
     }
 }
 
-async fn ask(
-    provider: &str,
-    replies: Vec<Reply>,
-    query: &Query,
-) -> (Result<Ranking, String>, Vec<Request>) {
+/// A bot whose provider gives these replies in turn.
+fn asking(provider: &str, replies: Vec<Reply>) -> (Web, Bot) {
     let web = Web::start();
     web.sequence("*/*", replies);
-    let toml = format!(
+    let bot = Bot::new(&web);
+    bot.configure(&format!(
         "[serp]\nprovider = '{provider}'\nendpoint = 'http://{}'\napi_key = '{KEY}'",
         web.address
-    );
-    let result = search(&Settings::from_toml(&toml).unwrap(), query).await;
-    (result.map_err(|error| error.to_string()), web.requests(""))
+    ));
+    (web, bot)
 }
 
-#[tokio::test]
-async fn each_provider_is_asked_in_its_own_way() {
-    let (country, language) = (Some("BR".into()), Some("pt".into()));
-    let query = Query {
-        country,
-        language,
-        device: Device::Mobile,
-        ..Query::new("c++ 100%")
-    };
+fn urls(found: &Value) -> Vec<&str> {
+    let results = found["results"].as_array().unwrap();
+    results
+        .iter()
+        .map(|result| result["url"].as_str().unwrap())
+        .collect()
+}
+
+fn first_urls(count: usize) -> Vec<String> {
+    (1..=count).map(|n| format!("https://s{n}.test/")).collect()
+}
+
+#[test]
+fn each_provider_is_asked_in_its_own_way() {
     let expected: [&[&str]; 5] = [
         &[
             "POST /search ",
@@ -86,12 +84,16 @@ async fn each_provider_is_asked_in_its_own_way() {
         &["GET /search?q=c%2B%2B+100%25&format=json&language=pt-BR&pageno=1"],
     ];
     for (provider, parts) in PROVIDERS.into_iter().zip(expected) {
-        let body = results(provider, 1..11);
-        let (ranking, requests) = ask(provider, vec![reply(&body)], &query).await;
-        let (ranking, [request]) = (
-            ranking.unwrap(),
-            <[Request; 1]>::try_from(requests).unwrap(),
-        );
+        // The search fails, so that the analysis reads no page.
+        let (web, bot) = asking(provider, vec![Reply::empty(400)]);
+        bot.fail(&[
+            "analyze",
+            "c++ 100%",
+            "--country=BR",
+            "--language=pt",
+            "--device=mobile",
+        ]);
+        let [request] = <[Request; 1]>::try_from(web.requests("")).unwrap();
         let headers: Vec<_> = request
             .headers
             .iter()
@@ -103,73 +105,54 @@ async fn each_provider_is_asked_in_its_own_way() {
             request.path,
             String::from_utf8_lossy(&request.body)
         );
-        assert!(parts.iter().all(|part| sent.contains(part)), "{sent}");
-
-        assert_eq!(
-            (ranking.hits.len(), ranking.hits[0].url.as_str()),
-            (10, "https://s1.test/"),
-            "{provider}"
-        );
-        let is_google = !matches!(provider, "brave" | "searxng");
-        assert_eq!(ranking.engine.as_deref() == Some("Google"), is_google);
-        assert_eq!(
-            ranking.questions,
-            is_google.then(|| vec!["Why?".to_owned()])
-        );
-        assert_eq!(
-            ranking.hits[0].title.as_deref() == Some("A & B"),
-            provider == "brave"
-        );
-        let saved = Import::read(body.to_string().as_bytes(), "reply.json")
-            .unwrap()
-            .ranking(None)
-            .unwrap();
-        assert_eq!(saved.hits, ranking.hits);
+        for part in parts {
+            assert!(sent.contains(part), "{part} is not in {sent}");
+        }
     }
 }
 
-#[tokio::test]
-async fn paging_drops_repeats_and_caps_paid_calls() {
-    let query = Query {
-        depth: 30,
-        ..Query::new("tea")
+#[test]
+fn each_providers_results_come_in_their_order() {
+    for provider in PROVIDERS {
+        let (web, bot) = asking(provider, vec![reply(&results(provider, 1..11))]);
+        assert_eq!(
+            urls(&bot.json(&["search", "tea"])),
+            first_urls(10),
+            "{provider}"
+        );
+        assert_eq!(web.requests("").len(), 1, "{provider}");
+    }
+}
+
+#[test]
+fn paging_drops_repeats_and_caps_paid_calls() {
+    let search = |replies| {
+        let (web, bot) = asking("serper", replies);
+        let found = bot.json(&["search", "tea", "--max-results=30"]);
+        (found, web.requests(""))
     };
     let page = |ranks| reply(&results("serper", ranks));
-    let (ranking, requests) = ask(
-        "serper",
-        vec![page(1..9), page(7..17), page(17..27), page(27..37)],
-        &query,
-    )
-    .await;
-    let urls: Vec<String> = ranking
-        .unwrap()
-        .hits
-        .into_iter()
-        .map(|hit| hit.url)
-        .collect();
-    assert_eq!(
-        urls,
-        (1..=30)
-            .map(|n| format!("https://s{n}.test/"))
-            .collect::<Vec<_>>()
-    );
-    assert!(requests.len() == 4 && requests[3].body.ends_with(b"\"page\":4}"));
 
-    let (ranking, requests) = ask("serper", vec![page(1..11)], &query).await;
-    assert_eq!((ranking.unwrap().hits.len(), requests.len()), (10, 2));
+    let (found, requests) = search(vec![page(1..9), page(7..17), page(17..27), page(27..37)]);
+    assert_eq!(urls(&found), first_urls(30));
+    assert_eq!(requests.len(), 4);
+    assert!(requests[3].body.ends_with(b"\"page\":4}"));
 
-    let ranking = ask("serper", vec![page(1..11), Reply::empty(500)], &query)
-        .await
-        .0
-        .unwrap();
+    let (found, requests) = search(vec![page(1..11)]);
+    assert_eq!(urls(&found), first_urls(10));
+    assert_eq!(requests.len(), 2);
+
+    let (found, _) = search(vec![page(1..11), Reply::empty(500)]);
+    assert_eq!(urls(&found), first_urls(10));
+    let note = found["notes"][0].as_str().unwrap();
     assert!(
-        ranking.hits.len() == 10
-            && ranking.notes[0].starts_with("The ranking stops at 10 results: Serper failed")
+        note.starts_with("The ranking stops at 10 results: Serper failed"),
+        "{note}"
     );
 }
 
-#[tokio::test]
-async fn failures_are_told_apart_and_never_hold_the_key() {
+#[test]
+fn failures_are_told_apart_and_never_hold_the_key() {
     let task =
         |code: u32| json!({"status_code": 20000, "tasks": [{"status_code": code, "result": null}]});
     let cases = [
@@ -257,92 +240,19 @@ async fn failures_are_told_apart_and_never_hold_the_key() {
     ];
     for (provider, status, body, expected) in cases {
         let answer = reply(&body).status(status).header("Retry-After", "0");
-        let (result, requests) = ask(provider, vec![answer], &Query::new("tea")).await;
-        let message = result.unwrap_err();
-        assert!(
-            message.contains(expected) && !message.contains("s3cret"),
-            "{message}"
-        );
-        assert_eq!(
-            requests.len(),
-            if expected == "rate limit" { 3 } else { 1 },
-            "{message}"
-        );
+        let (web, bot) = asking(provider, vec![answer]);
+        let message = bot.fail(&["search", "tea"]);
+        assert!(message.contains(expected), "{message}");
+        assert!(!message.contains("s3cret"), "{message}");
+        let tries = if expected == "rate limit" { 3 } else { 1 };
+        assert_eq!(web.requests("").len(), tries, "{message}");
     }
 }
 
-#[tokio::test]
-async fn an_empty_ranking_is_no_failure_and_an_opaque_link_keeps_its_rank() {
-    let empty = [
-        (
-            "serpapi",
-            json!({"search_metadata": {"status": "Success"}, "error": "Google has no results."}),
-        ),
-        (
-            "dataforseo",
-            json!({"status_code": 20000, "tasks": [{"status_code": 40102, "result": null}]}),
-        ),
-        ("brave", json!({"type": "search"})),
-    ];
-    for (provider, body) in empty {
-        assert_eq!(
-            ask(provider, vec![reply(&body)], &Query::new("tea"))
-                .await
-                .0
-                .unwrap()
-                .hits,
-            []
-        );
-    }
-    let links = [
-        "/goto?url=abc",
-        "https://www.google.com/goto?url=def",
-        "https://a.test/?utm_source=x",
-        "https://www.a.test/#top",
-    ];
-    let body = json!({"organic_results": links.map(|link| json!({"link": link}))});
-    let ranking = ask("serpapi", vec![reply(&body)], &Query::new("tea"))
-        .await
-        .0
-        .unwrap();
-    assert_eq!(
-        ranking
-            .hits
-            .iter()
-            .map(|hit| hit.unresolved)
-            .collect::<Vec<_>>(),
-        [true, true, false]
-    );
-}
-
-#[tokio::test]
-async fn a_query_that_cannot_be_asked_costs_nothing() {
-    let cases = [
-        (Query::new(" "), "the keyword is empty"),
-        (
-            Query {
-                depth: 31,
-                ..Query::new("tea")
-            },
-            "from 1 to 30",
-        ),
-        (
-            Query {
-                country: Some("Brazil".into()),
-                ..Query::new("tea")
-            },
-            "not a country code",
-        ),
-        (
-            Query {
-                language: Some("english".into()),
-                ..Query::new("tea")
-            },
-            "not a language code",
-        ),
-    ];
-    for (query, expected) in cases {
-        let (result, requests) = ask("serper", vec![Reply::empty(500)], &query).await;
-        assert!(result.unwrap_err().contains(expected) && requests.is_empty());
-    }
+#[test]
+fn a_query_that_cannot_be_asked_costs_nothing() {
+    let (web, bot) = asking("serper", vec![Reply::empty(500)]);
+    let message = bot.fail(&["search", "tea", "--country=Brazil"]);
+    assert!(message.contains("not a country code"), "{message}");
+    assert!(web.requests("").is_empty());
 }

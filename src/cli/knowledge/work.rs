@@ -52,7 +52,7 @@ impl<'a> Work<'a> {
         };
         tokio::select! {
             Err(error) = self.run(id) => Err(error),
-            Err(error) = self.run(&self.assistant.id) => Err(error),
+            Err(error) = self.run(self.assistant.id()) => Err(error),
             crawl = watch => crawl,
         }
     }
@@ -76,7 +76,7 @@ impl<'a> Work<'a> {
             ))
         };
         tokio::select! {
-            Err(error) = self.run(&self.assistant.id) => return Err(error),
+            Err(error) = self.run(self.assistant.id()) => return Err(error),
             done = self.embedded(message) => done?,
         }
         let mut found = search().await?;

@@ -19,6 +19,8 @@ pub const PASSED: &str = "passed";
 const UNLINKED: i64 = MAX_DEPTH + 1;
 /// Links are no longer collected once the frontier has this many addresses.
 const MAX_MET: i64 = 50_000;
+/// Sitemaps are read before any page.
+const SITEMAP_DISTANCE: i64 = -1;
 /// A place is a distance, and below it the order of meeting.
 const ORDER_BITS: u32 = 32;
 
@@ -64,7 +66,8 @@ impl Frontier<'_> {
         let mut sitemaps: Vec<Url> = names.iter().filter_map(|name| at_root(name)).collect();
         let mut home = Some(start.clone());
         if self.filter.starts_at_sitemap() {
-            (sitemaps, home) = (vec![start.clone()], at_root("/"));
+            sitemaps = vec![start.clone()];
+            home = at_root("/");
         } else if sitemaps.is_empty() {
             sitemaps.extend(at_root("/sitemap.xml"));
         }
@@ -150,7 +153,7 @@ impl Frontier<'_> {
     }
 
     fn sitemap(&mut self, url: Url, skip: Option<Skip>) -> Visit {
-        self.visit(&url, SITEMAP, -1, skip)
+        self.visit(&url, SITEMAP, SITEMAP_DISTANCE, skip)
     }
 
     fn visit(&mut self, url: &Url, depth: i64, distance: i64, skip: Option<Skip>) -> Visit {

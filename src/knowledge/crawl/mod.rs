@@ -2,16 +2,16 @@
 
 mod filter;
 mod frontier;
-mod keep;
 mod report;
 pub mod skip;
 mod step;
+mod storing;
 
 use url::Url;
 
 pub use self::filter::Filter;
 pub use self::report::{Crawl, Status};
-use self::step::Step;
+use self::step::CrawlStep;
 use super::{Assistant, CRAWL_JOB, Knowledge, address};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
@@ -29,6 +29,8 @@ pub const MAX_DEPTH: i64 = 3;
 pub const MIN_CHARACTERS: usize = 200;
 /// The most sites that one assistant reads at a time.
 const MAX_UNFINISHED: usize = 10;
+/// Characters of a wrong address that a message repeats.
+const LONGEST_ECHO: usize = 100;
 
 impl Knowledge {
     /// Starts reading a site, making the assistant if it is new. If the same crawl is under way, that one is returned;
@@ -49,11 +51,11 @@ impl Knowledge {
             |crawl: &CrawlRow| Url::parse(&crawl.url).is_ok_and(|url| filter.is_on_site(&url));
 
         let mut tx = self.store.begin().await?;
-        self.store.lock_assistant(&mut tx, &assistant.id).await?;
-        let unfinished = self.store.unfinished_crawls(&mut tx, &assistant.id).await?;
+        self.store.lock_assistant(&mut tx, &assistant).await?;
+        let unfinished = self.store.unfinished_crawls(&mut tx, &assistant).await?;
         let id = match unfinished.iter().find(|crawl| is_on_site(crawl)) {
             Some(same) if same.url == filter.start.as_str() && (same.products == 1) == products => {
-                same.id.clone()
+                same.id().to_owned()
             }
             None if unfinished.len() >= MAX_UNFINISHED => {
                 let problem = format!(
@@ -63,15 +65,15 @@ impl Knowledge {
             }
             earlier => {
                 if let Some(earlier) = earlier {
-                    self.end_crawl(&mut tx, &assistant, &earlier.id, Status::Cancelled, None)
+                    self.end_crawl(&mut tx, &assistant, earlier, Status::Cancelled, None)
                         .await?;
                 }
                 let id = self
                     .store
-                    .add_crawl(&mut tx, &assistant.id, filter.start.as_str(), products)
+                    .add_crawl(&mut tx, &assistant, filter.start.as_str(), products)
                     .await?;
                 self.store
-                    .enqueue(&mut tx, CRAWL_JOB, &id, customer, &Step::default())
+                    .enqueue(&mut tx, CRAWL_JOB, &id, customer, &CrawlStep::default())
                     .await?;
                 id
             }
@@ -85,8 +87,8 @@ impl Knowledge {
     pub async fn cancel_crawl(&self, assistant: &Assistant, id: &str) -> Result<Crawl> {
         let crawl = self.crawl_row(assistant, id).await?;
         let mut tx = self.store.begin().await?;
-        self.store.cancel_jobs(&mut tx, &crawl.id).await?;
-        self.end_crawl(&mut tx, assistant, &crawl.id, Status::Cancelled, None)
+        self.store.cancel_jobs(&mut tx, crawl.id()).await?;
+        self.end_crawl(&mut tx, assistant, &crawl, Status::Cancelled, None)
             .await?;
         tx.commit().await?;
         self.crawl(assistant, id).await
@@ -100,7 +102,7 @@ impl Knowledge {
     /// The latest `most`, newest first, and any older ones that are unfinished.
     pub async fn crawls(&self, assistant: &Assistant, most: usize) -> Result<Vec<Crawl>> {
         let mut crawls = Vec::new();
-        for row in self.store.crawls(&assistant.id).await? {
+        for row in self.store.crawls(assistant).await? {
             if crawls.len() < most || row.ended_at.is_none() {
                 crawls.push(self.report(assistant, row).await?);
             }
@@ -111,10 +113,10 @@ impl Knowledge {
     async fn crawl_row(&self, assistant: &Assistant, id: &str) -> Result<CrawlRow> {
         let found = self
             .store
-            .crawls(&assistant.id)
+            .crawls(assistant)
             .await?
             .into_iter()
-            .find(|crawl| crawl.id == id);
+            .find(|crawl| crawl.id() == id);
         found.ok_or_else(|| {
             Error::NotFound(format!(
                 "the assistant {:?} has no such crawl",
@@ -128,12 +130,14 @@ impl Knowledge {
         &self,
         tx: &mut Tx,
         assistant: &Assistant,
-        id: &str,
+        crawl: &CrawlRow,
         status: Status,
         problem: Option<&str>,
     ) -> Result<()> {
         self.ensure_embedding(tx, assistant).await?;
-        self.store.end_crawl(tx, id, status.as_str(), problem).await
+        self.store
+            .end_crawl(tx, crawl, status.as_str(), problem)
+            .await
     }
 }
 
@@ -150,7 +154,7 @@ fn start_address(typed: &str) -> Result<Url> {
         Ok(url) => return Ok(address::tidy(url)),
         Err(problem) => problem.to_string(),
     };
-    let typed = shorten(typed, 100);
+    let typed = shorten(typed, LONGEST_ECHO);
     Err(Error::Input(format!(
         "{typed:?} is not a web address ({problem}); write it like https://example.com/"
     )))

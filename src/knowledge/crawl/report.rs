@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::keep::Fate;
 use super::skip::Skip;
+use super::storing::Fate;
 use crate::error::Result;
 use crate::knowledge::{Assistant, AssistantSummary, Knowledge};
 use crate::profile::KNOWLEDGE;
@@ -104,7 +104,7 @@ pub struct Example {
 
 impl Knowledge {
     pub(super) async fn report(&self, assistant: &Assistant, row: CrawlRow) -> Result<Crawl> {
-        let counts = self.store.count_visits(&row.id).await?;
+        let counts = self.store.count_visits(&row).await?;
         let count = |code: &str| {
             counts
                 .iter()
@@ -121,7 +121,7 @@ impl Knowledge {
             };
             let visits = self
                 .store
-                .visits_with(&row.id, result, EXAMPLES)
+                .visits_with(&row, result, EXAMPLES)
                 .await?
                 .into_iter();
             let said = |reason: String| Some(reason).filter(|reason| !reason.is_empty());
@@ -141,7 +141,7 @@ impl Knowledge {
         }
         let unembedded = self
             .store
-            .count_unembedded(&assistant.id, row.started_at, row.ended_at)
+            .count_unembedded(assistant, row.started_at, row.ended_at)
             .await?;
         let embedding_problem = self
             .embedding_problem(assistant)
@@ -164,7 +164,7 @@ impl Knowledge {
                 .into_iter()
                 .find(|status| status.as_str() == row.status)
                 .unwrap_or(ended_well),
-            id: row.id,
+            id: row.id().into(),
             url: row.url,
             products: row.products == 1,
             reason: row.problem,
@@ -227,9 +227,9 @@ impl fmt::Display for Crawl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}\n{}", self.url, self.headline())?;
         writeln!(f, "{}", self.assistant)?;
-        self.embedding_warning()
-            .iter()
-            .try_for_each(|warning| writeln!(f, "{warning}"))?;
+        if let Some(warning) = self.embedding_warning() {
+            writeln!(f, "{warning}")?;
+        }
         for Skipped {
             reason,
             count,
@@ -246,8 +246,9 @@ impl fmt::Display for Crawl {
                     format!("{url}  {}", reason.as_deref().unwrap_or_default()).trim_end()
                 )?;
             }
-            let mut lines = advice.iter().flat_map(|advice| advice.lines());
-            lines.try_for_each(|line| writeln!(f, "{}", format!("  {line}").trim_end()))?;
+            for line in advice.as_deref().unwrap_or_default().lines() {
+                writeln!(f, "{}", format!("  {line}").trim_end())?;
+            }
         }
         Ok(())
     }

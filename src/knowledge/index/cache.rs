@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Result;
 use crate::store::Store;
+use crate::store::knowledge::Assistant;
 use crate::store::knowledge::index::IndexedPage;
 
 /// Past this size the indexes that were searched longest ago are dropped.
@@ -16,9 +17,9 @@ const MAX_IDLE: Duration = Duration::from_mins(30);
 pub type Pages = Arc<Vec<Arc<IndexedPage>>>;
 
 #[derive(Default)]
-pub struct Cache(Mutex<HashMap<String, Held>>);
+pub struct Cache(Mutex<HashMap<String, CachedIndex>>);
 
-struct Held {
+struct CachedIndex {
     pages: Pages,
     bytes: usize,
     used: Instant,
@@ -26,10 +27,10 @@ struct Held {
 
 impl Cache {
     /// An assistant's index as it is now. The database is asked each time, since other processes write to it too.
-    pub async fn pages(&self, store: &Store, assistant: &str) -> Result<Pages> {
+    pub async fn pages(&self, store: &Store, assistant: &Assistant) -> Result<Pages> {
         let mut pages = self
             .held()
-            .get(assistant)
+            .get(assistant.id())
             .map(|held| held.pages.clone())
             .unwrap_or_default();
         let revision = pages.last().map_or(0, |page| page.revision);
@@ -51,7 +52,7 @@ impl Cache {
         Ok(pages)
     }
 
-    fn keep(&self, assistant: &str, pages: Pages) {
+    fn keep(&self, assistant: &Assistant, pages: Pages) {
         let bytes = pages
             .iter()
             .map(|page| page.keywords.terms.len() + page.vectors.vectors.len())
@@ -59,8 +60,8 @@ impl Cache {
         let mut all = self.held();
         all.retain(|_, held| held.used.elapsed() < MAX_IDLE);
         all.insert(
-            assistant.into(),
-            Held {
+            assistant.id().into(),
+            CachedIndex {
                 pages,
                 bytes,
                 used: Instant::now(),
@@ -72,7 +73,7 @@ impl Cache {
         }
     }
 
-    fn held(&self) -> MutexGuard<'_, HashMap<String, Held>> {
+    fn held(&self) -> MutexGuard<'_, HashMap<String, CachedIndex>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

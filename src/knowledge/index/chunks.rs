@@ -151,3 +151,78 @@ fn trimmed(text: &str, range: Range<usize>) -> Option<Range<usize>> {
     let start = range.end - part.len();
     Some(start..start + part.trim_end().len()).filter(|range| !range.is_empty())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::consent::{Content, Sealed};
+    use crate::extract::extract;
+    use crate::profile::KNOWLEDGE;
+    use crate::properties::{seeded, text_from};
+    use crate::protocols::signals::Signals;
+    use crate::providers::embeddings::EstimatedWindow;
+
+    fn kept(html: &str) -> KeptText {
+        let document = extract(html, None, false).unwrap().document;
+        let content = Content {
+            document,
+            source: None,
+        };
+        let sealed = Sealed::new(
+            content,
+            Signals::default(),
+            Signals::default(),
+            KNOWLEDGE.tdm,
+        );
+        KeptText::of(&sealed.for_knowledge().unwrap())
+    }
+
+    #[test]
+    fn chunks_know_their_headings() {
+        let page = kept(
+            "<title>Shop</title><main>\
+             <h2>Returns</h2><p>Send it back within thirty days of its arrival.</p>\
+             <h3>Costs</h3><p>We pay the postage for every return.</p>\
+             <h2>Hours</h2><p>We open at nine on weekdays.</p>",
+        );
+        let chunks = chunks(&page, &EstimatedWindow(256));
+        let contexts: Vec<&str> = chunks.iter().map(|chunk| &*chunk.context).collect();
+        assert_eq!(
+            contexts,
+            ["Shop > Returns", "Shop > Returns > Costs", "Shop > Hours"]
+        );
+    }
+
+    const PIECES: &[&str] = &[
+        "word ",
+        "Satz. ",
+        "蜂蜜。",
+        "длинное ",
+        "</p><p>",
+        "🐝",
+        "LONG",
+    ];
+
+    proptest! {
+        #![proptest_config(seeded(40))]
+
+        #[test]
+        fn chunks_fit_the_window_and_lose_no_text(
+            body in text_from(PIECES, 1..200),
+            window in 32..300_usize,
+        ) {
+            let title = "Long ".repeat(90);
+            let body = body.replace("LONG", &"x".repeat(700));
+            let page = kept(&format!("<title>{title}</title><main><p>Start {body}"));
+            let mut joined = String::new();
+            for chunk in chunks(&page, &EstimatedWindow(window)) {
+                let passage = &page.text()[chunk.range];
+                prop_assert!(chunk.context.len() + 1 + passage.len() <= 3 * window);
+                joined.extend(passage.split_whitespace());
+            }
+            prop_assert_eq!(joined, page.text().split_whitespace().collect::<String>());
+        }
+    }
+}

@@ -50,21 +50,26 @@ pub fn terms(text: &str, lexicon: &mut Lexicon) -> Vec<u32> {
         .collect()
 }
 
+fn posting(term: u32, chunk: usize, count: usize) -> Posting {
+    let count = count.min(u8::MAX.into());
+    (u64::from(term) << 32 | (chunk << 8 | count) as u64).to_be_bytes()
+}
+
 pub fn index(page: &KeptText, chunks: &[Chunk]) -> Keywords {
     let sample = &page.text()[..page.text().floor_char_boundary(SAMPLE_BYTES)];
     let language = Language::detect(sample, None).unwrap_or_default();
     let mut lexicon = Lexicon::new(language);
-    let (mut records, mut postings) = (Vec::new(), Vec::new());
+    let mut records = Vec::new();
+    let mut postings = Vec::new();
     for (number, chunk) in chunks.iter().enumerate() {
         let mut terms = terms(&chunk.input(page), &mut lexicon);
         terms.sort_unstable();
         records.extend(
             [chunk.range.start, chunk.range.end, terms.len()].map(|n| (n as u32).to_be_bytes()),
         );
-        let posting = |run: &[u32]| {
-            (u64::from(run[0]) << 32 | (number << 8 | run.len().min(255)) as u64).to_be_bytes()
-        };
-        postings.extend(terms.chunk_by(u32::eq).map(posting));
+        for repeats in terms.chunk_by(u32::eq) {
+            postings.push(posting(repeats[0], number, repeats.len()));
+        }
     }
     postings.sort_unstable();
     Keywords {
@@ -99,15 +104,11 @@ impl Keywords {
             .iter()
             .rposition(|posting| term_of(posting) < term)
             .map_or(0, |at| at + 1);
-        let rest = &postings[from
-            + postings[from..]
-                .iter()
-                .take_while(|posting| term_of(posting) < term)
-                .count()..];
-        let found = &rest[..rest
-            .iter()
-            .take_while(|posting| term_of(posting) == term)
-            .count()];
+        let is_before = |posting: &&Posting| term_of(posting) < term;
+        let is_match = |posting: &&Posting| term_of(posting) == term;
+        let start = from + postings[from..].iter().take_while(is_before).count();
+        let length = postings[start..].iter().take_while(is_match).count();
+        let found = &postings[start..start + length];
         found
             .iter()
             .map(|&[.., a, b, c, count]| (u32::from_be_bytes([0, a, b, c]) as usize, count))

@@ -14,6 +14,8 @@ use crate::store::knowledge::index::{IndexedPage, Keywords};
 /// The usual constants of BM25.
 const K1: f32 = 1.2;
 const B: f32 = 0.75;
+/// Among a handful of chunks the farthest may be near too, and small differences must stay small.
+const LEAST_COSINE_SPAN: f32 = 0.25;
 
 /// What a search goes by.
 #[derive(
@@ -93,15 +95,17 @@ fn add_meaning(pages: &[Arc<IndexedPage>], probe: &Probe, scores: &mut [Vec<f32>
         .zip(scores)
         .filter(|(page, _)| page.embedded == 1 && probe.can_compare(&page.vectors));
     let mut compared = Vec::new();
-    let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
+    let mut lowest = f32::MAX;
+    let mut highest = f32::MIN;
     for (page, scores) in comparable {
         for (score, cosine) in scores.iter_mut().zip(probe.cosines(&page.vectors)) {
-            (*score, lowest, highest) = (cosine, lowest.min(cosine), highest.max(cosine));
+            *score = cosine;
+            lowest = lowest.min(cosine);
+            highest = highest.max(cosine);
         }
         compared.push(scores);
     }
-    // Among a handful of chunks the farthest may be near too, and small differences must stay small.
-    let span = (highest - lowest).max(0.25);
+    let span = (highest - lowest).max(LEAST_COSINE_SPAN);
     for score in compared.into_iter().flatten() {
         *score = 1.0 - (highest - *score) / span;
     }
@@ -122,9 +126,11 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
         / chunks as f32;
 
     // The query's language is unknown, so it is stemmed as each page was. Each page is looked into once.
-    let (mut terms_in, mut holders, mut found) = (HashMap::new(), HashMap::new(), Vec::new());
+    let mut terms_by_language = HashMap::new();
+    let mut holders = HashMap::new();
+    let mut found = Vec::new();
     for (number, page) in pages.iter().map(|page| &page.keywords).enumerate() {
-        let terms = terms_in
+        let terms = terms_by_language
             .entry(&page.language)
             .or_insert_with(|| distinct_terms(query, &page.language));
         for (place, &term) in terms.iter().enumerate() {
@@ -135,7 +141,7 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
             }
         }
     }
-    let weights: HashMap<&String, Vec<f32>> = terms_in
+    let weights: HashMap<&String, Vec<f32>> = terms_by_language
         .into_iter()
         .map(|(language, terms)| (language, weigh(&terms, &holders, chunks)))
         .collect();
@@ -143,8 +149,8 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
         let page = &pages[number].keywords;
         let weight = weights[&page.language][place];
         for (chunk, count) in uses {
-            let (count, relative_length) =
-                (f32::from(count), page.length(chunk) as f32 / mean_length);
+            let count = f32::from(count);
+            let relative_length = page.length(chunk) as f32 / mean_length;
             scores[number][chunk] +=
                 weight * count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * relative_length));
         }

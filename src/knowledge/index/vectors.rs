@@ -13,10 +13,8 @@ pub type Mark = [u8; 8];
 const HEAD: usize = 12;
 
 pub fn mark(input: &str) -> Mark {
-    std::array::from_fn({
-        let digest = Sha256::digest(input);
-        move |at| digest[at]
-    })
+    let digest = Sha256::digest(input);
+    std::array::from_fn(|at| digest[at])
 }
 
 /// A vector as it is stored. Its components times its scale have length one.
@@ -34,7 +32,7 @@ fn quantize(vector: &[f32]) -> (f32, Vec<i16>) {
         .fold(f32::MIN_POSITIVE, |largest, x| largest.max(x.abs()));
     let components: Vec<i16> = vector
         .iter()
-        .map(|x| (x / largest * 127.0).round() as i16)
+        .map(|x| (x / largest * f32::from(i8::MAX)).round() as i16)
         .collect();
     let length = components
         .iter()

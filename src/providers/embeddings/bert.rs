@@ -277,3 +277,118 @@ impl WeightsFile<'_> {
 fn decode<const N: usize>(bytes: &[u8], number: impl Fn([u8; N]) -> f32) -> Vec<f32> {
     bytes.as_chunks().0.iter().copied().map(number).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use safetensors::tensor::TensorView;
+    use serde_json::json;
+
+    use super::*;
+
+    /// Two layers of two heads, four wide.
+    fn small_model(activation: &str) -> Bert {
+        let mut shapes = Vec::new();
+        for (table, rows) in [("word", 5), ("position", 4), ("token_type", 2)] {
+            shapes.push((
+                format!("embeddings.{table}_embeddings.weight"),
+                vec![rows, 4],
+            ));
+        }
+        let mut add_part = |name: String, shape: Vec<usize>| {
+            let outputs = shape[0];
+            shapes.push((format!("{name}.weight"), shape));
+            shapes.push((format!("{name}.bias"), vec![outputs]));
+        };
+        add_part("embeddings.LayerNorm".into(), vec![4]);
+        for layer in 0..2 {
+            for (part, shape) in [
+                ("attention.self.query", vec![4, 4]),
+                ("attention.self.key", vec![4, 4]),
+                ("attention.self.value", vec![4, 4]),
+                ("attention.output.dense", vec![4, 4]),
+                ("attention.output.LayerNorm", vec![4]),
+                ("intermediate.dense", vec![6, 4]),
+                ("output.dense", vec![4, 6]),
+                ("output.LayerNorm", vec![4]),
+            ] {
+                add_part(format!("encoder.layer.{layer}.{part}"), shape);
+            }
+        }
+        let bytes: Vec<Vec<u8>> = (1..)
+            .zip(&shapes)
+            .map(|(number, (name, shape))| weights(number, name, shape))
+            .collect();
+        let tensors = shapes
+            .into_iter()
+            .zip(&bytes)
+            .map(|((name, shape), bytes)| {
+                (name, TensorView::new(Dtype::F32, shape, bytes).unwrap())
+            });
+        let file = safetensors::serialize(tensors, None).unwrap();
+        let config = json!({
+            "vocab_size": 5, "max_position_embeddings": 4, "type_vocab_size": 2,
+            "hidden_size": 4, "intermediate_size": 6, "num_hidden_layers": 2,
+            "num_attention_heads": 2, "hidden_act": activation, "layer_norm_eps": 0.001,
+        });
+        Bert::load(&file, &serde_json::from_value(config).unwrap()).unwrap()
+    }
+
+    /// Irregular numbers from a formula that any program can repeat.
+    fn weights(number: usize, name: &str, shape: &[usize]) -> Vec<u8> {
+        let middle = if name.ends_with("LayerNorm.weight") {
+            1.0
+        } else {
+            0.0
+        };
+        let weight =
+            |i: usize| middle + (((7 * i * i + 3 * i + 11 * number) % 23) as f32 - 11.0) / 20.0;
+        (0..shape.iter().product())
+            .flat_map(|i| weight(i).to_le_bytes())
+            .collect()
+    }
+
+    /// The expected values were computed with NumPy, in double precision, from the same weights.
+    #[test]
+    fn tokens_get_the_vectors_that_numpy_computes() {
+        let cases: [(&str, [[f32; 4]; 3]); 3] = [
+            (
+                "gelu",
+                [
+                    [-0.13499, -0.722211, 1.763449, -0.341425],
+                    [-0.647128, -0.842338, 1.498257, 0.545878],
+                    [-0.669291, -0.745647, 1.491182, 0.509111],
+                ],
+            ),
+            (
+                "gelu_new",
+                [
+                    [-0.135014, -0.722032, 1.76341, -0.341496],
+                    [-0.647206, -0.842106, 1.498201, 0.545846],
+                    [-0.669364, -0.745425, 1.491113, 0.509089],
+                ],
+            ),
+            (
+                "relu",
+                [
+                    [-0.059212, -1.013659, 1.797946, -0.250456],
+                    [-0.53868, -1.127797, 1.550708, 0.580725],
+                    [-0.560125, -1.049718, 1.558921, 0.545874],
+                ],
+            ),
+        ];
+        for (activation, expected) in cases {
+            let vectors = small_model(activation).encode(&[3, 0, 4]).unwrap();
+            assert_eq!(vectors.dim(), (3, 4));
+            for (found, expected) in vectors.iter().zip(expected.as_flattened()) {
+                assert!((found - expected).abs() < 1e-5, "{activation}: {vectors}");
+            }
+        }
+    }
+
+    #[test]
+    fn unknown_tokens_and_too_many_are_refused() {
+        let model = small_model("gelu");
+        assert!(matches!(model.encode(&[5]), Err(BertError::Tokens)));
+        assert!(matches!(model.encode(&[0; 5]), Err(BertError::Tokens)));
+    }
+}

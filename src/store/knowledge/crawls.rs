@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use sqlx::AssertSqlSafe;
 
+use super::Assistant;
 use crate::error::Result;
-use crate::ids::new_id;
+use crate::ids::{CustomerId, new_id};
 use crate::store::row::row;
 use crate::store::{Store, Tx};
 use crate::time::Time;
@@ -19,8 +20,8 @@ const ROWS_PER_STATEMENT: usize = 200;
 row! {
     #[derive(Clone, Debug)]
     pub struct CrawlRow {
-        pub id: String,
-        pub assistant: String,
+        id: String,
+        assistant: String,
         pub url: String,
         pub products: i64,
         pub status: String,
@@ -45,18 +46,28 @@ row! {
     }
 }
 
+impl CrawlRow {
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    pub fn assistant_id(&self) -> &str {
+        &self.assistant
+    }
+}
+
 impl Store {
     pub async fn add_crawl(
         &self,
         tx: &mut Tx,
-        assistant: &str,
+        assistant: &Assistant,
         url: &str,
         products: bool,
     ) -> Result<String> {
         let forget = "DELETE FROM crawls WHERE assistant = $1 AND ended_at IS NOT NULL AND id NOT IN (
                           SELECT id FROM crawls WHERE assistant = $1 ORDER BY started_at DESC LIMIT $2)";
         self.sql(forget)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(HISTORY - 1)
             .execute(tx.conn())
             .await?;
@@ -65,36 +76,39 @@ impl Store {
         let query = self
             .scalar(insert)
             .bind(new_id())
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(url)
             .bind(i64::from(products));
         Ok(query.fetch_one(tx.conn()).await?)
     }
 
-    pub async fn crawl(&self, id: &str) -> Result<Option<CrawlRow>> {
-        Ok(self
-            .rows("SELECT * FROM crawls WHERE id = $1")
-            .bind(id)
-            .fetch_optional(&self.readers)
-            .await?)
+    pub async fn crawl(&self, customer: &CustomerId, id: &str) -> Result<Option<CrawlRow>> {
+        let select = "SELECT c.* FROM crawls c JOIN assistants a ON a.id = c.assistant
+                      WHERE a.customer = $1 AND c.id = $2";
+        let query = self.rows(select).bind(&customer.0).bind(id);
+        Ok(query.fetch_optional(&self.readers).await?)
     }
 
     /// Newest first.
-    pub async fn crawls(&self, assistant: &str) -> Result<Vec<CrawlRow>> {
+    pub async fn crawls(&self, assistant: &Assistant) -> Result<Vec<CrawlRow>> {
         let query = self.rows("SELECT * FROM crawls WHERE assistant = $1 ORDER BY started_at DESC");
-        Ok(query.bind(assistant).fetch_all(&self.readers).await?)
+        Ok(query.bind(&assistant.id).fetch_all(&self.readers).await?)
     }
 
-    pub async fn unfinished_crawls(&self, tx: &mut Tx, assistant: &str) -> Result<Vec<CrawlRow>> {
+    pub async fn unfinished_crawls(
+        &self,
+        tx: &mut Tx,
+        assistant: &Assistant,
+    ) -> Result<Vec<CrawlRow>> {
         let query = self.rows("SELECT * FROM crawls WHERE assistant = $1 AND ended_at IS NULL");
-        Ok(query.bind(assistant).fetch_all(tx.conn()).await?)
+        Ok(query.bind(&assistant.id).fetch_all(tx.conn()).await?)
     }
 
     /// Marks a crawl as running, or as waiting until a time and for a reason. Says whether it is still unfinished.
     pub async fn continue_crawl(
         &self,
         tx: &mut Tx,
-        id: &str,
+        crawl: &CrawlRow,
         wait: Option<(Time, String)>,
     ) -> Result<bool> {
         let update = "UPDATE crawls SET status = 'running', resumes_at = $2, problem = $3
@@ -102,7 +116,7 @@ impl Store {
         let (until, reason) = wait.unzip();
         let query = self
             .sql(update)
-            .bind(id)
+            .bind(&crawl.id)
             .bind(until.map(|until| until.timestamp_millis()))
             .bind(reason);
         Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
@@ -111,25 +125,24 @@ impl Store {
     pub async fn end_crawl(
         &self,
         tx: &mut Tx,
-        id: &str,
+        crawl: &CrawlRow,
         status: &str,
         problem: Option<&str>,
     ) -> Result<()> {
         let update =
             "UPDATE crawls SET status = $2, problem = $3, resumes_at = NULL, ended_at = {now}
                       WHERE id = $1 AND ended_at IS NULL";
-        Ok(self
-            .sql(update)
-            .bind(id)
+        self.sql(update)
+            .bind(&crawl.id)
             .bind(status)
             .bind(problem)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     /// Adds addresses to a frontier. One that is already waiting moves up if its new place is sooner. Counts both.
-    pub async fn add_visits(&self, tx: &mut Tx, crawl: &str, visits: &[Visit]) -> Result<u64> {
+    pub async fn add_visits(&self, tx: &mut Tx, crawl: &CrawlRow, visits: &[Visit]) -> Result<u64> {
         let mut seen = HashSet::new();
         let distinct: Vec<&Visit> = visits
             .iter()
@@ -137,24 +150,16 @@ impl Store {
             .collect();
         let mut changed = 0;
         for batch in distinct.chunks(ROWS_PER_STATEMENT) {
-            let row = |n: usize| {
-                format!(
-                    "($1{})",
-                    (2..8)
-                        .map(|at| format!(", ${}", 6 * n + at))
-                        .collect::<String>()
-                )
-            };
             let upsert = format!(
                 "INSERT INTO crawl_addresses (crawl, key, url, depth, place, result, reason) VALUES {}
                  ON CONFLICT (crawl, key) DO UPDATE SET place = excluded.place, depth = excluded.depth
                  WHERE crawl_addresses.result = '' AND excluded.place < crawl_addresses.place",
-                (0..batch.len()).map(row).collect::<Vec<_>>().join(", ")
+                placeholders(batch.len())
             );
             // Statements of every length would crowd the usual ones out of the connection's cache.
             let mut query = sqlx::query(AssertSqlSafe(upsert))
                 .persistent(false)
-                .bind(crawl);
+                .bind(&crawl.id);
             for Visit {
                 key,
                 url,
@@ -178,24 +183,24 @@ impl Store {
     }
 
     /// The keys of the addresses that wait.
-    pub async fn waiting_visits(&self, tx: &mut Tx, crawl: &str) -> Result<HashSet<String>> {
+    pub async fn waiting_visits(&self, tx: &mut Tx, crawl: &CrawlRow) -> Result<HashSet<String>> {
         let query = self
             .scalar("SELECT key FROM crawl_addresses WHERE crawl = $1 AND result = ''")
-            .bind(crawl);
+            .bind(&crawl.id);
         Ok(query.fetch_all(tx.conn()).await?.into_iter().collect())
     }
 
-    pub async fn next_visit(&self, tx: &mut Tx, crawl: &str) -> Result<Option<Visit>> {
+    pub async fn next_visit(&self, tx: &mut Tx, crawl: &CrawlRow) -> Result<Option<Visit>> {
         let query = self.rows(
             "SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = '' ORDER BY place LIMIT 1",
         );
-        Ok(query.bind(crawl).fetch_optional(tx.conn()).await?)
+        Ok(query.bind(&crawl.id).fetch_optional(tx.conn()).await?)
     }
 
-    pub async fn visit(&self, crawl: &str, key: &str) -> Result<Option<Visit>> {
+    pub async fn visit(&self, crawl: &CrawlRow, key: &str) -> Result<Option<Visit>> {
         let query = self.rows("SELECT * FROM crawl_addresses WHERE crawl = $1 AND key = $2");
         Ok(query
-            .bind(crawl)
+            .bind(&crawl.id)
             .bind(key)
             .fetch_optional(&self.readers)
             .await?)
@@ -205,33 +210,31 @@ impl Store {
     pub async fn settle_visit(
         &self,
         tx: &mut Tx,
-        crawl: &str,
+        crawl: &CrawlRow,
         key: &str,
         result: &str,
         reason: &str,
     ) -> Result<()> {
         let update = "UPDATE crawl_addresses SET result = $3, reason = $4 WHERE crawl = $1 AND key = $2 AND result = ''";
-        Ok(self
-            .sql(update)
-            .bind(crawl)
+        self.sql(update)
+            .bind(&crawl.id)
             .bind(key)
             .bind(result)
             .bind(reason)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
-    pub async fn settle_sitemaps(&self, tx: &mut Tx, crawl: &str, result: &str) -> Result<()> {
+    pub async fn settle_sitemaps(&self, tx: &mut Tx, crawl: &CrawlRow, result: &str) -> Result<()> {
         let update =
             "UPDATE crawl_addresses SET result = $2 WHERE crawl = $1 AND result = '' AND depth < 0";
-        Ok(self
-            .sql(update)
-            .bind(crawl)
+        self.sql(update)
+            .bind(&crawl.id)
             .bind(result)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     /// Settles every waiting page that the assistant does not know yet.
@@ -244,34 +247,51 @@ impl Store {
         let update =
             "UPDATE crawl_addresses SET result = $3 WHERE crawl = $1 AND result = '' AND depth >= 0
                       AND key NOT IN (SELECT address FROM knowledge_pages WHERE assistant = $2)";
-        Ok(self
-            .sql(update)
+        self.sql(update)
             .bind(&crawl.id)
             .bind(&crawl.assistant)
             .bind(result)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     /// Each result with its number of addresses, the commonest first.
-    pub async fn count_visits(&self, crawl: &str) -> Result<Vec<(String, i64)>> {
+    pub async fn count_visits(&self, crawl: &CrawlRow) -> Result<Vec<(String, i64)>> {
         let select = "SELECT result, COUNT(*) FROM crawl_addresses WHERE crawl = $1 GROUP BY result ORDER BY 2 DESC, 1";
         Ok(self
             .rows(select)
-            .bind(crawl)
+            .bind(&crawl.id)
             .fetch_all(&self.readers)
             .await?)
     }
 
     /// The first addresses with a result.
-    pub async fn visits_with(&self, crawl: &str, result: &str, most: i64) -> Result<Vec<Visit>> {
+    pub async fn visits_with(
+        &self,
+        crawl: &CrawlRow,
+        result: &str,
+        most: i64,
+    ) -> Result<Vec<Visit>> {
         let query = self.rows("SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = $2 ORDER BY place LIMIT $3");
         Ok(query
-            .bind(crawl)
+            .bind(&crawl.id)
             .bind(result)
             .bind(most)
             .fetch_all(&self.readers)
             .await?)
     }
+}
+
+/// `($1, $2, …, $7), ($1, $8, …)`: for each visit the crawl, and then the visit's own columns.
+fn placeholders(visits: usize) -> String {
+    const COLUMNS: usize = 6;
+    let row = |visit: usize| {
+        let first = 2 + visit * COLUMNS;
+        let own: String = (first..first + COLUMNS)
+            .map(|number| format!(", ${number}"))
+            .collect();
+        format!("($1{own})")
+    };
+    (0..visits).map(row).collect::<Vec<_>>().join(", ")
 }

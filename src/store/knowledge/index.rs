@@ -3,6 +3,7 @@
 use sqlx::any::AnyRow;
 use sqlx::{FromRow, Row};
 
+use super::Assistant;
 use crate::error::Result;
 use crate::store::row::row;
 use crate::store::{Store, Tx};
@@ -49,47 +50,60 @@ impl FromRow<'_, AnyRow> for IndexedPage {
 }
 
 impl Store {
+    pub async fn has_knowledge_pages(&self, assistant: &Assistant) -> Result<bool> {
+        let (pages, _) = self.index_state(assistant).await?;
+        Ok(pages > 0)
+    }
+
     /// An assistant's number of pages and their latest revision. Any change to its index changes one of the two.
-    pub async fn index_state(&self, assistant: &str) -> Result<(i64, i64)> {
+    pub async fn index_state(&self, assistant: &Assistant) -> Result<(i64, i64)> {
         let query = self.rows(
             "SELECT COUNT(*), COALESCE(MAX(revision), 0) FROM knowledge_pages WHERE assistant = $1",
         );
-        Ok(query.bind(assistant).fetch_one(&self.readers).await?)
+        Ok(query.bind(&assistant.id).fetch_one(&self.readers).await?)
     }
 
     pub async fn pages_indexed_after(
         &self,
-        assistant: &str,
+        assistant: &Assistant,
         revision: i64,
     ) -> Result<Vec<IndexedPage>> {
         let select = "SELECT id, digest, revision, embedded, language, chunks, terms, model, dimensions, vectors
                       FROM knowledge_pages WHERE assistant = $1 AND revision > $2 ORDER BY revision";
         Ok(self
             .rows(select)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(revision)
             .fetch_all(&self.readers)
             .await?)
     }
 
     /// The ids of pages that have not changed since `revision`.
-    pub async fn pages_indexed_until(&self, assistant: &str, revision: i64) -> Result<Vec<String>> {
+    pub async fn pages_indexed_until(
+        &self,
+        assistant: &Assistant,
+        revision: i64,
+    ) -> Result<Vec<String>> {
         let query =
             self.scalar("SELECT id FROM knowledge_pages WHERE assistant = $1 AND revision <= $2");
         Ok(query
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(revision)
             .fetch_all(&self.readers)
             .await?)
     }
 
     /// The ids of pages that lack vectors of `model`, oldest first.
-    pub async fn unembedded_pages(&self, assistant: &str, model: &str) -> Result<Vec<String>> {
+    pub async fn unembedded_pages(
+        &self,
+        assistant: &Assistant,
+        model: &str,
+    ) -> Result<Vec<String>> {
         let select = "SELECT id FROM knowledge_pages
                       WHERE assistant = $1 AND (embedded = 0 OR model <> $2) ORDER BY read_at";
         Ok(self
             .scalar(select)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(model)
             .fetch_all(&self.readers)
             .await?)
@@ -98,13 +112,13 @@ impl Store {
     pub async fn has_unembedded_pages(
         &self,
         tx: &mut Tx,
-        assistant: &str,
+        assistant: &Assistant,
         model: &str,
     ) -> Result<bool> {
         let select = "SELECT read_at FROM knowledge_pages WHERE assistant = $1 AND (embedded = 0 OR model <> $2) LIMIT 1";
         Ok(self
             .scalar::<i64>(select)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(model)
             .fetch_optional(tx.conn())
             .await?
@@ -114,7 +128,7 @@ impl Store {
     /// How many pages that were read in a span of time have no vectors yet.
     pub async fn count_unembedded(
         &self,
-        assistant: &str,
+        assistant: &Assistant,
         from: i64,
         to: Option<i64>,
     ) -> Result<i64> {
@@ -122,7 +136,7 @@ impl Store {
                       WHERE assistant = $1 AND embedded = 0 AND read_at BETWEEN $2 AND $3";
         Ok(self
             .scalar(select)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(from)
             .bind(to.unwrap_or(i64::MAX))
             .fetch_one(&self.readers)
@@ -130,13 +144,20 @@ impl Store {
     }
 
     /// The vectors that a page has from `model`, perhaps of an earlier text.
-    pub async fn page_vectors(&self, page: &str, model: &str) -> Result<Vectors> {
+    pub async fn page_vectors(
+        &self,
+        assistant: &Assistant,
+        page: &str,
+        model: &str,
+    ) -> Result<Vectors> {
         let query = self.rows(
-            "SELECT model, dimensions, vectors FROM knowledge_pages WHERE id = $1 AND model = $2",
+            "SELECT model, dimensions, vectors FROM knowledge_pages
+             WHERE id = $1 AND model = $2 AND assistant = $3",
         );
         Ok(query
             .bind(page)
             .bind(model)
+            .bind(&assistant.id)
             .fetch_optional(&self.readers)
             .await?
             .unwrap_or_default())
@@ -145,18 +166,17 @@ impl Store {
     /// Marks vectors of another length as another model's: a server can change its model and keep the name.
     pub async fn disown_vectors(
         &self,
-        assistant: &str,
+        assistant: &Assistant,
         model: &str,
         dimensions: i64,
     ) -> Result<()> {
         let update = "UPDATE knowledge_pages SET model = '' WHERE assistant = $1 AND model = $2 AND dimensions <> $3";
-        Ok(self
-            .sql(update)
-            .bind(assistant)
+        self.sql(update)
+            .bind(&assistant.id)
             .bind(model)
             .bind(dimensions)
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 }

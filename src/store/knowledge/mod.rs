@@ -1,5 +1,9 @@
 //! Assistants, their crawls and their pages.
 //!
+//! An [`Assistant`] and a [`CrawlRow`](crawls::CrawlRow) are handles: only a lookup that names their
+//! customer makes one, and every query for their rows takes one. The operator's takedowns are the
+//! only queries that reach across customers.
+//!
 //! Writers lock in one order: a job's row, then its assistant's.
 
 pub mod crawls;
@@ -14,7 +18,7 @@ use crate::store::row::row;
 row! {
     #[derive(Clone, Debug)]
     pub struct Assistant {
-        pub id: String,
+        id: String,
         pub name: String,
         customer: String,
         /// The customer's plan.
@@ -25,6 +29,10 @@ row! {
 }
 
 impl Assistant {
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
     pub fn customer(&self) -> CustomerId {
         CustomerId(self.customer.clone())
     }
@@ -45,14 +53,13 @@ impl Store {
     pub async fn add_assistant(&self, customer: &CustomerId, name: &str) -> Result<()> {
         let insert = "INSERT INTO assistants (id, customer, name, revision, created_at) VALUES ($1, $2, $3, 0, {now})
                       ON CONFLICT DO NOTHING";
-        Ok(self
-            .sql(insert)
+        self.sql(insert)
             .bind(new_id())
             .bind(&customer.0)
             .bind(name)
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     pub async fn assistant(&self, customer: &CustomerId, name: &str) -> Result<Option<Assistant>> {
@@ -64,9 +71,14 @@ impl Store {
             .await?)
     }
 
-    pub async fn assistant_by_id(&self, id: &str) -> Result<Option<Assistant>> {
+    pub async fn assistant_by_id(
+        &self,
+        customer: &CustomerId,
+        id: &str,
+    ) -> Result<Option<Assistant>> {
         Ok(self
-            .rows(assistants_where!("a.id = $1"))
+            .rows(assistants_where!("a.customer = $1 AND a.id = $2"))
+            .bind(&customer.0)
             .bind(id)
             .fetch_optional(&self.readers)
             .await?)
@@ -78,48 +90,54 @@ impl Store {
     }
 
     /// Deletes an assistant with its pages, crawls and jobs.
-    pub async fn delete_assistant(&self, assistant: &str) -> Result<()> {
+    pub async fn delete_assistant(&self, assistant: &Assistant) -> Result<()> {
         let mut tx = self.begin().await?;
         let jobs = "DELETE FROM jobs WHERE batch = $1 OR batch IN (SELECT id FROM crawls WHERE assistant = $1)";
         for delete in [jobs, "DELETE FROM assistants WHERE id = $1"] {
-            self.sql(delete).bind(assistant).execute(tx.conn()).await?;
+            self.sql(delete)
+                .bind(&assistant.id)
+                .execute(tx.conn())
+                .await?;
         }
         tx.commit().await
     }
 
     /// Makes other writers of this assistant wait for the transaction, and gives the revision for its writes.
-    pub async fn lock_assistant(&self, tx: &mut Tx, assistant: &str) -> Result<i64> {
+    pub async fn lock_assistant(&self, tx: &mut Tx, assistant: &Assistant) -> Result<i64> {
         let update = self.scalar(
             "UPDATE assistants SET revision = revision + 1 WHERE id = $1 RETURNING revision",
         );
-        let revision = update.bind(assistant).fetch_optional(tx.conn()).await?;
+        let revision = update.bind(&assistant.id).fetch_optional(tx.conn()).await?;
         revision.ok_or_else(|| Error::NotFound("the assistant has been deleted".into()))
     }
 
     pub async fn set_embedding_problem(
         &self,
-        assistant: &str,
+        assistant: &Assistant,
         problem: Option<&str>,
     ) -> Result<()> {
         let update = self
             .sql("UPDATE assistants SET problem = $2 WHERE id = $1")
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(problem);
-        Ok(update.execute(&self.writers).await.map(drop)?)
+        update.execute(&self.writers).await?;
+        Ok(())
     }
 
-    pub async fn has_jobs(&self, tx: &mut Tx, batch: &str) -> Result<bool> {
+    /// The batch of an embedding job is its assistant's id.
+    pub async fn has_embedding_job(&self, tx: &mut Tx, assistant: &Assistant) -> Result<bool> {
         let query = self
             .scalar::<String>("SELECT id FROM jobs WHERE batch = $1 LIMIT 1")
-            .bind(batch);
+            .bind(&assistant.id);
         Ok(query.fetch_optional(tx.conn()).await?.is_some())
     }
 
-    /// Deletes the jobs of a batch that no worker holds.
-    pub async fn drop_idle_jobs(&self, tx: &mut Tx, batch: &str) -> Result<()> {
+    /// Deletes the assistant's embedding jobs that no worker holds.
+    pub async fn drop_idle_embedding_jobs(&self, tx: &mut Tx, assistant: &Assistant) -> Result<()> {
         let delete = self
             .sql("DELETE FROM jobs WHERE batch = $1 AND token IS NULL")
-            .bind(batch);
-        Ok(delete.execute(tx.conn()).await.map(drop)?)
+            .bind(&assistant.id);
+        delete.execute(tx.conn()).await?;
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use url::Url;
 use sqlx::FromRow;
 use sqlx::any::AnyRow;
 
+use super::Assistant;
 use super::index::{Keywords, Vectors};
 use crate::consent::KeptText;
 use crate::error::Result;
@@ -62,9 +63,9 @@ macro_rules! select_pages {
 }
 
 impl Store {
-    pub async fn knowledge_pages(&self, assistant: &str) -> Result<Vec<PageRow>> {
+    pub async fn knowledge_pages(&self, assistant: &Assistant) -> Result<Vec<PageRow>> {
         let query = self.rows(select_pages!("FROM knowledge_pages WHERE assistant = $1"));
-        let mut pages: Vec<PageRow> = query.bind(assistant).fetch_all(&self.readers).await?;
+        let mut pages: Vec<PageRow> = query.bind(&assistant.id).fetch_all(&self.readers).await?;
         // The two databases order text differently.
         pages.sort_by(|a, b| a.url.cmp(&b.url));
         Ok(pages)
@@ -73,24 +74,24 @@ impl Store {
     /// The page with this id or this address key.
     pub async fn knowledge_page(
         &self,
-        assistant: &str,
+        assistant: &Assistant,
         name: &str,
     ) -> Result<Option<(PageRow, KeptText)>> {
         let query = self.rows(select_pages!(
             ", outline, text FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)"
         ));
         let found: Option<WithText> = query
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(name)
             .fetch_optional(&self.readers)
             .await?;
         Ok(found.map(|found| (found.row, found.text)))
     }
 
-    pub async fn count_knowledge_pages(&self, tx: &mut Tx, assistant: &str) -> Result<i64> {
+    pub async fn count_knowledge_pages(&self, tx: &mut Tx, assistant: &Assistant) -> Result<i64> {
         let query = self
             .scalar("SELECT COUNT(*) FROM knowledge_pages WHERE assistant = $1")
-            .bind(assistant);
+            .bind(&assistant.id);
         Ok(query.fetch_one(tx.conn()).await?)
     }
 
@@ -98,18 +99,18 @@ impl Store {
     pub async fn kindred_pages(
         &self,
         tx: &mut Tx,
-        owner: &str,
+        assistant: &Assistant,
         page: &NewPage,
         asked: &str,
     ) -> Result<Vec<PageRow>> {
-        let query = self.rows(select_pages!(
-            "FROM knowledge_pages WHERE id IN (
+        let query = self
+            .rows(select_pages!(
+                "FROM knowledge_pages WHERE id IN (
                  SELECT id FROM knowledge_pages WHERE assistant = $1 AND address IN ($2, $3)
                  UNION SELECT id FROM knowledge_pages WHERE assistant = $1 AND canonical = $4
                  UNION SELECT id FROM knowledge_pages WHERE assistant = $1 AND digest = $5)"
-        ));
-        let query = query
-            .bind(owner)
+            ))
+            .bind(&assistant.id)
             .bind(&page.address)
             .bind(asked)
             .bind(&page.canonical)
@@ -122,7 +123,7 @@ impl Store {
     pub async fn put_knowledge_page(
         &self,
         tx: &mut Tx,
-        assistant: &str,
+        assistant: &Assistant,
         page: &NewPage,
         old: Option<&PageRow>,
     ) -> Result<()> {
@@ -133,7 +134,8 @@ impl Store {
                       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, {now}, 0, '', 0, $16)
                       ON CONFLICT (id) DO UPDATE SET address = $3, canonical = $4, host = $5, url = $6, digest = $7,
                           revision = $8, characters = $9, title = $10, outline = $11, text = $12, language = $13,
-                          chunks = $14, terms = $15, read_at = {now}, embedded = 0";
+                          chunks = $14, terms = $15, read_at = {now}, embedded = 0
+                      WHERE knowledge_pages.assistant = $2";
         let NewPage {
             url,
             text,
@@ -143,90 +145,89 @@ impl Store {
         let query = self
             .sql(upsert)
             .bind(old.map_or_else(new_id, |old| old.id.clone()))
-            .bind(assistant);
-        let query = query
+            .bind(&assistant.id)
             .bind(&page.address)
             .bind(&page.canonical)
             .bind(Host::of(url).to_string())
-            .bind(url.as_str());
-        let query = query
+            .bind(url.as_str())
             .bind(&page.digest)
             .bind(revision)
-            .bind(text.text().chars().count() as i64);
-        let query = query
+            .bind(text.text().chars().count() as i64)
             .bind(&**text.title())
             .bind(text.outline_json())
             .bind(&**text.text())
-            .bind(&keywords.language);
-        let query = query
+            .bind(&keywords.language)
             .bind(&keywords.chunks)
             .bind(&keywords.terms)
             .bind(Vec::<u8>::new());
-        Ok(query.execute(tx.conn()).await.map(drop)?)
+        query.execute(tx.conn()).await?;
+        Ok(())
     }
 
     /// Stores a page's chunks and vectors, unless it has changed or gone since they were made.
     pub async fn put_vectors(
         &self,
         tx: &mut Tx,
-        assistant: &str,
+        assistant: &Assistant,
         page: &PageRow,
         (keywords, vectors): &(Keywords, Vectors),
     ) -> Result<()> {
         let revision = self.lock_assistant(tx, assistant).await?;
         let update = "UPDATE knowledge_pages SET embedded = 1, revision = $4, language = $5, chunks = $6, terms = $7,
                           model = $8, dimensions = $9, vectors = $10
-                      WHERE id = $1 AND digest = $2 AND title = $3";
+                      WHERE id = $1 AND digest = $2 AND title = $3 AND assistant = $11";
         let query = self
             .sql(update)
             .bind(&page.id)
             .bind(&page.digest)
             .bind(&page.title)
-            .bind(revision);
-        let query = query
+            .bind(revision)
             .bind(&keywords.language)
             .bind(&keywords.chunks)
-            .bind(&keywords.terms);
-        let query = query
+            .bind(&keywords.terms)
             .bind(&vectors.model)
             .bind(vectors.dimensions)
-            .bind(&vectors.vectors);
-        Ok(query.execute(tx.conn()).await.map(drop)?)
+            .bind(&vectors.vectors)
+            .bind(&assistant.id);
+        query.execute(tx.conn()).await?;
+        Ok(())
     }
 
     /// Records that `old` has been read again as `page`, with the same text.
     pub async fn touch_knowledge_page(
         &self,
         tx: &mut Tx,
+        assistant: &Assistant,
         page: &NewPage,
         old: &PageRow,
     ) -> Result<()> {
         let update = "UPDATE knowledge_pages SET address = $2, canonical = $3, host = $4, url = $5, read_at = {now}
-                      WHERE id = $1";
+                      WHERE id = $1 AND assistant = $6";
         let query = self
             .sql(update)
             .bind(&old.id)
             .bind(&page.address)
             .bind(&page.canonical);
-        Ok(query
+        query
             .bind(Host::of(&page.url).to_string())
             .bind(page.url.as_str())
+            .bind(&assistant.id)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
     /// Deletes the page with this id or this address key, and says whether there was one.
     pub async fn delete_knowledge_page(
         &self,
         tx: &mut Tx,
-        assistant: &str,
+        assistant: &Assistant,
         name: &str,
     ) -> Result<bool> {
         let delete = "DELETE FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)";
         Ok(self
             .sql(delete)
-            .bind(assistant)
+            .bind(&assistant.id)
             .bind(name)
             .execute(tx.conn())
             .await?

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::formats::gzip;
+use std::io::Write;
+
 use super::*;
 
 #[test]
@@ -304,4 +305,10 @@ fn an_opt_out_on_the_www_host_reaches_a_page_that_is_also_disallowed() {
     bot.age(DAY);
     crawl(&bot, &[]);
     assert_eq!(paths(&bot, &["list"]), ["/"]);
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }

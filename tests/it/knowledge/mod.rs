@@ -1,7 +1,6 @@
 //! Reading a site into an assistant's knowledge.
 
 mod crawl;
-mod formats;
 mod jobs;
 #[cfg(feature = "local-embeddings")]
 mod local_model;

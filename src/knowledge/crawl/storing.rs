@@ -99,7 +99,7 @@ pub fn candidate(page: &Page, url: Url, filter: &Filter) -> Result<NewPage, Fate
 impl Knowledge {
     /// Stores a page once, however many addresses it has. `asked` is the key of the address that led to it, and
     /// `since` the start of the crawl. The caller has locked the assistant.
-    pub(super) async fn keep(
+    pub(super) async fn store_page(
         &self,
         tx: &mut Tx,
         assistant: &Assistant,
@@ -107,10 +107,7 @@ impl Knowledge {
         asked: &str,
         since: i64,
     ) -> Result<Fate> {
-        let kindred = self
-            .store
-            .kindred_pages(tx, &assistant.id, page, asked)
-            .await?;
+        let kindred = self.store.kindred_pages(tx, assistant, page, asked).await?;
         let at = |key: &str| kindred.iter().find(|row| row.address == key);
         let is_alike =
             |row: &&PageRow| row.digest == page.digest || row.canonical == page.canonical;
@@ -139,7 +136,9 @@ impl Knowledge {
         };
         let fate = match old {
             Some(old) if old.digest == page.digest && old.title == **page.text.title() => {
-                self.store.touch_knowledge_page(tx, page, old).await?;
+                self.store
+                    .touch_knowledge_page(tx, assistant, page, old)
+                    .await?;
                 Fate::Unchanged
             }
             None if self.is_full(tx, assistant).await? => {
@@ -147,7 +146,7 @@ impl Knowledge {
             }
             _ => {
                 self.store
-                    .put_knowledge_page(tx, &assistant.id, page, old)
+                    .put_knowledge_page(tx, assistant, page, old)
                     .await?;
                 if old.is_some() {
                     Fate::Updated
@@ -165,6 +164,6 @@ impl Knowledge {
     }
 
     pub(super) async fn is_full(&self, tx: &mut Tx, assistant: &Assistant) -> Result<bool> {
-        Ok(self.store.count_knowledge_pages(tx, &assistant.id).await? >= page_limit(assistant))
+        Ok(self.store.count_knowledge_pages(tx, assistant).await? >= page_limit(assistant))
     }
 }
