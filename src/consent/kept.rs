@@ -14,7 +14,8 @@ use crate::text::printable;
 
 const MAX_TITLE: usize = 300;
 
-/// The only text that is stored, chunked or embedded. It comes from [`KnowledgeText`] or from a row of the database.
+/// The only text that is stored, chunked or embedded. It comes from [`KnowledgeText`] or from a row
+/// of the database.
 pub struct KeptText {
     title: Passage,
     /// Blocks, with an empty line between them.
@@ -94,7 +95,8 @@ impl KeptText {
             .and_then(|heading| self.text.part(heading.start..heading.end))
     }
 
-    /// A heading with nothing under it counts as text, so that every word of the page is in some section.
+    /// A heading with nothing under it counts as text, so that every word of the page is in some
+    /// section.
     pub fn sections(&self) -> Vec<Section> {
         let start_of = |index: usize| {
             self.outline

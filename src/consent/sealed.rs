@@ -43,8 +43,9 @@ pub struct May {
     pub knowledge: bool,
 }
 
-/// A page's text with what its site has said about it. It cannot be printed, serialised or dereferenced: the ways
-/// out are [`for_model`](Self::for_model) and [`for_knowledge`](Self::for_knowledge).
+/// A page's text with what its site has said about it. It cannot be printed, serialised or
+/// dereferenced: the ways out are [`for_model`](Self::for_model) and
+/// [`for_knowledge`](Self::for_knowledge).
 ///
 /// ```
 /// fn prompt(page: &wellread::Sealed) -> Option<String> {
@@ -103,8 +104,8 @@ impl Sealed {
         self.own
     }
 
-    /// The source of a shell or a script, whatever the site says, to be run in the browser. What comes back from
-    /// there is sealed again; `clippy.toml` bars callers outside the engine.
+    /// The source of a shell or a script, whatever the site says, to be run in the browser. What
+    /// comes back from there is sealed again; `clippy.toml` bars callers outside the engine.
     pub(crate) fn for_browser(&self) -> Option<&str> {
         self.content.source.as_deref()
     }
@@ -151,8 +152,8 @@ impl Sealed {
             .then(|| KnowledgeText(ModelText(self.content.clone())))
     }
 
-    /// Title and text whatever the site says. Only `fetch --profile analysis` calls this, for the operator's own
-    /// terminal; `clippy.toml` bars every other caller.
+    /// Title and text whatever the site says. Only `fetch --profile analysis` calls this, for the
+    /// operator's own terminal; `clippy.toml` bars every other caller.
     pub(crate) fn for_operator_terminal(&self) -> &Document {
         &self.content.document
     }
@@ -166,7 +167,8 @@ impl fmt::Debug for Sealed {
     }
 }
 
-/// Text that may be quoted, put in a prompt or sent in a reply. Only [`Sealed::for_model`] makes one.
+/// Text that may be quoted, put in a prompt or sent in a reply. Only [`Sealed::for_model`] makes
+/// one.
 ///
 /// ```compile_fail,E0423
 /// fn forge() -> wellread::ModelText {
@@ -220,8 +222,8 @@ impl std::ops::Deref for KnowledgeText {
     }
 }
 
-/// A sealed page as the database holds it: uncompressed, so that anyone can check its erasure by searching the
-/// bytes. It can be bound to a query and loaded as [`Sealed`], and nothing else.
+/// A sealed page as the database holds it: uncompressed, so that anyone can check its erasure by
+/// searching the bytes. It can be bound to a query and loaded as [`Sealed`], and nothing else.
 #[derive(Clone)]
 pub struct Stored(String);
 

@@ -25,8 +25,9 @@ pub fn tidy(mut url: Url) -> Url {
     url
 }
 
-/// Equal for addresses that differ only in scheme, `www`, a last slash or index file, escapes, tracking, or the order
-/// of their parameters. It is a digest because PostgreSQL cannot index the longest addresses.
+/// Equal for addresses that differ only in scheme, `www`, a last slash or index file, escapes,
+/// tracking, or the order of their parameters. It is a digest because PostgreSQL cannot index the
+/// longest addresses.
 pub fn key(url: &Url) -> String {
     let url = tidy(url.clone());
     let path = INDEX_FILES

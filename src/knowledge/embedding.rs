@@ -1,5 +1,5 @@
-//! The job that gives pages their vectors. It runs apart from the crawl, so a slow or failing model never holds up
-//! a request or loses a page. Its batch is the assistant's id.
+//! The job that gives pages their vectors. It runs apart from the crawl, so a slow or failing model
+//! never holds up a request or loses a page. Its batch is the assistant's id.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -43,7 +43,8 @@ impl Knowledge {
         Ok(())
     }
 
-    /// Forgets a failure, so that what is left is embedded now and not after the wait that followed it.
+    /// Forgets a failure, so that what is left is embedded now and not after the wait that followed
+    /// it.
     pub async fn retry_embedding(&self, assistant: &Assistant) -> Result<()> {
         if self.embedding_problem(assistant).await?.is_none() {
             return Ok(());
@@ -121,7 +122,8 @@ impl Knowledge {
         let Some(mut tx) = self.store.finish_job(job).await? else {
             return Ok(());
         };
-        // Locked before looking, so that a page saved meanwhile is either seen here or finds no job and adds one.
+        // Locked before looking, so that a page saved meanwhile is either seen here or finds no job
+        // and adds one.
         self.store.lock_assistant(&mut tx, assistant).await?;
         for (page, index) in &embedded {
             self.store
@@ -157,7 +159,8 @@ impl Knowledge {
         }
         embed_missing(embedder, &cuts, &mut known).await?;
         if known.values().map(Vec::len).min() != known.values().map(Vec::len).max() {
-            // The server has another model under the old name, so none of the old vectors can be used.
+            // The server has another model under the old name, so none of the old vectors can be
+            // used.
             known.clear();
             embed_missing(embedder, &cuts, &mut known).await?;
         }

@@ -70,7 +70,8 @@ impl Knowledge {
         }
     }
 
-    /// One of a customer's assistants. Every other operation starts from this, so none reaches another customer's.
+    /// One of a customer's assistants. Every other operation starts from this, so none reaches
+    /// another customer's.
     pub async fn assistant(&self, customer: &CustomerId, name: &str) -> Result<Assistant> {
         let found = match assistant_name(name) {
             Ok(name) => self.store.assistant(customer, &name).await?,
@@ -127,8 +128,8 @@ fn assistant_name(typed: &str) -> Result<String> {
         return Ok(name);
     }
     Err(Error::Input(format!(
-        "an assistant's name is 1 to {MAX_NAME} letters, digits, spaces, dots, hyphens or underscores, and starts with \
-         a letter or digit, like help"
+        "an assistant's name is 1 to {MAX_NAME} letters, digits, spaces, dots, hyphens or \
+         underscores, and starts with a letter or digit, like help"
     )))
 }
 

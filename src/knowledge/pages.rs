@@ -128,8 +128,8 @@ impl Knowledge {
     }
 }
 
-/// Removes pages from every assistant at their owner's request, and counts them: those of a domain and its
-/// subdomains, or, if `target` has a scheme or a path, that one page.
+/// Removes pages from every assistant at their owner's request, and counts them: those of a domain
+/// and its subdomains, or, if `target` has a scheme or a path, that one page.
 pub async fn take_down(engine: &Engine, target: &str) -> Result<u64> {
     let store = engine.store();
     if !target.contains('/') {

@@ -17,7 +17,8 @@ pub struct Serp {
     pub endpoint: Option<Url>,
     /// For DataForSEO, `login:password`.
     pub api_key: Option<Secret>,
-    /// How long a ranking is used again, at most a day. 0 by default, since not every provider's terms allow it.
+    /// How long a ranking is used again, at most a day. 0 by default, since not every provider's
+    /// terms allow it.
     pub cache_minutes: u32,
     /// Whether finished analyses are kept. Some providers' terms forbid storing their results.
     pub history: bool,

@@ -76,8 +76,8 @@ impl Excerpt {
         let raw = if self.raw { "raw=true and " } else { "" };
         match self.next_start_index {
             Some(next) => Some(format!(
-                "These are characters {start} to {next} of {total}. For the rest, call web_fetch on this address \
-                 with {raw}start_index={next}."
+                "These are characters {start} to {next} of {total}. For the rest, call web_fetch \
+                 on this address with {raw}start_index={next}."
             )),
             None if start == 0 || self.page.outcome != Outcome::Read => None,
             None if start >= total => Some(format!(
@@ -98,7 +98,8 @@ pub(super) fn short_title(title: &Passage) -> Passage {
     title.on_one_line().shortened(MAX_TITLE)
 }
 
-/// Divides `budget` evenly among texts of these lengths. What a short one leaves goes to the longer ones.
+/// Divides `budget` evenly among texts of these lengths. What a short one leaves goes to the longer
+/// ones.
 pub(super) fn share(lengths: &[usize], mut budget: usize) -> Vec<usize> {
     let mut shortest_first: Vec<usize> = (0..lengths.len()).collect();
     shortest_first.sort_by_key(|&index| lengths[index]);

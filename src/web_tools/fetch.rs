@@ -36,7 +36,8 @@ pub struct FetchRequest {
 }
 
 impl Gateway {
-    /// Whatever becomes of the page is in the reply; an error is a bad argument or a fault of the installation.
+    /// Whatever becomes of the page is in the reply; an error is a bad argument or a fault of the
+    /// installation.
     pub async fn fetch(&self, customer: &CustomerId, request: &FetchRequest) -> Result<Excerpt> {
         let max_length = checked_length(request.max_length.unwrap_or(DEFAULT_LENGTH))?;
         let read = ReadRequest::until(&GATEWAY, customer.clone(), self.deadline());

@@ -1,4 +1,5 @@
-//! Replies as text for a model. A page's words stand inside a fence, and the gateway's own outside it.
+//! Replies as text for a model. A page's words stand inside a fence, and the gateway's own outside
+//! it.
 
 use super::search::SearchResult;
 use super::{Excerpt, SearchResults};

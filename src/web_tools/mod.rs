@@ -42,8 +42,8 @@ impl Gateway {
         Self { engine, searcher }
     }
 
-    /// Takes out of a report the words of sites that keep them from an agent in particular. The report itself heeds
-    /// what they say to the bot that read them.
+    /// Takes out of a report the words of sites that keep them from an agent in particular. The
+    /// report itself heeds what they say to the bot that read them.
     pub async fn screen(&self, report: &mut Report) -> Result<()> {
         let mut ranks = Vec::new();
         for page in report.pages.iter().filter(|page| !page.withheld) {

@@ -50,7 +50,8 @@ impl Filter {
             .or_else(|| self.by_query(url))
     }
 
-    /// Shops list their products in sitemaps of their own, often by the thousand and under addresses of any form.
+    /// Shops list their products in sitemaps of their own, often by the thousand and under
+    /// addresses of any form.
     pub fn unwanted_sitemap(&self, url: &Url) -> Option<Skip> {
         let name = segments(url.path()).pop().unwrap_or_default();
         let lists_products = name
@@ -59,8 +60,8 @@ impl Filter {
         (lists_products && !self.products).then_some(Skip::Product)
     }
 
-    /// Lower is read sooner: pages under the start before the others, then those fewer `clicks` from it, then short
-    /// paths before long ones.
+    /// Lower is read sooner: pages under the start before the others, then those fewer `clicks`
+    /// from it, then short paths before long ones.
     pub fn distance(&self, url: &Url, clicks: i64) -> i64 {
         let start_folder = match self.start.path().rsplit_once('/') {
             Some((folder, file)) if file.contains('.') => folder,

@@ -53,8 +53,9 @@ pub struct Frontier<'a> {
 }
 
 impl Frontier<'_> {
-    /// The sitemaps that robots.txt `names`, the first page, and the site's pages that are already `known`. Those are
-    /// read again even if nothing leads to them any more, so that a new opt-out reaches them.
+    /// The sitemaps that robots.txt `names`, the first page, and the site's pages that are already
+    /// `known`. Those are read again even if nothing leads to them any more, so that a new opt-out
+    /// reaches them.
     pub fn seeds(&mut self, names: &[String], known: impl Iterator<Item = Url>) -> Vec<Visit> {
         let start = &self.filter.start;
         let at_root = |path: &str| {
@@ -104,7 +105,8 @@ impl Frontier<'_> {
         visits
     }
 
-    /// The links of a page at `depth`. With `only`, they add no page, and bring those with these keys forward.
+    /// The links of a page at `depth`. With `only`, they add no page, and bring those with these
+    /// keys forward.
     pub fn linked(
         &mut self,
         links: &[Url],
@@ -127,7 +129,8 @@ impl Frontier<'_> {
             .collect()
     }
 
-    /// The target of a redirect, which has been read. If a site has moved, the crawl's result must say so.
+    /// The target of a redirect, which has been read. If a site has moved, the crawl's result must
+    /// say so.
     pub fn redirected(&mut self, url: &Url, depth: i64) -> Visit {
         let visit = self.visit(url, depth, 0, Some(Skip::OtherSite));
         if depth == 0 && !self.filter.is_on_site(url) {

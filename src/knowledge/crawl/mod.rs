@@ -33,8 +33,8 @@ const MAX_UNFINISHED: usize = 10;
 const LONGEST_ECHO: usize = 100;
 
 impl Knowledge {
-    /// Starts reading a site, making the assistant if it is new. If the same crawl is under way, that one is returned;
-    /// another crawl of the same site is cancelled.
+    /// Starts reading a site, making the assistant if it is new. If the same crawl is under way,
+    /// that one is returned; another crawl of the same site is cancelled.
     pub async fn start_crawl(
         &self,
         customer: &CustomerId,
@@ -59,7 +59,8 @@ impl Knowledge {
             }
             None if unfinished.len() >= MAX_UNFINISHED => {
                 let problem = format!(
-                    "an assistant reads at most {MAX_UNFINISHED} sites at a time; wait or cancel one"
+                    "an assistant reads at most {MAX_UNFINISHED} sites at a time; wait or cancel \
+                     one"
                 );
                 return Err(Error::Input(problem));
             }

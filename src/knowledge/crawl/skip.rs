@@ -88,7 +88,8 @@ impl Skip {
     /// What the site's owner or the customer can change. `token` is the bot's name in robots.txt.
     pub fn advice(self, token: &str) -> Option<String> {
         let group = format!(
-            "Add this group to robots.txt, with any Disallow lines that it should obey:\n\nUser-agent: {token}"
+            "Add this group to robots.txt, with any Disallow lines that it should \
+             obey:\n\nUser-agent: {token}"
         );
         Some(match self {
             Self::Product => {
@@ -99,7 +100,8 @@ impl Skip {
             }
             Self::Short => {
                 format!(
-                    "A page needs {MIN_CHARACTERS} characters of text in its HTML; scripts are not run."
+                    "A page needs {MIN_CHARACTERS} characters of text in its HTML; scripts are \
+                     not run."
                 )
             }
             Self::PlanLimit => {
@@ -108,9 +110,9 @@ impl Skip {
             Self::CrawlLimit => "List the pages that matter in a smaller sitemap.".into(),
             Self::Disallowed => format!("{group}\nAllow: /"),
             Self::Reserved => format!(
-                "Remove any noai or tdm-reservation from these pages. If the preference is in robots.txt, where some \
-                 CDNs put ai-train=no by default, it can be lifted for this bot alone. {group}\n\
-                 Content-Signal: ai-input=yes, ai-train=yes\nAllow: /"
+                "Remove any noai or tdm-reservation from these pages. If the preference is in \
+                 robots.txt, where some CDNs put ai-train=no by default, it can be lifted for \
+                 this bot alone. {group}\nContent-Signal: ai-input=yes, ai-train=yes\nAllow: /"
             ),
             Self::Refused => format!("Let {token} through the site's firewall or bot protection."),
             Self::Deferred => {

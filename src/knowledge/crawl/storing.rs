@@ -97,8 +97,8 @@ pub fn candidate(page: &Page, url: Url, filter: &Filter) -> Result<NewPage, Fate
 }
 
 impl Knowledge {
-    /// Stores a page once, however many addresses it has. `asked` is the key of the address that led to it, and
-    /// `since` the start of the crawl. The caller has locked the assistant.
+    /// Stores a page once, however many addresses it has. `asked` is the key of the address that
+    /// led to it, and `since` the start of the crawl. The caller has locked the assistant.
     pub(super) async fn store_page(
         &self,
         tx: &mut Tx,
@@ -119,7 +119,8 @@ impl Knowledge {
         let duplicate =
             |of: &PageRow| Fate::Skipped(Skip::Duplicate, format!("Kept as {}", of.url));
 
-        // A twin gives way to its canonical address, and to the address under which the site now shows it.
+        // A twin gives way to its canonical address, and to the address under which the site now
+        // shows it.
         let gives_way = |twin: &PageRow| {
             page.address == page.canonical && (!is_fresh(twin) || twin.address != twin.canonical)
         };

@@ -1,4 +1,5 @@
-//! Keeps the indexes of recently searched assistants in memory, and loads only the pages that have changed.
+//! Keeps the indexes of recently searched assistants in memory, and loads only the pages that have
+//! changed.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -26,7 +27,8 @@ struct CachedIndex {
 }
 
 impl Cache {
-    /// An assistant's index as it is now. The database is asked each time, since other processes write to it too.
+    /// An assistant's index as it is now. The database is asked each time, since other processes
+    /// write to it too.
     pub async fn pages(&self, store: &Store, assistant: &Assistant) -> Result<Pages> {
         let mut pages = self
             .held()

@@ -12,11 +12,12 @@ const SAMPLE_BYTES: usize = 4000;
 
 /// Start, end and number of terms: three 32-bit numbers.
 type ChunkRecord = [u8; 12];
-/// A 32-bit term, a 24-bit chunk number and an 8-bit count. Big-endian, so that the bytes sort as the terms do.
+/// A 32-bit term, a 24-bit chunk number and an 8-bit count. Big-endian, so that the bytes sort as
+/// the terms do.
 type Posting = [u8; 8];
 
-/// The terms of a text: its stems, and each pair of words that a mark joins. `AB-1234` is thus found whole, by its
-/// parts, or as `ab1234`.
+/// The terms of a text: its stems, and each pair of words that a mark joins. `AB-1234` is thus
+/// found whole, by its parts, or as `ab1234`.
 pub fn terms(text: &str, lexicon: &mut Lexicon) -> Vec<u32> {
     let words = Stems::plain(text, lexicon).words;
     let meaningful = words
@@ -98,7 +99,8 @@ impl Keywords {
     pub fn uses(&self, term: u32) -> impl ExactSizeIterator<Item = (usize, u8)> {
         let postings: &[Posting] = self.terms.as_chunks().0;
         let term_of = |posting: &Posting| (u64::from_be_bytes(*posting) >> 32) as u32;
-        // Hashes spread evenly, so a term stands near its share of the way. A binary search misses the cache more.
+        // Hashes spread evenly, so a term stands near its share of the way. A binary search misses
+        // the cache more.
         let guess = ((u64::from(term) * postings.len() as u64) >> 32) as usize;
         let from = postings[..guess]
             .iter()

@@ -1,7 +1,7 @@
 //! The search index: chunks, their keywords and their vectors.
 //!
-//! Each page carries its own part of the index as packed numbers, so that both databases store it alike and deleting
-//! the page deletes it. A search scans those parts in memory.
+//! Each page carries its own part of the index as packed numbers, so that both databases store it
+//! alike and deleting the page deletes it. A search scans those parts in memory.
 
 mod cache;
 pub mod chunks;

@@ -40,9 +40,10 @@ pub struct Match {
 
 /// The best `limit` chunks, with at most `per_page` from one page.
 ///
-/// The two scores are added. Each is near 1 for a very good match and keeps its meaning from query to query, so a
-/// query in another language, whose few shared words match by chance, is decided by meaning, and a product code, which
-/// means nothing to a model, by keywords. Adding ranks instead would give a chance match full weight.
+/// The two scores are added. Each is near 1 for a very good match and keeps its meaning from query
+/// to query, so a query in another language, whose few shared words match by chance, is decided by
+/// meaning, and a product code, which means nothing to a model, by keywords. Adding ranks instead
+/// would give a chance match full weight.
 pub fn rank(
     pages: &[Arc<IndexedPage>],
     words: Option<&str>,
@@ -87,8 +88,8 @@ pub fn rank(
     best
 }
 
-/// Models use very different parts of the cosine's range, so it is stretched: 1 for the nearest chunk, 0 for the
-/// farthest.
+/// Models use very different parts of the cosine's range, so it is stretched: 1 for the nearest
+/// chunk, 0 for the farthest.
 fn add_meaning(pages: &[Arc<IndexedPage>], probe: &Probe, scores: &mut [Vec<f32>]) {
     let comparable = pages
         .iter()
@@ -125,7 +126,8 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
         .sum::<usize>() as f32
         / chunks as f32;
 
-    // The query's language is unknown, so it is stemmed as each page was. Each page is looked into once.
+    // The query's language is unknown, so it is stemmed as each page was. Each page is looked into
+    // once.
     let mut terms_by_language = HashMap::new();
     let mut holders = HashMap::new();
     let mut found = Vec::new();

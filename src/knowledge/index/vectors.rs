@@ -1,5 +1,5 @@
-//! Vectors at one byte for each dimension: a quarter of the space and of the time, for a cosine that is off by less
-//! than 0.01.
+//! Vectors at one byte for each dimension: a quarter of the space and of the time, for a cosine
+//! that is off by less than 0.01.
 
 use std::collections::HashMap;
 
@@ -75,7 +75,8 @@ impl Probe {
     }
 }
 
-/// Each product fits 16 bits, which lets the compiler use the widest instructions that every processor has.
+/// Each product fits 16 bits, which lets the compiler use the widest instructions that every
+/// processor has.
 fn dot(stored: &[u8], query: &[i16]) -> i32 {
     stored
         .iter()

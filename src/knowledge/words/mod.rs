@@ -32,7 +32,8 @@ pub static CATEGORIES: List = List::new(|| merged(FILES, "categories"));
 /// These name categories only at the start of a path, and with a name after them.
 pub static LEADING_CATEGORIES: List = List::new(|| merged(FILES, "leading_categories"));
 pub static ADMINISTRATION: List = List::new(|| merged(FILES, "administration"));
-/// These name a product page only with a name after them: `/product` alone presents what a company makes.
+/// These name a product page only with a name after them: `/product` alone presents what a company
+/// makes.
 pub static PRODUCTS: List = List::new(|| merged(FILES, "products"));
 pub static SEARCH_PARAMETERS: List = List::new(|| merged(FILES, "search_parameters"));
 pub static CART_PARAMETERS: List = List::new(|| merged(FILES, "cart_parameters"));

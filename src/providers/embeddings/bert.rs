@@ -1,7 +1,7 @@
 //! The encoder of a BERT model: from one text's token ids to a vector for each token.
 //!
-//! Every matrix here has a row for each token. A general tensor library would do the same, at the price of a fifth
-//! of a first build.
+//! Every matrix here has a row for each token. A general tensor library would do the same, at the
+//! price of a fifth of a first build.
 
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_PI};
 

@@ -29,8 +29,8 @@ const FINGERPRINT_BYTES: usize = 1 << 16;
 #[derive(Debug, thiserror::Error)]
 enum LocalError {
     #[error(
-        "cannot load the embedding model in {folder}: {1}; the folder must hold a BERT model's {CONFIG}, \
-         {TOKENIZER} and {WEIGHTS}",
+        "cannot load the embedding model in {folder}: {1}; the folder must hold a BERT model's \
+         {CONFIG}, {TOKENIZER} and {WEIGHTS}",
         folder = .0.display()
     )]
     Loading(PathBuf, #[source] Box<LocalError>),
@@ -138,15 +138,16 @@ impl Window for LocalModel {
     }
 
     fn count(&self, text: &str) -> usize {
-        // The tokenizer cuts at the whole window, which is more than `size`, so a text that is too long still shows.
+        // The tokenizer cuts at the whole window, which is more than `size`, so a text that is too
+        // long still shows.
         self.tokenizer
             .encode_fast(text, false)
             .map_or(self.window, |tokens| tokens.len())
     }
 }
 
-/// Names a model by a sample of its weights, so that a copy in another folder is the same model and a retrained one
-/// in the same folder is not.
+/// Names a model by a sample of its weights, so that a copy in another folder is the same model and
+/// a retrained one in the same folder is not.
 fn fingerprint(weights: &[u8]) -> String {
     let sample: Vec<u8> = weights
         .iter()

@@ -97,6 +97,7 @@ fn awaits_download(_model: &str) -> bool {
 #[cfg(not(feature = "local-embeddings"))]
 fn not_built_in(model: impl std::fmt::Display) -> crate::Error {
     crate::error::Error::Settings(format!(
-        "this build cannot run the local model {model}; set embeddings.endpoint, or build with local-embeddings"
+        "this build cannot run the local model {model}; set embeddings.endpoint, or build with \
+         local-embeddings"
     ))
 }

@@ -13,10 +13,14 @@ const LONGEST_DETAIL: usize = 300;
 /// Why the named provider gave no ranking.
 #[derive(Debug, thiserror::Error)]
 pub enum SearchError {
-    #[error("{0} {complaint}", complaint = FailureKind::Broken.with_detail(format!("no answer: {}", .1)))]
+    #[error("{0} {complaint}", complaint = silence(.1))]
     NoReply(&'static str, #[source] NoReply),
     #[error("{0} {1}")]
     Reported(&'static str, Complaint),
+}
+
+fn silence(cause: &NoReply) -> Complaint {
+    FailureKind::Broken.with_detail(format!("no answer: {cause}"))
 }
 
 /// A failure that a reply reports.

@@ -250,6 +250,15 @@ fn read_reply(provider: &dyn Provider, status: u16, body: &Value) -> Result<Rank
     })
 }
 
+/// Reads a body as each provider's reply, for the fuzzer, which looks only for panics.
+#[cfg(feature = "internals")]
+pub fn read_as_every_reply(body: &[u8]) {
+    let body = serde_json::from_slice(body).unwrap_or_default();
+    for provider in PROVIDERS {
+        drop(read_reply(*provider, http::StatusCode::OK.as_u16(), &body));
+    }
+}
+
 fn author_of(body: &Value) -> Option<&'static dyn Provider> {
     PROVIDERS
         .iter()

@@ -64,8 +64,8 @@ impl Store {
         url: &str,
         products: bool,
     ) -> Result<String> {
-        let forget = "DELETE FROM crawls WHERE assistant = $1 AND ended_at IS NOT NULL AND id NOT IN (
-                          SELECT id FROM crawls WHERE assistant = $1 ORDER BY started_at DESC LIMIT $2)";
+        let forget = "DELETE FROM crawls WHERE assistant = $1 AND ended_at IS NOT NULL AND id NOT
+            IN ( SELECT id FROM crawls WHERE assistant = $1 ORDER BY started_at DESC LIMIT $2)";
         self.sql(forget)
             .bind(&assistant.id)
             .bind(HISTORY - 1)
@@ -104,7 +104,8 @@ impl Store {
         Ok(query.bind(&assistant.id).fetch_all(tx.conn()).await?)
     }
 
-    /// Marks a crawl as running, or as waiting until a time and for a reason. Says whether it is still unfinished.
+    /// Marks a crawl as running, or as waiting until a time and for a reason. Says whether it is
+    /// still unfinished.
     pub async fn continue_crawl(
         &self,
         tx: &mut Tx,
@@ -141,7 +142,8 @@ impl Store {
         Ok(())
     }
 
-    /// Adds addresses to a frontier. One that is already waiting moves up if its new place is sooner. Counts both.
+    /// Adds addresses to a frontier. One that is already waiting moves up if its new place is
+    /// sooner. Counts both.
     pub async fn add_visits(&self, tx: &mut Tx, crawl: &CrawlRow, visits: &[Visit]) -> Result<u64> {
         let mut seen = HashSet::new();
         let distinct: Vec<&Visit> = visits
@@ -151,9 +153,10 @@ impl Store {
         let mut changed = 0;
         for batch in distinct.chunks(ROWS_PER_STATEMENT) {
             let upsert = format!(
-                "INSERT INTO crawl_addresses (crawl, key, url, depth, place, result, reason) VALUES {}
-                 ON CONFLICT (crawl, key) DO UPDATE SET place = excluded.place, depth = excluded.depth
-                 WHERE crawl_addresses.result = '' AND excluded.place < crawl_addresses.place",
+                "INSERT INTO crawl_addresses (crawl, key, url, depth, place, result, reason)
+                 VALUES {} ON CONFLICT (crawl, key) DO UPDATE SET place = excluded.place, depth =
+                 excluded.depth WHERE crawl_addresses.result = '' AND excluded.place <
+                 crawl_addresses.place",
                 placeholders(batch.len())
             );
             // Statements of every length would crowd the usual ones out of the connection's cache.
@@ -215,7 +218,8 @@ impl Store {
         result: &str,
         reason: &str,
     ) -> Result<()> {
-        let update = "UPDATE crawl_addresses SET result = $3, reason = $4 WHERE crawl = $1 AND key = $2 AND result = ''";
+        let update = "UPDATE crawl_addresses SET result = $3, reason = $4 WHERE crawl = $1 AND
+            key = $2 AND result = ''";
         self.sql(update)
             .bind(&crawl.id)
             .bind(key)
@@ -258,7 +262,8 @@ impl Store {
 
     /// Each result with its number of addresses, the commonest first.
     pub async fn count_visits(&self, crawl: &CrawlRow) -> Result<Vec<(String, i64)>> {
-        let select = "SELECT result, COUNT(*) FROM crawl_addresses WHERE crawl = $1 GROUP BY result ORDER BY 2 DESC, 1";
+        let select = "SELECT result, COUNT(*) FROM crawl_addresses WHERE crawl = $1 GROUP BY
+            result ORDER BY 2 DESC, 1";
         Ok(self
             .rows(select)
             .bind(&crawl.id)
@@ -273,7 +278,10 @@ impl Store {
         result: &str,
         most: i64,
     ) -> Result<Vec<Visit>> {
-        let query = self.rows("SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = $2 ORDER BY place LIMIT $3");
+        let query = self.rows(
+            "SELECT * FROM crawl_addresses WHERE crawl = $1 AND result = $2
+            ORDER BY place LIMIT $3",
+        );
         Ok(query
             .bind(&crawl.id)
             .bind(result)

@@ -55,7 +55,8 @@ impl Store {
         Ok(pages > 0)
     }
 
-    /// An assistant's number of pages and their latest revision. Any change to its index changes one of the two.
+    /// An assistant's number of pages and their latest revision. Any change to its index changes
+    /// one of the two.
     pub async fn index_state(&self, assistant: &Assistant) -> Result<(i64, i64)> {
         let query = self.rows(
             "SELECT COUNT(*), COALESCE(MAX(revision), 0) FROM knowledge_pages WHERE assistant = $1",
@@ -68,8 +69,9 @@ impl Store {
         assistant: &Assistant,
         revision: i64,
     ) -> Result<Vec<IndexedPage>> {
-        let select = "SELECT id, digest, revision, embedded, language, chunks, terms, model, dimensions, vectors
-                      FROM knowledge_pages WHERE assistant = $1 AND revision > $2 ORDER BY revision";
+        let select = "SELECT id, digest, revision, embedded, language, chunks, terms, model,
+            dimensions, vectors FROM knowledge_pages WHERE assistant = $1 AND revision > $2 ORDER
+            BY revision";
         Ok(self
             .rows(select)
             .bind(&assistant.id)
@@ -115,7 +117,8 @@ impl Store {
         assistant: &Assistant,
         model: &str,
     ) -> Result<bool> {
-        let select = "SELECT read_at FROM knowledge_pages WHERE assistant = $1 AND (embedded = 0 OR model <> $2) LIMIT 1";
+        let select = "SELECT read_at FROM knowledge_pages WHERE assistant = $1 AND (embedded = 0
+            OR model <> $2) LIMIT 1";
         Ok(self
             .scalar::<i64>(select)
             .bind(&assistant.id)
@@ -163,14 +166,16 @@ impl Store {
             .unwrap_or_default())
     }
 
-    /// Marks vectors of another length as another model's: a server can change its model and keep the name.
+    /// Marks vectors of another length as another model's: a server can change its model and keep
+    /// the name.
     pub async fn disown_vectors(
         &self,
         assistant: &Assistant,
         model: &str,
         dimensions: i64,
     ) -> Result<()> {
-        let update = "UPDATE knowledge_pages SET model = '' WHERE assistant = $1 AND model = $2 AND dimensions <> $3";
+        let update = "UPDATE knowledge_pages SET model = '' WHERE assistant = $1 AND model = $2
+            AND dimensions <> $3";
         self.sql(update)
             .bind(&assistant.id)
             .bind(model)

@@ -1,8 +1,8 @@
 //! Assistants, their crawls and their pages.
 //!
-//! An [`Assistant`] and a [`CrawlRow`](crawls::CrawlRow) are handles: only a lookup that names their
-//! customer makes one, and every query for their rows takes one. The operator's takedowns are the
-//! only queries that reach across customers.
+//! An [`Assistant`] and a [`CrawlRow`](crawls::CrawlRow) are handles: only a lookup that names
+//! their customer makes one, and every query for their rows takes one. The operator's takedowns are
+//! the only queries that reach across customers.
 //!
 //! Writers lock in one order: a job's row, then its assistant's.
 
@@ -51,8 +51,8 @@ macro_rules! assistants_where {
 impl Store {
     /// Does nothing if the customer has one of that name.
     pub async fn add_assistant(&self, customer: &CustomerId, name: &str) -> Result<()> {
-        let insert = "INSERT INTO assistants (id, customer, name, revision, created_at) VALUES ($1, $2, $3, 0, {now})
-                      ON CONFLICT DO NOTHING";
+        let insert = "INSERT INTO assistants (id, customer, name, revision, created_at) VALUES
+            ($1, $2, $3, 0, {now}) ON CONFLICT DO NOTHING";
         self.sql(insert)
             .bind(new_id())
             .bind(&customer.0)
@@ -92,7 +92,8 @@ impl Store {
     /// Deletes an assistant with its pages, crawls and jobs.
     pub async fn delete_assistant(&self, assistant: &Assistant) -> Result<()> {
         let mut tx = self.begin().await?;
-        let jobs = "DELETE FROM jobs WHERE batch = $1 OR batch IN (SELECT id FROM crawls WHERE assistant = $1)";
+        let jobs = "DELETE FROM jobs WHERE batch = $1 OR batch IN (SELECT id FROM crawls WHERE
+            assistant = $1)";
         for delete in [jobs, "DELETE FROM assistants WHERE id = $1"] {
             self.sql(delete)
                 .bind(&assistant.id)
@@ -102,7 +103,8 @@ impl Store {
         tx.commit().await
     }
 
-    /// Makes other writers of this assistant wait for the transaction, and gives the revision for its writes.
+    /// Makes other writers of this assistant wait for the transaction, and gives the revision for
+    /// its writes.
     pub async fn lock_assistant(&self, tx: &mut Tx, assistant: &Assistant) -> Result<i64> {
         let update = self.scalar(
             "UPDATE assistants SET revision = revision + 1 WHERE id = $1 RETURNING revision",

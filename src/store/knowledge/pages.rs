@@ -78,7 +78,8 @@ impl Store {
         name: &str,
     ) -> Result<Option<(PageRow, KeptText)>> {
         let query = self.rows(select_pages!(
-            ", outline, text FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)"
+            ", outline, text FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR
+             (assistant = $1 AND address = $2)"
         ));
         let found: Option<WithText> = query
             .bind(&assistant.id)
@@ -95,7 +96,8 @@ impl Store {
         Ok(query.fetch_one(tx.conn()).await?)
     }
 
-    /// Pages that may be `page`: by its address, the one that led to it, its canonical address or its text.
+    /// Pages that may be `page`: by its address, the one that led to it, its canonical address or
+    /// its text.
     pub async fn kindred_pages(
         &self,
         tx: &mut Tx,
@@ -118,8 +120,8 @@ impl Store {
         Ok(query.fetch_all(tx.conn()).await?)
     }
 
-    /// Stores new text, in the place of `old` if given. Its vectors stay until they are replaced, for the chunks that
-    /// have not changed.
+    /// Stores new text, in the place of `old` if given. Its vectors stay until they are replaced,
+    /// for the chunks that have not changed.
     pub async fn put_knowledge_page(
         &self,
         tx: &mut Tx,
@@ -128,14 +130,13 @@ impl Store {
         old: Option<&PageRow>,
     ) -> Result<()> {
         let revision = self.lock_assistant(tx, assistant).await?;
-        let upsert = "INSERT INTO knowledge_pages (id, assistant, address, canonical, host, url, digest, revision,
-                          characters, title, outline, text, language, chunks, terms,
-                          read_at, embedded, model, dimensions, vectors)
-                      VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, {now}, 0, '', 0, $16)
-                      ON CONFLICT (id) DO UPDATE SET address = $3, canonical = $4, host = $5, url = $6, digest = $7,
-                          revision = $8, characters = $9, title = $10, outline = $11, text = $12, language = $13,
-                          chunks = $14, terms = $15, read_at = {now}, embedded = 0
-                      WHERE knowledge_pages.assistant = $2";
+        let upsert = "INSERT INTO knowledge_pages (id, assistant, address, canonical, host, url,
+            digest, revision, characters, title, outline, text, language, chunks, terms, read_at,
+            embedded, model, dimensions, vectors) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
+            $10, $11, $12, $13, $14, $15, {now}, 0, '', 0, $16) ON CONFLICT (id) DO UPDATE SET
+            address = $3, canonical = $4, host = $5, url = $6, digest = $7, revision = $8,
+            characters = $9, title = $10, outline = $11, text = $12, language = $13, chunks =
+            $14, terms = $15, read_at = {now}, embedded = 0 WHERE knowledge_pages.assistant = $2";
         let NewPage {
             url,
             text,
@@ -173,9 +174,9 @@ impl Store {
         (keywords, vectors): &(Keywords, Vectors),
     ) -> Result<()> {
         let revision = self.lock_assistant(tx, assistant).await?;
-        let update = "UPDATE knowledge_pages SET embedded = 1, revision = $4, language = $5, chunks = $6, terms = $7,
-                          model = $8, dimensions = $9, vectors = $10
-                      WHERE id = $1 AND digest = $2 AND title = $3 AND assistant = $11";
+        let update = "UPDATE knowledge_pages SET embedded = 1, revision = $4, language = $5,
+            chunks = $6, terms = $7, model = $8, dimensions = $9, vectors = $10 WHERE id = $1 AND
+            digest = $2 AND title = $3 AND assistant = $11";
         let query = self
             .sql(update)
             .bind(&page.id)
@@ -201,8 +202,8 @@ impl Store {
         page: &NewPage,
         old: &PageRow,
     ) -> Result<()> {
-        let update = "UPDATE knowledge_pages SET address = $2, canonical = $3, host = $4, url = $5, read_at = {now}
-                      WHERE id = $1 AND assistant = $6";
+        let update = "UPDATE knowledge_pages SET address = $2, canonical = $3, host = $4, url =
+            $5, read_at = {now} WHERE id = $1 AND assistant = $6";
         let query = self
             .sql(update)
             .bind(&old.id)
@@ -224,7 +225,8 @@ impl Store {
         assistant: &Assistant,
         name: &str,
     ) -> Result<bool> {
-        let delete = "DELETE FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR (assistant = $1 AND address = $2)";
+        let delete = "DELETE FROM knowledge_pages WHERE (id = $2 AND assistant = $1) OR
+            (assistant = $1 AND address = $2)";
         Ok(self
             .sql(delete)
             .bind(&assistant.id)

@@ -18,18 +18,13 @@ fn the_most_specific_signal_decides_and_a_withheld_page_is_never_requested() {
 
     for url in ["http://a.test/blog", "http://b.test/"] {
         let closed = client.fetch(url);
-        assert!(
-            closed.failed
-                && closed.data["outcome"] == "reserved"
-                && closed.text.contains("ai-input=no"),
-            "{closed:?}"
-        );
+        assert!(closed.failed, "{closed:?}");
+        assert!(closed.data["outcome"] == "reserved", "{closed:?}");
+        assert!(closed.text.contains("ai-input=no"), "{closed:?}");
     }
     let open = client.fetch("http://a.test/docs/a");
-    assert!(
-        open.holds("alpha") && open.text.contains("ai-train=no"),
-        "{open:?}"
-    );
+    assert!(open.holds("alpha"), "{open:?}");
+    assert!(open.text.contains("ai-train=no"), "{open:?}");
     assert_eq!(
         open.data["may"],
         json!({ "model": true, "knowledge": false })
@@ -92,10 +87,8 @@ fn robots_txt_is_exempt_from_its_own_rules_but_not_from_a_reservation_or_a_block
     ];
     for (address, outcome) in closed {
         let answer = client.fetch(&format!("http://{address}"));
-        assert!(
-            answer.data["outcome"] == outcome && !answer.holds("secret-path"),
-            "{answer:?}"
-        );
+        assert!(answer.data["outcome"] == outcome, "{answer:?}");
+        assert!(!answer.holds("secret-path"), "{answer:?}");
     }
     assert!(web.requests("c.test").is_empty());
 }
@@ -149,16 +142,12 @@ fn a_refusal_comes_as_its_status_and_shortened_text_after_one_try() {
             "web_fetch",
             json!({ "url": format!("http://{site}/"), "max_length": 100_000, "raw": true }),
         );
-        assert!(
-            answer.failed && answer.data["outcome"] == "refused" && answer.data["status"] == status,
-            "{answer:?}"
-        );
-        assert!(
-            answer.text.contains("Members only")
-                && !answer.holds("<h1>")
-                && answer.text.len() < 10_000,
-            "{answer:?}"
-        );
+        assert!(answer.failed, "{answer:?}");
+        assert!(answer.data["outcome"] == "refused", "{answer:?}");
+        assert!(answer.data["status"] == status, "{answer:?}");
+        assert!(answer.text.contains("Members only"), "{answer:?}");
+        assert!(!answer.holds("<h1>"), "{answer:?}");
+        assert!(answer.text.len() < 10_000, "{answer:?}");
         assert_eq!(web.paths(&site), ["/robots.txt", "/"]);
     }
 }
@@ -198,10 +187,7 @@ fn a_licence_and_a_price_are_reported_and_nothing_more_is_asked() {
         (&answer.data["price"], &answer.data["licence"]),
         (&json!("USD 0.01"), &json!("http://a.test/rsl.xml"))
     );
-    assert!(
-        answer.text.contains("USD 0.01") && answer.text.contains("rsl.xml"),
-        "{}",
-        answer.text
-    );
+    assert!(answer.text.contains("USD 0.01"), "{}", answer.text);
+    assert!(answer.text.contains("rsl.xml"), "{}", answer.text);
     assert_eq!(web.paths("a.test"), ["/robots.txt", "/"]);
 }

@@ -27,13 +27,15 @@ fn a_page_comes_as_markdown_with_its_structure() {
         "```\nframes = 10\n  boxes = 2\n```",
     ];
     for part in wanted {
+        assert!(answer.text.contains(part), "{part} in {}", answer.text);
         assert!(
-            answer.text.contains(part) && answer.data["text"].as_str().unwrap().contains(part),
+            answer.data["text"].as_str().unwrap().contains(part),
             "{part} in {}",
             answer.text
         );
     }
-    assert!(!answer.failed && !answer.holds("Menuword"));
+    assert!(!answer.failed);
+    assert!(!answer.holds("Menuword"));
     assert_eq!(answer.data["next_start_index"], Value::Null);
     assert!(
         web.requests("a.test")
@@ -111,12 +113,12 @@ fn parts_are_counted_in_characters_and_add_up_to_the_whole_from_one_download() {
         (&part.data["next_start_index"], &part.data["total_length"]),
         (&json!(5000), &json!(12_000))
     );
+    assert!(part.text.contains("start_index=5000"));
     assert!(
-        part.text.contains("start_index=5000")
-            && part.data["notice"]
-                .as_str()
-                .unwrap()
-                .contains("start_index=5000")
+        part.data["notice"]
+            .as_str()
+            .unwrap()
+            .contains("start_index=5000")
     );
     let mut joined = part.data["text"].as_str().unwrap().to_owned();
     while let Some(next) = part.data["next_start_index"].as_u64() {
@@ -138,8 +140,9 @@ fn parts_are_counted_in_characters_and_add_up_to_the_whole_from_one_download() {
             "web_fetch",
             json!({ "url": "http://a.test/", "start_index": start }),
         );
+        assert!(past.data["text"] == "", "{past:?}");
         assert!(
-            past.data["text"] == "" && past.text.contains("the text has 12000 characters"),
+            past.text.contains("the text has 12000 characters"),
             "{past:?}"
         );
     }
@@ -206,10 +209,8 @@ fn a_bad_argument_is_named_and_nothing_is_requested() {
     ];
     for (arguments, named) in cases {
         let answer = client.call("web_fetch", arguments);
-        assert!(
-            answer.failed && answer.text.contains(named),
-            "{named} in {answer:?}"
-        );
+        assert!(answer.failed, "{named} in {answer:?}");
+        assert!(answer.text.contains(named), "{named} in {answer:?}");
     }
     assert!(web.requests("").is_empty());
 
@@ -235,8 +236,7 @@ fn a_slow_site_is_given_up_at_the_timeout() {
     let bot = Bot::new(&web);
     bot.configure("[gateway]\ntimeout_seconds = 2");
     let answer = Client::start(&bot).fetch("http://a.test/");
-    assert!(
-        answer.failed && !answer.holds("alpha") && answer.data["reason"].is_string(),
-        "{answer:?}"
-    );
+    assert!(answer.failed, "{answer:?}");
+    assert!(!answer.holds("alpha"), "{answer:?}");
+    assert!(answer.data["reason"].is_string(), "{answer:?}");
 }

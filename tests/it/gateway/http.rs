@@ -58,15 +58,12 @@ fn fetch_and_search_are_served_under_the_daily_limit() {
     );
 
     let over = post(&server, &key, "/v1/fetch", fetch).json();
-    assert!(
-        over["outcome"] == "over_limit" && over["retry_at"].is_string() && over["text"].is_null(),
-        "{over}"
-    );
+    assert!(over["outcome"] == "over_limit", "{over}");
+    assert!(over["retry_at"].is_string(), "{over}");
+    assert!(over["text"].is_null(), "{over}");
     let refused = post(&server, &key, "/v1/search", search);
-    assert!(
-        refused.status == 429 && refused.headers.contains_key("retry-after"),
-        "{refused:?}"
-    );
+    assert!(refused.status == 429, "{refused:?}");
+    assert!(refused.headers.contains_key("retry-after"), "{refused:?}");
 }
 
 #[test]

@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Bot, Reply, Web};
 
-/// A bot whose search provider gives these addresses, each with a title and a snippet that hold its place from 1.
+/// A bot whose search provider gives these addresses, each with a title and a snippet that hold its
+/// place from 1.
 fn searching(web: &Web, urls: &[&str]) -> Bot {
     let hit = |(url, rank)| json!({ "link": url, "title": format!("title-{rank}"), "snippet": format!("snippet-{rank}") });
     let organic: Vec<Value> = urls.iter().zip(1..).map(hit).collect();

@@ -22,20 +22,16 @@ fn every_tool_is_typed_and_read_only() {
     ];
     assert_eq!(crate::support::field(tools, "name"), names);
     for tool in tools {
-        assert!(
-            tool["annotations"]["readOnlyHint"] == true && tool["outputSchema"]["type"] == "object",
-            "{tool}"
-        );
+        assert!(tool["annotations"]["readOnlyHint"] == true, "{tool}");
+        assert!(tool["outputSchema"]["type"] == "object", "{tool}");
         assert!(!tool.to_string().contains("$ref"), "{tool}");
         for argument in tool["inputSchema"]["properties"]
             .as_object()
             .unwrap()
             .values()
         {
-            assert!(
-                argument["type"].is_string() && argument["description"].is_string(),
-                "{argument}"
-            );
+            assert!(argument["type"].is_string(), "{argument}");
+            assert!(argument["description"].is_string(), "{argument}");
         }
     }
     let fetch = &tools[0]["inputSchema"];

@@ -13,8 +13,8 @@ const SECTIONS: [(&str, &str); 4] = [
 const FILLERS: &str = "we they often then very also might would should there here with from about after before while \
     because some many other such only just still again always never once these those when where";
 
-/// Serves `r1.test` to `r5.test`. Each has a word of its own in its title, a heading and its text (`ownword1` and so
-/// on), and only the first two speak of propolis.
+/// Serves `r1.test` to `r5.test`. Each has a word of its own in its title, a heading and its text
+/// (`ownword1` and so on), and only the first two speak of propolis.
 pub fn serve(web: &Web) -> Vec<String> {
     let site = |number| {
         web.route(&format!("r{number}.test/"), Reply::html(page(number)));

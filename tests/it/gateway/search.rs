@@ -120,11 +120,9 @@ fn each_result_has_its_own_outcome_by_one_deadline() {
         ["read", "disallowed", "refused", "failed"]
     );
     assert_eq!(of_pages(&found.data, "cause")[3], "out_of_time");
-    assert!(
-        !found.failed && found.text.contains("alpha") && found.text.contains("robots.txt bars"),
-        "{}",
-        found.text
-    );
+    assert!(!found.failed, "{}", found.text);
+    assert!(found.text.contains("alpha"), "{}", found.text);
+    assert!(found.text.contains("robots.txt bars"), "{}", found.text);
 }
 
 #[test]
@@ -194,16 +192,13 @@ fn a_failure_never_looks_like_an_empty_list() {
         .status(403),
     );
     let refused = client.call("web_search", json!({ "query": "bees" }));
-    assert!(
-        refused.failed && refused.text.contains("key") && !refused.holds("serp-secret"),
-        "{refused:?}"
-    );
+    assert!(refused.failed, "{refused:?}");
+    assert!(refused.text.contains("key"), "{refused:?}");
+    assert!(!refused.holds("serp-secret"), "{refused:?}");
     web.route("*/search", Reply::empty(200).after(Duration::from_secs(30)));
     let silent = client.call("web_search", json!({ "query": "bees" }));
-    assert!(
-        silent.failed && silent.text.contains("did not answer in 3 s"),
-        "{silent:?}"
-    );
+    assert!(silent.failed, "{silent:?}");
+    assert!(silent.text.contains("did not answer in 3 s"), "{silent:?}");
 }
 
 #[test]
@@ -279,5 +274,6 @@ fn a_purge_also_erases_the_providers_title_of_a_page_that_was_reached_by_a_redir
     bot.run(&["analyze", "bees"]);
     assert!(bot.holds("title-1"));
     bot.run(&["block", "add", "moved.test", "--purge"]);
-    assert!(!bot.holds("title-1") && bot.holds("title-2"));
+    assert!(!bot.holds("title-1"));
+    assert!(bot.holds("title-2"));
 }

@@ -24,11 +24,11 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
         "keyword_report",
         json!({ "keyword": KEYWORD, "urls": urls }),
     );
-    assert!(
-        summary.holds("varroa") && summary.holds("Treating for mites") && summary.text.len() < 7000,
-        "{summary:?}"
-    );
-    let (id, requests) = (summary.data["id"].as_str().unwrap(), web.requests("").len());
+    assert!(summary.holds("varroa"), "{summary:?}");
+    assert!(summary.holds("Treating for mites"), "{summary:?}");
+    assert!(summary.text.len() < 7000, "{summary:?}");
+    let id = summary.data["id"].as_str().unwrap();
+    let requests = web.requests("").len();
     assert!(summary.text.contains(id));
 
     for report in [id, "Keeping Bees"] {
@@ -36,18 +36,15 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
             "keyword_report_section",
             json!({ "report": report, "section": "pages" }),
         );
-        assert!(
-            pages.data["id"] == id && pages.holds("r5.test"),
-            "{pages:?}"
-        );
+        assert!(pages.data["id"] == id, "{pages:?}");
+        assert!(pages.holds("r5.test"), "{pages:?}");
     }
     let mut score =
         |draft: &str| client.call("score_draft", json!({ "report": id, "draft": draft }));
-    let (poor, good) = (score("Bees are nice."), score(&rivals::draft()));
-    assert!(
-        poor.holds("varroa")
-            && poor.data["score"].as_u64().unwrap() + 30 < good.data["score"].as_u64().unwrap()
-    );
+    let poor = score("Bees are nice.");
+    let good = score(&rivals::draft());
+    assert!(poor.holds("varroa"));
+    assert!(poor.data["score"].as_u64().unwrap() + 30 < good.data["score"].as_u64().unwrap());
     let terms = client.call(
         "score_draft",
         json!({ "report": id, "draft": rivals::draft(), "section": "terms" }),
@@ -66,10 +63,8 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
         "keyword_report_section",
         json!({ "report": id, "section": "prices" }),
     );
-    assert!(
-        unknown.failed && unknown.text.contains("outline"),
-        "{unknown:?}"
-    );
+    assert!(unknown.failed, "{unknown:?}");
+    assert!(unknown.text.contains("outline"), "{unknown:?}");
     assert!(
         client
             .call("score_draft", json!({ "report": "", "draft": "x" }))
@@ -152,10 +147,12 @@ fn knowledge_is_searched_for_its_owner_alone() {
     let question = json!({ "assistant": "helpdesk", "query": "syrup in autumn" });
     let found = Client::start(&bot).call("knowledge_search", question.clone());
     assert!(
-        found.data["hits"][0]["url"] == "http://a.test/" && found.text.contains("thick syrup"),
+        found.data["hits"][0]["url"] == "http://a.test/",
         "{found:?}"
     );
+    assert!(found.text.contains("thick syrup"), "{found:?}");
     let hidden =
         Client::start_with(&bot, &["--customer", "other"]).call("knowledge_search", question);
-    assert!(hidden.failed && !hidden.holds("thick syrup"), "{hidden:?}");
+    assert!(hidden.failed, "{hidden:?}");
+    assert!(!hidden.holds("thick syrup"), "{hidden:?}");
 }

@@ -59,8 +59,8 @@ fn sitemaps_come_first_in_any_packing_and_every_request_is_paced() {
         web.gaps("a.test")
             .iter()
             .all(|gap| *gap >= Duration::from_millis(300))
-            && web.paths("b.test").is_empty()
     );
+    assert!(web.paths("b.test").is_empty());
     assert_eq!(
         (&result["status"], &result["kept"]),
         (&json!("done"), &json!(4))
@@ -288,7 +288,8 @@ fn bad_input_is_refused_with_its_cause() {
         bot.fail(&["knowledge", "takedown", "co.uk"])
             .contains("unrelated sites")
     );
-    assert!(web.requests("").is_empty() && bot.lines(&["knowledge", "assistants"]).is_empty());
+    assert!(web.requests("").is_empty());
+    assert!(bot.lines(&["knowledge", "assistants"]).is_empty());
 }
 
 #[test]

@@ -37,10 +37,8 @@ fn a_killed_crawl_resumes_where_it_stopped() {
         child.kill().unwrap();
         child.wait().unwrap();
         let paused = crawl(&bot, &["--wait", "1"]);
-        assert!(
-            paused["status"] == "running" && paused["resumes_at"].is_string(),
-            "{paused}"
-        );
+        assert!(paused["status"] == "running", "{paused}");
+        assert!(paused["resumes_at"].is_string(), "{paused}");
         bot.age(HOUR);
         let result = crawl(&bot, &[]);
         assert_eq!(
@@ -79,8 +77,9 @@ fn a_crawl_is_retried_twice_and_no_more() {
     web.route("a.test/robots.txt", Reply::empty(500));
     for status in ["running", "running", "failed"] {
         let result = crawl(&bot, &[]);
+        assert!(result["status"] == status, "{result}");
         assert!(
-            result["status"] == status && result["reason"].as_str().unwrap().contains("robots.txt"),
+            result["reason"].as_str().unwrap().contains("robots.txt"),
             "{result}"
         );
         bot.age(HOUR);

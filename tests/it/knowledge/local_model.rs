@@ -87,19 +87,15 @@ fn a_model_is_downloaded_once_and_is_the_same_from_a_folder() {
     serve_site(&web, &["/refunds"]);
     web.route("a.test/refunds", page_about("Terms", &"refund ".repeat(60)));
     let problem = crawl(&bot, &[])["embedding_problem"].to_string();
-    assert!(
-        problem.contains("404") && problem.contains("embeddings.folder"),
-        "{problem}"
-    );
+    assert!(problem.contains("404"), "{problem}");
+    assert!(problem.contains("embeddings.folder"), "{problem}");
 
     serve_model(&web);
     let search =
         |bot: &Bot| paths(bot, &["search", &"Geld ".repeat(60), "--by", "vectors"]).remove(0);
     assert_eq!(search(&bot), "/refunds");
-    let (requests, revision) = (
-        web.requests("").len(),
-        bot.sql("SELECT MAX(revision) FROM knowledge_pages"),
-    );
+    let requests = web.requests("").len();
+    let revision = bot.sql("SELECT MAX(revision) FROM knowledge_pages");
     assert_eq!(search(&bot), "/refunds");
     bot.env = vec![set(
         "WELLREAD_EMBEDDINGS__FOLDER",

@@ -14,7 +14,8 @@ use crate::support::*;
 const SITE: &str = "http://a.test";
 const EMBEDDINGS: &str = "/v1/embeddings";
 
-/// A stand-in model's vector: one dimension for each topic that a text touches, in English or German.
+/// A stand-in model's vector: one dimension for each topic that a text touches, in English or
+/// German.
 fn vector(text: &str) -> Vec<f32> {
     let topics = [["hive", "biene"], ["refund", "geld"], ["deliver", "paket"]];
     let touches =

@@ -39,9 +39,9 @@ fn meaning_and_keywords_each_find_what_the_other_cannot() {
             assert_eq!(paths(&bot, &["search", code])[0], "/shipping", "{code}");
         }
         let hit = bot.json(&help(&["knowledge", "search", "syrups", "--limit", "1"]));
+        assert!(hit["heading"] == "Feeding in autumn", "{hit}");
         assert!(
-            hit["heading"] == "Feeding in autumn"
-                && hit["text"].as_str().unwrap().starts_with("A colony"),
+            hit["text"].as_str().unwrap().starts_with("A colony"),
             "{hit}"
         );
     });
@@ -58,18 +58,13 @@ fn a_failure_or_a_new_model_is_made_good_from_stored_text() {
     );
     let result = crawl(&bot, &[]);
     let problem = result["embedding_problem"].as_str().unwrap();
-    assert!(
-        result["unembedded"] == 3
-            && problem.contains("embeddings.api_key")
-            && !bot.holds("sk-secret is"),
-        "{result}"
-    );
+    assert!(result["unembedded"] == 3, "{result}");
+    assert!(problem.contains("embeddings.api_key"), "{result}");
+    assert!(!bot.holds("sk-secret is"), "{result}");
     assert_eq!(paths(&bot, &["search", "refund"]), ["/refunds"]);
 
-    let (requests, busy) = (
-        web.paths("a.test").len(),
-        std::sync::atomic::AtomicBool::new(true),
-    );
+    let requests = web.paths("a.test").len();
+    let busy = std::sync::atomic::AtomicBool::new(true);
     web.handle(&endpoint, move |request| {
         match busy.swap(false, std::sync::atomic::Ordering::Relaxed) {
             true => Reply::empty(429).header("Retry-After", "0"),
@@ -119,10 +114,8 @@ fn an_answer_cites_its_pages_or_is_not_given() {
     );
     for reply in ["UNKNOWN", "On Tuesdays.", "On Tuesdays [99]."] {
         let answer = ask(reply);
-        assert!(
-            answer["known"] == false && !answer.to_string().contains("Tuesdays"),
-            "{answer}"
-        );
+        assert!(answer["known"] == false, "{answer}");
+        assert!(!answer.to_string().contains("Tuesdays"), "{answer}");
     }
 }
 
@@ -160,6 +153,7 @@ fn pages_are_their_customers_alone_until_deleted_or_taken_down() {
         }
         bot.run(&help(&["knowledge", "delete", "--all"]));
         bot.run(&["retention", "run"]);
-        assert!(bot.lines(&["knowledge", "assistants"]).is_empty() && !bot.holds("goneword"));
+        assert!(bot.lines(&["knowledge", "assistants"]).is_empty());
+        assert!(!bot.holds("goneword"));
     });
 }

@@ -14,8 +14,10 @@ fn the_api_reads_searches_and_deletes_for_those_who_may() {
             "a.test/refunds",
             page_about("Refunds", "We refund an order within thirty days."),
         );
-        let (owner, stranger) = (customer(&bot, "ann", &[]), customer(&bot, "bob", &[]));
-        let (member, server) = (key_with_role(&bot, "ann", "member"), Server::start(&bot));
+        let owner = customer(&bot, "ann", &[]);
+        let stranger = customer(&bot, "bob", &[]);
+        let member = key_with_role(&bot, "ann", "member");
+        let server = Server::start(&bot);
         let start = |key: &str| server.post(&format!("{HELP}/crawls"), key, json!({"url": SITE}));
         assert_eq!(start(&member).status, 403);
         let crawl = start(&owner).headers["location"].clone();
@@ -91,11 +93,14 @@ fn the_dashboard_fills_shows_text_as_text_and_keeps_members_from_changes() {
             "We refund an order, &lt;script&gt;alert(1)&lt;/script&gt;.",
         ),
     );
-    let (owner, stranger) = (customer(&bot, "ann", &[]), customer(&bot, "bob", &[]));
-    let (member, server) = (key_with_role(&bot, "ann", "member"), Server::start(&bot));
+    let owner = customer(&bot, "ann", &[]);
+    let stranger = customer(&bot, "bob", &[]);
+    let member = key_with_role(&bot, "ann", "member");
+    let server = Server::start(&bot);
     let [owner, member, stranger] = [&owner, &member, &stranger].map(|key| server.sign_in(key));
     let mistyped = owner.post("/knowledge", &[("url", "my shop"), ("assistant", "help")]);
-    assert!(mistyped.status == 422 && mistyped.body.contains(r#"value="my shop""#));
+    assert!(mistyped.status == 422);
+    assert!(mistyped.body.contains(r#"value="my shop""#));
 
     let site = [("url", SITE), ("assistant", "Help Desk")];
     assert_eq!(member.post("/knowledge", &site).status, 403);
@@ -103,10 +108,8 @@ fn the_dashboard_fills_shows_text_as_text_and_keeps_members_from_changes() {
     let filled = until("the crawl", || {
         Some(owner.get(&home).body).filter(|page| !page.contains("data-live"))
     });
-    assert!(
-        filled.contains("Done: 1 page kept") && filled.contains("Read the site"),
-        "{filled}"
-    );
+    assert!(filled.contains("Done: 1 page kept"), "{filled}");
+    assert!(filled.contains("Read the site"), "{filled}");
 
     let page = format!(
         "{home}/pages/{}",
@@ -114,12 +117,9 @@ fn the_dashboard_fills_shows_text_as_text_and_keeps_members_from_changes() {
     );
     for path in [&home, &page, &format!("{home}/search?q=refund")] {
         let shown = member.get(path).body;
-        assert!(
-            shown.contains("Refunds &lt;b&gt;")
-                && !shown.contains("<script>alert")
-                && !shown.contains("/delete"),
-            "{shown}"
-        );
+        assert!(shown.contains("Refunds &lt;b&gt;"), "{shown}");
+        assert!(!shown.contains("<script>alert"), "{shown}");
+        assert!(!shown.contains("/delete"), "{shown}");
         assert_eq!(stranger.get(path).status, 404);
     }
     let statuses = [&stranger, &member, &owner]

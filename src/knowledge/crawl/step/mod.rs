@@ -143,7 +143,8 @@ impl Run<'_> {
     }
 
     fn read_request(&self) -> ReadRequest {
-        // After a parking the Crawl-delay is sat out, or a redirect's second request would never get its turn.
+        // After a parking the Crawl-delay is sat out, or a redirect's second request would never
+        // get its turn.
         let delay = span(self.step.parked.map_or(0, |_| self.step.crawl_delay));
         let mut ask =
             ReadRequest::waiting(&KNOWLEDGE, self.job.customer.clone(), SHORT_WAIT + delay);

@@ -44,7 +44,8 @@ impl Run<'_> {
             .filter(|url| self.filter.is_on_site(url));
         let known: Vec<Url> = known.collect();
 
-        // An opt-out in robots.txt also holds for pages that this crawl will not ask for, with or without `www`.
+        // An opt-out in robots.txt also holds for pages that this crawl will not ask for, with or
+        // without `www`.
         let mut rules = HashMap::from([(Origin::of(&self.filter.start), robots.clone())]);
         for url in &known {
             if let Entry::Vacant(origin) = rules.entry(Origin::of(url)) {
