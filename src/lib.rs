@@ -48,6 +48,7 @@ mod text;
 mod time;
 mod web_tools;
 mod word_lists;
+mod worker;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -62,7 +62,7 @@ pub async fn purge(engine: &Engine, domain: &Host) -> Result<Purged> {
     let store = engine.store();
     let purged = Purged {
         cached_pages: store.purge_cache(domain).await?,
-        reports: store.purge_analyses(domain).await?,
+        reports: store.purge_domain_from_all_analyses(domain).await?,
         knowledge_pages: store.take_down_domain(domain.folded()).await?,
     };
     retention::erase(store).await?;

@@ -2,31 +2,30 @@
 
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 
-use crate::error::{DatabaseError, Error, Result};
+use crate::error::{Error, Result};
 use crate::ids::new_id;
+use crate::jobs::{Job, Task};
 use crate::profile::PROFILES;
 use crate::reader::Engine;
 use crate::store::Store;
 use crate::store::claims::ClaimChange;
 pub use crate::store::sweep::Class;
-use crate::store::sweep::{RULES, Rule};
-use crate::time::{HOUR, MINUTE, Time};
+use crate::store::sweep::{RULES, Rule, SMALL_FILE};
+use crate::time::{HOUR, Time};
 
 pub const EVERY: Duration = HOUR;
 /// Health turns red when no sweep has succeeded for this long.
 pub const ALARM_AFTER: Duration = Duration::from_hours(6);
 
-/// A SQLite file up to this size is rewritten whenever text has left it. Writers wait meanwhile.
-const SMALL_FILE: u64 = 16 << 20;
 /// How long one deletion should keep SQLite's one writer. Batches grow and shrink to fit.
 const BATCH_TIME: Duration = Duration::from_millis(40);
 const FIRST_BATCH: u64 = 16;
 const LARGEST_BATCH: u64 = 4096;
-/// How long a reader may keep the write-ahead log from being emptied.
-const LOG_PATIENCE: Duration = Duration::from_secs(10);
+/// A command's claim on a sweep is left to lapse, which spaces out the attempts after a failure.
+const CLAIM_LIFE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -53,6 +52,7 @@ pub async fn run(engine: &Engine, mode: Mode) -> Result<Vec<Swept>> {
         for read_id in store.orphaned_charges(now).await? {
             store.refund_page(&read_id).await?;
         }
+        store.cancel_jobs_of_all_expired_analyses(now).await?;
     }
     let mut swept = Vec::new();
     for rule in RULES {
@@ -67,19 +67,16 @@ pub async fn run(engine: &Engine, mode: Mode) -> Result<Vec<Swept>> {
             rows,
         });
     }
+    let has_freed_content = swept
+        .iter()
+        .any(|swept| swept.class != Class::Working && swept.rows > 0);
     match mode {
         Mode::DryRun => return Ok(swept),
         Mode::Vacuum => store.reclaim(u64::MAX).await?,
-        Mode::Delete
-            if swept
-                .iter()
-                .any(|swept| swept.class != Class::Working && swept.rows > 0) =>
-        {
-            store.reclaim(SMALL_FILE).await?;
-        }
+        Mode::Delete if has_freed_content => store.reclaim(SMALL_FILE).await?,
         Mode::Delete => {}
     }
-    empty_log(store).await?;
+    store.empty_log().await?;
     store.note_sweep(now).await?;
     for profile in PROFILES {
         // Damaged keys are reported wherever they are used, and must not make a sweep look failed.
@@ -90,23 +87,32 @@ pub async fn run(engine: &Engine, mode: Mode) -> Result<Vec<Swept>> {
     Ok(swept)
 }
 
-/// Sweeps if no process has in the last hour. A failure is logged, since it is no reason to stop reading.
+/// The service's recurring sweep. After a failure it is tried again until it succeeds.
+#[derive(Serialize, Deserialize)]
+pub struct Sweep;
+
+impl Task for Sweep {
+    const KIND: &'static str = "retention";
+    type Context = Engine;
+
+    async fn run(self, engine: &Engine, job: &Job) -> Result<()> {
+        run_and_log(engine).await?;
+        engine.store().finish_job_without_result(job).await
+    }
+}
+
+/// For commands, which have no worker: sweeps if no process has in the last hour. A failure is
+/// logged, since it is no reason to stop reading.
 pub async fn run_if_overdue(engine: &Engine) {
     let attempt = async {
         let store = engine.store();
-        // The claim is left to lapse, which also spaces out the attempts after a failure.
-        let (owner, claim) = (new_id(), [ClaimChange::Take("retention".into())]);
-        if is_swept_within(store, EVERY).await?
-            || store.change_claims(&owner, MINUTE / 2, &claim).await? != [true]
-        {
+        if is_swept_within(store, EVERY).await? {
             return Ok(());
         }
-        let rows: u64 = run(engine, Mode::Delete)
-            .await?
-            .iter()
-            .map(|swept| swept.rows)
-            .sum();
-        tracing::info!(rows, "retention ran");
+        let claim = [ClaimChange::Take("retention".into())];
+        if store.change_claims(&new_id(), CLAIM_LIFE, &claim).await? == [true] {
+            run_and_log(engine).await?;
+        }
         Ok::<_, Error>(())
     };
     if let Err(error) = attempt.await {
@@ -114,12 +120,11 @@ pub async fn run_if_overdue(engine: &Engine) {
     }
 }
 
-/// Keeps the sweep hourly, for as long as it is polled.
-pub async fn keep_running(engine: &Engine) {
-    loop {
-        run_if_overdue(engine).await;
-        sleep(Duration::from_secs(10)).await;
-    }
+async fn run_and_log(engine: &Engine) -> Result<()> {
+    let swept = run(engine, Mode::Delete).await?;
+    let rows: u64 = swept.iter().map(|swept| swept.rows).sum();
+    tracing::info!(rows, "retention ran");
+    Ok(())
 }
 
 /// A sweep that lies in the future, after the clock was set back, does not count.
@@ -130,12 +135,12 @@ pub async fn is_swept_within(store: &Store, span: Duration) -> Result<bool> {
 
 /// Makes rows that were deleted ahead of their time unreadable, as a sweep does.
 pub async fn erase(store: &Store) -> Result<()> {
-    store.reclaim(SMALL_FILE).await?;
-    empty_log(store).await
+    store.erase_deleted().await
 }
 
 async fn delete(store: &Store, rule: &Rule, now: Time) -> Result<u64> {
-    let (mut total, mut batch) = (0, FIRST_BATCH);
+    let mut total = 0;
+    let mut batch = FIRST_BATCH;
     loop {
         let started = Instant::now();
         let deleted = store.delete_expired(rule, now, batch).await?;
@@ -152,18 +157,8 @@ async fn delete(store: &Store, rule: &Rule, now: Time) -> Result<u64> {
             batch
         };
         batch = batch.clamp(1, LARGEST_BATCH);
-        // Another process gets SQLite's write lock only by polling for it, so the lock must mostly be free.
+        // Another process gets SQLite's write lock only by polling for it, so the lock must mostly
+        // be free.
         sleep(took * 2).await;
     }
-}
-
-async fn empty_log(store: &Store) -> Result<()> {
-    let started = Instant::now();
-    while !store.empty_log().await? {
-        if started.elapsed() > LOG_PATIENCE {
-            return Err(DatabaseError::LogInUse.into());
-        }
-        sleep(Duration::from_millis(400)).await;
-    }
-    Ok(())
 }

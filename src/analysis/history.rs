@@ -3,20 +3,23 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::keeping::{self, Record, not_found};
-use super::material::{OWN_RANK, compute};
-use super::{Overview, Status};
+use super::inputs::{OWN_RANK, compute};
+use super::load::{self, is_id, not_found};
+use super::page_record::PageRecord;
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
 use crate::imports::folded;
 use crate::outcome::{Cause, Outcome};
 use crate::reader::Engine;
 use crate::report::{self, Comparison, Report};
-use crate::store::analyses::PageState;
+use crate::store::analyses::{AnalysisHandle, ListPosition, Overview, PageState, Status};
+use crate::store::{Store, Tx};
 use crate::time::Time;
 
 const USUAL_LIMIT: u32 = 25;
 const MAX_LIMIT: u32 = 200;
+/// Fewer hexadecimal digits than this are taken for a keyword, not for the start of an id.
+const SHORTEST_ID: usize = 6;
 
 /// An analysis with its progress and report.
 #[derive(Clone, Debug, Serialize, ToSchema)]
@@ -24,7 +27,8 @@ pub struct Analysis {
     #[serde(flatten)]
     pub overview: Overview,
     pub progress: Vec<Progress>,
-    /// There once it is done. Before that it is provisional, and there only if all unread pages wait for their sites.
+    /// Present once the analysis is done. A provisional one is present while all unread pages wait
+    /// for their sites.
     pub report: Option<Report>,
 }
 
@@ -42,16 +46,15 @@ pub struct Progress {
     pub waiting_until: Option<Time>,
 }
 
-impl From<Record> for Progress {
-    fn from(
-        Record {
+impl From<PageRecord> for Progress {
+    fn from(record: PageRecord) -> Self {
+        let PageRecord {
             rank,
             url,
             state,
             cause,
             ..
-        }: Record,
-    ) -> Self {
+        } = record;
         let is_finished = matches!(state, PageState::Read | PageState::Unread);
         Self {
             rank,
@@ -87,71 +90,108 @@ pub struct Listing {
     pub next: Option<String>,
 }
 
-fn is_id(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
-pub(super) async fn overview(engine: &Engine, customer: &CustomerId, id: &str) -> Result<Overview> {
-    if !is_id(id) {
-        return Err(not_found());
-    }
-    engine
-        .store()
-        .analysis(customer, id)
-        .await?
-        .ok_or_else(not_found)
-}
-
-/// The analysis whose id starts like this, or else the newest finished ones of this keyword, up to two.
+/// The analysis whose id starts like this, or else this keyword's two newest finished ones.
 pub async fn find(engine: &Engine, customer: &CustomerId, name: &str) -> Result<Vec<Overview>> {
-    const SHORTEST_ID: usize = 6;
-    let name = folded(name);
-    if is_id(&name) && name.len() >= SHORTEST_ID {
-        match engine.store().analyses_starting(customer, &name).await? {
-            found if found.len() == 1 => return Ok(found),
-            found if found.is_empty() => {}
-            _ => {
-                return Err(Error::Input(format!(
-                    "several ids start with {name}; give more of it"
-                )));
-            }
-        }
+    if let Some(found) = find_by_id(engine, customer, name).await? {
+        return Ok(vec![found]);
     }
+    let mut analyses = find_by_keyword(engine, customer, name, MAX_LIMIT).await?;
+    analyses.retain(|analysis| analysis.status == Status::Done);
+    analyses.truncate(2);
+    Ok(analyses)
+}
+
+/// The analysis whose id starts like this, or else this keyword's newest, whatever its status.
+pub async fn find_newest(
+    engine: &Engine,
+    customer: &CustomerId,
+    name: &str,
+) -> Result<Option<Overview>> {
+    if name.trim().is_empty() {
+        return Ok(None);
+    }
+    match find_by_id(engine, customer, name).await? {
+        Some(found) => Ok(Some(found)),
+        None => Ok(find_by_keyword(engine, customer, name, 1).await?.pop()),
+    }
+}
+
+async fn find_by_id(
+    engine: &Engine,
+    customer: &CustomerId,
+    name: &str,
+) -> Result<Option<Overview>> {
+    let start = folded(name);
+    if !is_id(&start) || start.len() < SHORTEST_ID {
+        return Ok(None);
+    }
+    let mut found = engine.store().analyses_starting(customer, &start).await?;
+    if found.len() > 1 {
+        return Err(Error::Input(format!(
+            "several ids start with {start}; give more of it"
+        )));
+    }
+    Ok(found.pop())
+}
+
+async fn find_by_keyword(
+    engine: &Engine,
+    customer: &CustomerId,
+    keyword: &str,
+    most: u32,
+) -> Result<Vec<Overview>> {
     let filter = Filter {
-        keyword: Some(name),
+        keyword: Some(keyword.into()),
         cursor: None,
-        limit: Some(MAX_LIMIT),
+        limit: Some(most),
     };
-    let analyses = list(engine, customer, &filter).await?.analyses.into_iter();
-    Ok(analyses
-        .filter(|analysis| analysis.status == Status::Done)
-        .take(2)
-        .collect())
+    Ok(list(engine, customer, &filter).await?.analyses)
 }
 
 pub async fn get(engine: &Engine, customer: &CustomerId, id: &str) -> Result<Analysis> {
-    let overview = overview(engine, customer, id).await?;
-    let records: Vec<Record> = engine.store().analysis_pages(id).await?;
+    let analysis = load::analysis(engine.store(), customer, id).await?;
+    let records: Vec<PageRecord> = engine.store().analysis_pages(&analysis.handle).await?;
     let progress = records
         .into_iter()
         .filter(|record| record.rank != OWN_RANK)
         .map(Progress::from)
         .collect();
     Ok(Analysis {
-        overview,
+        overview: analysis.overview,
         progress,
-        report: keeping::report(engine, id).await?,
+        report: load::report(engine, &analysis.handle).await?,
     })
 }
 
 pub async fn report(engine: &Engine, customer: &CustomerId, id: &str) -> Result<Report> {
-    let overview = overview(engine, customer, id).await?;
-    keeping::report(engine, id)
-        .await?
-        .ok_or_else(|| unfinished(&overview))
+    let analysis = load::analysis(engine.store(), customer, id).await?;
+    let report = load::report(engine, &analysis.handle).await?;
+    report.ok_or_else(|| unfinished(&analysis.overview))
 }
 
-pub(super) fn unfinished(overview: &Overview) -> Error {
+/// An analysis that is done, and can therefore be changed.
+pub(super) async fn finished(
+    store: &Store,
+    customer: &CustomerId,
+    id: &str,
+) -> Result<AnalysisHandle> {
+    let analysis = load::analysis(store, customer, id).await?;
+    if analysis.overview.status != Status::Done {
+        return Err(unfinished(&analysis.overview));
+    }
+    Ok(analysis.handle)
+}
+
+/// A transaction for which the analysis's other writers wait.
+pub(super) async fn lock(store: &Store, analysis: &AnalysisHandle) -> Result<Tx> {
+    let mut tx = store.begin().await?;
+    match store.lock_analysis(&mut tx, analysis).await? {
+        Some(_) => Ok(tx),
+        None => Err(not_found()),
+    }
+}
+
+fn unfinished(overview: &Overview) -> Error {
     Error::Input(match &overview.error {
         Some(why) => format!("the analysis has no report, since it failed: {why}"),
         None => "the analysis is not finished; try again when its status is done".into(),
@@ -165,38 +205,39 @@ pub async fn list(engine: &Engine, customer: &CustomerId, filter: &Filter) -> Re
             "the limit is {limit}; it must be from 1 to {MAX_LIMIT}"
         )));
     }
-    let before = match filter.cursor.as_deref().filter(|cursor| !cursor.is_empty()) {
-        None => Some((i64::MAX, "")),
-        Some(cursor) => cursor
-            .split_once('-')
-            .filter(|(_, id)| is_id(id))
-            .and_then(|(at, id)| Some((at.parse().ok()?, id))),
+    let after = match filter.cursor.as_deref() {
+        None | Some("") => ListPosition::START,
+        Some(cursor) => parse_cursor(cursor).ok_or_else(|| {
+            Error::Input("the cursor is not one that a list gave as `next_cursor`".into())
+        })?,
     };
-    let before = before.ok_or_else(|| {
-        Error::Input("the cursor is not one that a list gave as `next_cursor`".into())
-    })?;
-    let topic = filter
-        .keyword
-        .as_deref()
-        .map(folded)
-        .filter(|topic| !topic.is_empty());
-    let mut analyses = engine
-        .store()
-        .analyses(customer, topic.as_deref(), before, limit + 1)
-        .await?;
+    let topic = filter.keyword.as_deref().map(folded);
+    let topic = topic.as_deref().filter(|topic| !topic.is_empty());
+    // One more than the limit shows whether there is a further page.
+    let store = engine.store();
+    let mut analyses = store.analyses(customer, topic, after, limit + 1).await?;
     let has_more = analyses.len() > limit as usize;
     analyses.truncate(limit as usize);
-    let last = analyses.last().filter(|_| has_more);
-    Ok(Listing {
-        next: last.map(|last| format!("{}-{}", last.created_at.timestamp_millis(), last.id)),
-        analyses,
+    let next = analyses.last().filter(|_| has_more).map(cursor_after);
+    Ok(Listing { analyses, next })
+}
+
+fn cursor_after(analysis: &Overview) -> String {
+    format!("{}-{}", analysis.created_at.timestamp_millis(), analysis.id)
+}
+
+fn parse_cursor(cursor: &str) -> Option<ListPosition<'_>> {
+    let (millis, id) = cursor.split_once('-')?;
+    is_id(id).then_some(ListPosition {
+        created_at_millis: millis.parse().ok()?,
+        id,
     })
 }
 
 /// Deletes an analysis with all that it holds, and stops it if it is under way.
 pub async fn delete(engine: &Engine, customer: &CustomerId, id: &str) -> Result<()> {
-    overview(engine, customer, id).await?;
-    engine.store().delete_analysis(id).await
+    let analysis = load::analysis(engine.store(), customer, id).await?;
+    engine.store().delete_analysis(&analysis.handle).await
 }
 
 /// What changed between two analyses. The later one's draft is scored against both.
@@ -206,10 +247,13 @@ pub async fn compare(
     before: &str,
     after: &str,
 ) -> Result<Comparison> {
-    let (earlier, later) = (
-        report(engine, customer, before).await?,
-        report(engine, customer, after).await?,
-    );
-    let material = keeping::material(engine, after).await?;
-    compute(move || Ok(report::compare(&earlier, &later, material.own()?.as_ref()))).await?
+    let earlier = report(engine, customer, before).await?;
+    let later = report(engine, customer, after).await?;
+    let analysis = load::analysis(engine.store(), customer, after).await?;
+    let inputs = load::inputs(engine, &analysis.handle).await?;
+    compute(move || {
+        let draft = inputs.own_writing()?;
+        Ok(report::compare(&earlier, &later, draft.as_ref()))
+    })
+    .await?
 }

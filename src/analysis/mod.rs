@@ -1,22 +1,39 @@
-//! The main job: a ranking is fetched, its pages are read, and the report on them is built and kept.
+//! The main job: a ranking is fetched, its pages are read, and the report on them is built and
+//! kept.
 //!
-//! [`start`] does that as durable jobs and [`run`] in the caller's process. Both store the same rows, so the history
-//! does not tell them apart.
+//! - An *analysis* is one keyword's run, and belongs to one customer. A [`Request`] asks for one,
+//!   and becomes a [`CheckedRequest`] before anything is stored.
+//! - Its *parameters* are the query, the customer's choices and the ranking's boxes. A *page
+//!   record* is one result's address and outcome. With the pages' text and the draft, they are the
+//!   *inputs* from which the report is built, and can be built again.
+//! - It always runs as the jobs of `steps`: the search, one for each page, and the report.
+//!
+//! Callers differ only in who runs those jobs. [`start`] leaves them to the service's workers.
+//! [`submit`] and [`wait_for_report`] do so for a caller who waits a while. A [`Runner`] runs them
+//! in a command's own process, and no other worker touches them.
 
 mod brief;
+mod drafts;
 mod history;
-mod inline;
-mod keeping;
-mod material;
+mod inputs;
+mod load;
+mod page_record;
+mod recompute;
 mod request;
-mod revising;
+mod runner;
+mod save;
+mod start;
 mod steps;
+mod waiting;
 
+pub use self::drafts::{draft, save_draft, score};
 pub use self::history::{
-    Analysis, Filter, Listing, Progress, compare, delete, find, get, list, report,
+    Analysis, Filter, Listing, Progress, compare, delete, find, find_newest, get, list, report,
 };
-pub use self::inline::{Event, Finished, run};
-pub use self::request::{MAX_URLS, Own, Plan, Request};
-pub use self::revising::{draft, recompute, save_draft, score};
-pub use self::steps::{JOB_KIND, run_step, start};
+pub use self::recompute::recompute;
+pub use self::request::{CheckedRequest, MAX_URLS, OwnPage, Request};
+pub use self::runner::Runner;
+pub use self::start::start;
+pub use self::steps::{AnalysisStep, Event};
+pub use self::waiting::{Finished, submit, wait_for_report};
 pub use crate::store::analyses::{Overview, Status};

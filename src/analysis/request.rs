@@ -1,5 +1,7 @@
 //! What an analysis is asked to do.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use utoipa::ToSchema;
 
@@ -18,6 +20,8 @@ pub const MAX_URLS: usize = MAX_DEPTH;
 const MAX_HIDDEN: usize = 500;
 /// Bytes in a hidden term or in the customer's own domain.
 const LONGEST_CHOICE: usize = 2000;
+/// Characters of an over-long address that its error shows.
+const ADDRESS_SHOWN: usize = 40;
 
 /// A keyword to analyse.
 #[derive(Clone, Debug, Default, Deserialize, ToSchema)]
@@ -46,12 +50,12 @@ pub struct Request {
 
 /// The customer's own writing.
 #[derive(Clone, Debug)]
-pub enum Own {
+pub enum OwnPage {
     Address(String),
     Draft(String),
 }
 
-impl Own {
+impl OwnPage {
     /// An address if that is all that the text is, else a draft.
     pub fn of(text: String) -> Result<Self> {
         let word = text.trim();
@@ -71,16 +75,17 @@ impl Own {
 
 /// A request that has been checked.
 #[derive(Clone, Debug)]
-pub struct Plan {
+pub struct CheckedRequest {
     pub(super) query: Query,
     /// `None` if the provider is to be asked.
     pub(super) ranking: Option<Ranking>,
-    pub(super) own: Option<Own>,
+    pub(super) own: Option<OwnPage>,
     pub(super) choices: Choices,
-    pub(super) wants_brief: bool,
+    pub(super) skips_brief: bool,
+    pub(super) longest_wait: Option<Duration>,
 }
 
-impl Plan {
+impl CheckedRequest {
     pub fn new(mut request: Request) -> Result<Self> {
         let urls = request.urls.take().unwrap_or_default();
         if urls.len() > MAX_URLS {
@@ -98,17 +103,19 @@ impl Plan {
             .page
             .take()
             .filter(|page| !page.trim().is_empty())
-            .map(Own::of)
+            .map(OwnPage::of)
             .transpose()?;
-        Self::with(
-            request,
-            (!urls.is_empty()).then(|| Ranking::listed(urls)),
-            own,
-        )
+        let ranking = (!urls.is_empty()).then(|| Ranking::listed(urls));
+        Self::with(request, ranking, own)
     }
 
-    /// The request with an imported ranking in place of its `urls`, and `own` in place of its `page`.
-    pub fn with(request: Request, mut ranking: Option<Ranking>, own: Option<Own>) -> Result<Self> {
+    /// The request with an imported ranking in place of its `urls`, and `own` in place of its
+    /// `page`.
+    pub fn with(
+        request: Request,
+        mut ranking: Option<Ranking>,
+        own: Option<OwnPage>,
+    ) -> Result<Self> {
         let Request {
             keyword,
             country,
@@ -134,26 +141,35 @@ impl Plan {
         .checked()?;
         check_choices(&choices)?;
         if let Some(ranking) = &mut ranking {
-            cut(ranking, depth)?;
+            cut_to_depth(ranking, depth)?;
         }
         Ok(Self {
             query,
             ranking,
             own,
             choices,
-            wants_brief: true,
+            skips_brief: false,
+            longest_wait: None,
         })
     }
 
     /// Leaves the model out, if one is set.
     pub fn without_brief(self) -> Self {
         Self {
-            wants_brief: false,
+            skips_brief: true,
             ..self
         }
     }
 
-    /// Refuses at once a plan that needs a provider when none is set.
+    /// Lists a page as deferred, and does not wait for it, if its site asks for a longer pause.
+    pub fn waiting_at_most(self, wait: Duration) -> Self {
+        Self {
+            longest_wait: Some(wait),
+            ..self
+        }
+    }
+
+    /// Refuses at once a request that needs a provider when none is set.
     pub(super) fn check_source(&self, engine: &Engine) -> Result<()> {
         if self.ranking.is_none() && engine.settings().serp.provider.is_none() {
             let advice = "give the addresses of the pages to compare, or have the operator set one";
@@ -165,7 +181,7 @@ impl Plan {
     }
 }
 
-/// The provider's ranking. It costs money, so it is not asked for when none of its pages could be read.
+/// The provider's ranking. A search costs money, so none is made if no page could be read today.
 pub(super) async fn search(
     engine: &Engine,
     customer: &CustomerId,
@@ -191,7 +207,7 @@ pub(super) async fn search(
     Ok(ranking)
 }
 
-fn cut(ranking: &mut Ranking, depth: usize) -> Result<()> {
+fn cut_to_depth(ranking: &mut Ranking, depth: usize) -> Result<()> {
     ranking.drop_repeats();
     match ranking.hits.len() {
         0 => ranking.notes.push("The list holds no addresses.".into()),
@@ -203,7 +219,7 @@ fn cut(ranking: &mut Ranking, depth: usize) -> Result<()> {
     ranking.hits.truncate(depth);
     match ranking.hits.iter().find(|hit| hit.url.len() > MAX_ADDRESS) {
         Some(hit) => {
-            let start = one_line(&shorten(&hit.url, 40));
+            let start = one_line(&shorten(&hit.url, ADDRESS_SHOWN));
             Err(Error::Input(format!(
                 "the address {start} is longer than the limit of {MAX_ADDRESS} bytes"
             )))
@@ -213,30 +229,26 @@ fn cut(ranking: &mut Ranking, depth: usize) -> Result<()> {
 }
 
 pub(super) fn check_choices(choices: &Choices) -> Result<()> {
-    let mut ranks = choices.include.iter().chain(&choices.exclude);
-    let problem = if let Some(rank) =
-        ranks.find(|rank| !(1..=MAX_URLS).contains(&(**rank as usize)))
-    {
+    let Choices {
+        include,
+        exclude,
+        hide,
+        own_site,
+        ..
+    } = choices;
+    let mut ranks = include.iter().chain(exclude);
+    let mut texts = hide.iter().chain(own_site);
+    let is_rank = |rank: u32| (1..=MAX_URLS).contains(&(rank as usize));
+    let problem = if let Some(rank) = ranks.find(|rank| !is_rank(**rank)) {
         format!("there is no rank {rank}; ranks go from 1 to {MAX_URLS}")
-    } else if choices.include.len().max(choices.exclude.len()) > MAX_URLS {
+    } else if include.len().max(exclude.len()) > MAX_URLS {
         format!("more than {MAX_URLS} ranks are named; name each once")
-    } else if let Some(rank) = choices
-        .include
-        .iter()
-        .find(|rank| choices.exclude.contains(rank))
-    {
+    } else if let Some(rank) = include.iter().find(|rank| exclude.contains(rank)) {
         format!("rank {rank} is both included and excluded; choose one")
-    } else if choices.hide.len() > MAX_HIDDEN {
-        format!(
-            "{} terms are hidden, and the limit is {MAX_HIDDEN}",
-            choices.hide.len()
-        )
-    } else if choices
-        .hide
-        .iter()
-        .chain(&choices.own_site)
-        .any(|text| text.len() > LONGEST_CHOICE)
-    {
+    } else if hide.len() > MAX_HIDDEN {
+        let hidden = hide.len();
+        format!("{hidden} terms are hidden, and the limit is {MAX_HIDDEN}")
+    } else if texts.any(|text| text.len() > LONGEST_CHOICE) {
         format!("a hidden term or the own site is longer than the limit of {LONGEST_CHOICE} bytes")
     } else {
         return Ok(());

@@ -1,336 +1,299 @@
-//! An analysis as durable jobs: a search, one job for each page, and the report. A step's result, its next steps and
-//! its completion commit together, so a crash anywhere loses nothing.
+//! The jobs of an analysis: a search, one job for each page, and the report. A step's result, its
+//! next steps and its completion commit together, so a crash anywhere loses nothing.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::keeping::{self, Keeper, Record, not_found, state_of};
-use super::material::Material;
-use super::{Overview, Plan, Request, Status, brief, request};
+use super::page_record::{PageRecord, state_of};
+use super::{brief, load, request, save};
 use crate::error::{Error, Result};
-use crate::ids::CustomerId;
+use crate::jobs::{self, Job, Placement, Queue, Task};
 use crate::outcome::{Cause, Outcome};
 use crate::profile::ANALYSIS;
 use crate::reader::{Engine, Page, ReadRequest};
-use crate::report::Ranked;
-use crate::store::Tx;
-use crate::store::analyses::PageState;
-use crate::store::jobs::Job;
+use crate::store::analyses::{AnalysisHandle, PageState, Status};
+use crate::store::{Store, Tx};
+use crate::time::Time;
 
-pub const JOB_KIND: &str = "analysis";
-
-/// The analyses that one customer may have waiting or under way.
-const MAX_UNFINISHED: i64 = 5000;
 /// A page whose site asks for a longer wait than this parks, and frees its worker.
 const LONGEST_IDLE: Duration = Duration::from_secs(10);
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "step", rename_all = "snake_case")]
-enum Step {
+pub enum AnalysisStep {
     Search,
     Page {
         rank: u32,
+        /// Further tries that are left after a 429 or 503.
         retries: u32,
     },
-    /// It is provisional while some pages are parked.
     Report {
+        /// Some pages are parked, so another report will follow.
         provisional: bool,
     },
 }
 
-/// Checks a request and queues it. Once this returns, some worker will finish the analysis.
-pub async fn start(engine: &Engine, customer: &CustomerId, request: Request) -> Result<Overview> {
-    let (store, plan) = (engine.store(), Plan::new(request)?);
-    plan.check_source(engine)?;
-    if store.unfinished_analyses(customer).await? >= MAX_UNFINISHED {
-        let advice = "wait for some to finish, or delete them";
-        return Err(Error::Input(format!(
-            "{MAX_UNFINISHED} analyses are under way, which is the limit; {advice}"
-        )));
-    }
-    let (now, must_search) = (store.now().await?, plan.ranking.is_none());
-    let material = Material::planned(plan, now);
-    let mut tx = store.begin().await?;
-    let steps = Steps {
-        engine,
-        customer,
-        keeper: Keeper::add(engine, &mut tx, customer, &material, now).await?,
-    };
-    if must_search {
-        steps.queue(&mut tx, Step::Search).await?;
-    } else {
-        steps.queue_pages(&mut tx, &material.pages).await?;
-    }
-    tx.commit().await?;
-    store
-        .analysis(customer, &steps.keeper.id)
-        .await?
-        .ok_or_else(not_found)
+/// What an analysis is doing.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Searching,
+    /// This many pages are about to be read.
+    Reading(usize),
+    Page(&'a Page),
+    Briefing,
 }
 
-/// Runs one step, and finishes or parks its job. After an error the job is still claimed.
-pub async fn run_step(engine: &Engine, job: &Job) -> Result<()> {
-    let store = engine.store();
-    let overview = store.analysis(&job.customer, &job.batch).await?;
-    let Some(Overview {
-        id,
-        created_at,
-        finished_at: None,
-        status,
-        ..
-    }) = overview
-    else {
-        let Some(tx) = store.finish_job(job).await? else {
-            return Ok(());
+#[derive(Clone)]
+pub struct StepContext {
+    pub(super) engine: Engine,
+    pub(super) tell: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+}
+
+/// For a worker that nobody watches.
+impl From<&Engine> for StepContext {
+    fn from(engine: &Engine) -> Self {
+        Self {
+            engine: engine.clone(),
+            tell: Arc::new(|_| ()),
+        }
+    }
+}
+
+impl Task for AnalysisStep {
+    const KIND: &'static str = "analysis";
+    type Context = StepContext;
+
+    async fn run(self, context: &StepContext, job: &Job) -> Result<()> {
+        let store = context.engine.store();
+        let found = store.analysis(&job.customer, &job.batch).await?;
+        let Some(analysis) = found.filter(|it| it.overview.finished_at.is_none()) else {
+            return store.finish_job_without_result(job).await;
         };
-        return tx.commit().await;
-    };
-    let steps = Steps {
-        engine,
-        customer: &job.customer,
-        keeper: Keeper {
+        if analysis.overview.status == Status::Queued {
+            store.mark_analysis_running(&analysis.handle).await?;
+        }
+        let run = StepRun {
+            engine: &context.engine,
             store,
-            id,
-            created_at,
-        },
-    };
-    if status == Status::Queued {
-        steps.begin().await?;
-    }
-    match job.step()? {
-        Step::Page { rank, retries } => steps.page(job, rank, retries).await,
-        Step::Report { provisional: true } if job.is_exhausted() => steps.finish(job, None).await,
-        _ if job.is_exhausted() => {
-            steps
-                .fail(
-                    job,
-                    "the analysis failed three times; the operator's log says why",
-                )
-                .await
+            tell: &*context.tell,
+            job,
+            analysis: &analysis.handle,
+        };
+        match self {
+            Self::Page { rank, retries } => run.page(rank, retries).await,
+            Self::Report { provisional: true } if job.is_exhausted() => {
+                store.finish_job_without_result(job).await
+            }
+            _ if job.is_exhausted() => {
+                let why = "the analysis failed three times; the operator's log says why";
+                run.fail(why).await
+            }
+            Self::Search => run.search().await,
+            Self::Report { provisional } => run.report(provisional).await,
         }
-        Step::Search => steps.search(job).await,
-        Step::Report { provisional } => steps.report(job, provisional).await,
     }
 }
 
-struct Steps<'a> {
+/// One attempt at one step.
+struct StepRun<'a> {
     engine: &'a Engine,
-    customer: &'a CustomerId,
-    keeper: Keeper<'a>,
+    store: &'a Store,
+    tell: &'a (dyn Fn(Event<'_>) + Send + Sync),
+    job: &'a Job,
+    analysis: &'a AnalysisHandle,
 }
 
-impl Steps<'_> {
-    async fn begin(&self) -> Result<()> {
-        let Keeper { store, id, .. } = &self.keeper;
-        let mut tx = store.begin().await?;
-        if store.lock_analysis(&mut tx, id).await? == Some(Status::Queued) {
-            store
-                .set_analysis_status(&mut tx, id, Status::Running, None)
-                .await?;
-        }
-        tx.commit().await
-    }
-
-    async fn search(&self, job: &Job) -> Result<()> {
-        let Keeper { store, id, .. } = &self.keeper;
-        let mut setup = keeping::setup(store, id).await?;
-        let ranking = match request::search(self.engine, self.customer, &setup.query).await {
-            // Not tried again, since some providers bill for a failure.
-            Err(why @ (Error::Provider(_) | Error::Settings(_) | Error::Input(_))) => {
-                return self.fail(job, &why.to_string()).await;
+impl StepRun<'_> {
+    async fn search(&self) -> Result<()> {
+        let mut parameters = load::parameters(self.store, self.analysis).await?;
+        (self.tell)(Event::Searching);
+        let searched = request::search(self.engine, &self.job.customer, &parameters.query).await;
+        let ranking = match searched {
+            // The search is not tried again, since some providers bill for a failure. A command
+            // that attends the job gets the error itself.
+            Err(error @ (Error::Provider(_) | Error::Settings(_) | Error::Input(_)))
+                if self.job.queue != Queue::Attended =>
+            {
+                return self.fail(&error.to_string()).await;
             }
             other => other?,
         };
-        let results = setup.adopt(ranking, store.now().await?);
-        let own: Vec<Record> = store.analysis_pages(id).await?;
-        let Some(mut tx) = self.conclude(job).await? else {
+        let results = parameters.adopt(ranking, self.store.now().await?);
+        let Some(mut tx) = self.finish().await? else {
             return Ok(());
         };
-        store.set_analysis_setup(&mut tx, id, &setup).await?;
-        self.keeper.results(&mut tx, &results).await?;
-        for record in own {
-            self.queue(
-                &mut tx,
-                Step::Page {
-                    rank: record.rank,
-                    retries: ANALYSIS.retries,
-                },
-            )
+        self.store
+            .set_analysis_parameters(&mut tx, self.analysis, &parameters)
             .await?;
-        }
-        self.queue_pages(&mut tx, &results).await?;
-        tx.commit().await
+        save::results(self.store, &mut tx, self.analysis, &results).await?;
+        let pages = self.next().pending_pages(&mut tx).await?;
+        tx.commit().await?;
+        (self.tell)(Event::Reading(pages));
+        Ok(())
     }
 
-    async fn page(&self, job: &Job, rank: u32, retries: u32) -> Result<()> {
-        let Keeper {
-            store,
-            id,
-            created_at,
-        } = &self.keeper;
-        let records: Vec<Record> = store.analysis_pages(id).await?;
+    async fn page(&self, rank: u32, retries: u32) -> Result<()> {
+        let records: Vec<PageRecord> = self.store.analysis_pages(self.analysis).await?;
         let Some(record) = records.into_iter().find(|record| record.rank == rank) else {
-            return self.finish(job, None).await;
+            return self.store.finish_job_without_result(self.job).await;
         };
-        let page = if job.is_exhausted() {
-            let cause = Cause::Unreadable {
-                problem: "reading it failed three times".into(),
-            };
-            Page {
-                url: record.url,
-                cause: Some(cause),
+        let parameters = load::parameters(self.store, self.analysis).await?;
+        let wait = parameters.longest_wait.unwrap_or(LONGEST_IDLE);
+        let page = self.read(&record, retries, wait).await?;
+        let may_park = parameters.longest_wait.is_none();
+        if may_park && let Some(until) = self.worth_waiting_until(&page) {
+            return self.park(&record, &page, until).await;
+        }
+        let Some(mut tx) = self.finish().await? else {
+            return Ok(());
+        };
+        let state = state_of(&page);
+        save::page(self.store, &mut tx, self.analysis, rank, &page, state).await?;
+        self.next().report_if_due(&mut tx).await?;
+        tx.commit().await?;
+        (self.tell)(Event::Page(&page));
+        Ok(())
+    }
+
+    async fn read(&self, record: &PageRecord, retries: u32, wait: Duration) -> Result<Page> {
+        if self.job.is_exhausted() {
+            let problem = "reading it failed three times".into();
+            return Ok(Page {
+                url: record.url.clone(),
+                cause: Some(Cause::Unreadable { problem }),
                 ..Page::default()
-            }
-        } else {
-            let ask = ReadRequest::waiting(&ANALYSIS, self.customer.clone(), LONGEST_IDLE);
-            self.engine
-                .read(
-                    &record.url,
-                    &ReadRequest {
-                        read_id: Some(format!("{id}:{rank}")),
-                        retries,
-                        ..ask
-                    },
-                )
-                .await?
+            });
+        }
+        let request = ReadRequest {
+            // Every attempt has the same id, so the page is charged once.
+            read_id: Some(format!("{}:{}", self.analysis.id(), record.rank)),
+            retries,
+            ..ReadRequest::waiting(&ANALYSIS, self.job.customer.clone(), wait)
         };
-        let deferral = page
-            .cause
-            .as_ref()
-            .filter(|cause| cause.outcome() == Outcome::Deferred);
-        let Some(until) = deferral
-            .and_then(Cause::retry_at)
-            .filter(|at| *at < *created_at + ANALYSIS.longest_wait)
-        else {
-            return self.finish(job, Some((rank, &page))).await;
-        };
+        self.engine.read(&record.url, &request).await
+    }
+
+    /// When a deferred page can be read, if that is before the analysis's deadline.
+    fn worth_waiting_until(&self, page: &Page) -> Option<Time> {
+        let cause = page.cause.as_ref()?;
+        let retry_at = cause.retry_at()?;
+        let deadline = self.analysis.created_at() + ANALYSIS.longest_wait;
+        (cause.outcome() == Outcome::Deferred && retry_at < deadline).then_some(retry_at)
+    }
+
+    async fn park(&self, record: &PageRecord, page: &Page, until: Time) -> Result<()> {
+        let Self {
+            store, analysis, ..
+        } = *self;
+        let rank = record.rank;
         let mut tx = store.begin().await?;
-        // If the job was taken over and finished meanwhile, its result stands.
-        if store.lock_analysis(&mut tx, id).await?.is_some()
-            && store.is_page_open(&mut tx, id, rank).await?
-        {
-            self.keeper
-                .page(&mut tx, rank, &page, PageState::Parked)
-                .await?;
+        // If the job was taken over and finished meanwhile, that result stands.
+        let exists = store.lock_analysis(&mut tx, analysis).await?.is_some();
+        if exists && store.is_page_open(&mut tx, analysis, rank).await? {
+            save::page(store, &mut tx, analysis, rank, page, PageState::Parked).await?;
             if record.state == PageState::Pending {
-                self.queue_report_if_due(&mut tx).await?;
+                self.next().report_if_due(&mut tx).await?;
             }
         }
         tx.commit().await?;
-        store
-            .park_job(
-                job,
-                &Step::Page {
-                    rank,
-                    retries: page.retries_left,
-                },
-                until,
-            )
-            .await
+        let retries = page.retries_left;
+        let again = AnalysisStep::Page { rank, retries };
+        store.park_job(self.job, &again, until).await
     }
 
-    async fn report(&self, job: &Job, provisional: bool) -> Result<()> {
-        let Keeper { store, id, .. } = &self.keeper;
-        let material = keeping::material(self.engine, id).await?;
-        let mut report = material.report().await?;
-        if let Some(model) = self
-            .engine
-            .settings()
-            .model
-            .as_ref()
-            .filter(|_| !provisional)
-        {
-            report.brief = Some(brief::write(model, &report, &material.pages).await);
+    async fn report(&self, provisional: bool) -> Result<()> {
+        let inputs = load::inputs(self.engine, self.analysis).await?;
+        let mut report = inputs.report().await?;
+        let wants_brief = !provisional && !inputs.parameters.skips_brief;
+        if wants_brief && let Some(model) = &self.engine.settings().model {
+            (self.tell)(Event::Briefing);
+            report.brief = Some(brief::write(model, &report, &inputs.pages).await);
         }
-        let Some(mut tx) = self.conclude(job).await? else {
+        let Some(mut tx) = self.finish().await? else {
             return Ok(());
         };
-        self.keeper.report(&mut tx, &report).await?;
+        save::report(self.store, &mut tx, self.analysis, &report).await?;
         if !provisional {
-            store
-                .set_analysis_status(&mut tx, id, Status::Done, None)
+            self.store
+                .end_analysis(&mut tx, self.analysis, Status::Done, None)
                 .await?;
         }
         tx.commit().await
     }
 
-    /// Ends a job, with the page that it has read if there is one.
-    async fn finish(&self, job: &Job, read: Option<(u32, &Page)>) -> Result<()> {
-        let Some(mut tx) = self.conclude(job).await? else {
+    async fn fail(&self, why: &str) -> Result<()> {
+        let Some(mut tx) = self.finish().await? else {
             return Ok(());
         };
-        if let Some((rank, page)) = read {
-            self.keeper
-                .page(&mut tx, rank, page, state_of(page))
-                .await?;
-            self.queue_report_if_due(&mut tx).await?;
-        }
-        tx.commit().await
-    }
-
-    async fn fail(&self, job: &Job, why: &str) -> Result<()> {
-        let Some(mut tx) = self.conclude(job).await? else {
-            return Ok(());
-        };
-        self.keeper
-            .store
-            .set_analysis_status(&mut tx, &self.keeper.id, Status::Failed, Some(why))
+        self.store
+            .end_analysis(&mut tx, self.analysis, Status::Failed, Some(why))
             .await?;
         tx.commit().await
     }
 
-    /// The transaction for a step's result, unless the job was taken over or the analysis has ended or gone.
-    async fn conclude(&self, job: &Job) -> Result<Option<Tx>> {
-        let Keeper { store, id, .. } = &self.keeper;
-        let Some(mut tx) = store.finish_job(job).await? else {
+    /// The transaction for the step's result. `None` if the job was taken over, or the analysis has
+    /// ended or gone.
+    async fn finish(&self) -> Result<Option<Tx>> {
+        let Some(mut tx) = self.store.finish_job(self.job).await? else {
             return Ok(None);
         };
-        match store.lock_analysis(&mut tx, id).await? {
-            Some(Status::Queued | Status::Running) => Ok(Some(tx)),
-            _ => tx.commit().await.map(|()| None),
+        let status = self.store.lock_analysis(&mut tx, self.analysis).await?;
+        if matches!(status, Some(Status::Queued | Status::Running)) {
+            return Ok(Some(tx));
         }
+        tx.commit().await?;
+        Ok(None)
     }
 
-    async fn queue_pages(&self, tx: &mut Tx, pages: &[Ranked]) -> Result<()> {
-        for result in pages
-            .iter()
-            .filter(|result| state_of(&result.page) == PageState::Pending)
-        {
-            self.queue(
-                tx,
-                Step::Page {
-                    rank: result.rank,
-                    retries: ANALYSIS.retries,
-                },
-            )
-            .await?;
+    fn next(&self) -> NextSteps<'_> {
+        NextSteps {
+            store: self.store,
+            analysis: self.analysis,
+            queue: self.job.queue,
         }
-        self.queue_report_if_due(tx).await
+    }
+}
+
+/// Queues the steps of one analysis.
+pub struct NextSteps<'a> {
+    pub store: &'a Store,
+    pub analysis: &'a AnalysisHandle,
+    pub queue: Queue,
+}
+
+impl NextSteps<'_> {
+    pub async fn search(&self, tx: &mut Tx) -> Result<()> {
+        self.enqueue(tx, AnalysisStep::Search).await
     }
 
-    async fn queue_report_if_due(&self, tx: &mut Tx) -> Result<()> {
-        let outstanding = self
-            .keeper
-            .store
-            .tally_analysis(tx, &self.keeper.id)
-            .await?;
+    /// Queues each page that is still to be read, and counts them. With none, the report is next.
+    pub async fn pending_pages(&self, tx: &mut Tx) -> Result<usize> {
+        let ranks = self.store.pending_ranks(tx, self.analysis).await?;
+        for &rank in &ranks {
+            let retries = ANALYSIS.retries;
+            self.enqueue(tx, AnalysisStep::Page { rank, retries })
+                .await?;
+        }
+        self.report_if_due(tx).await?;
+        Ok(ranks.len())
+    }
+
+    async fn report_if_due(&self, tx: &mut Tx) -> Result<()> {
+        let outstanding = self.store.tally_analysis(tx, self.analysis).await?;
         if outstanding.pending > 0 {
             return Ok(());
         }
-        self.queue(
-            tx,
-            Step::Report {
-                provisional: outstanding.parked > 0,
-            },
-        )
-        .await
+        let provisional = outstanding.parked > 0;
+        self.enqueue(tx, AnalysisStep::Report { provisional }).await
     }
 
-    async fn queue(&self, tx: &mut Tx, step: Step) -> Result<()> {
-        self.keeper
-            .store
-            .enqueue(tx, JOB_KIND, &self.keeper.id, self.customer, &step)
-            .await
+    async fn enqueue(&self, tx: &mut Tx, step: AnalysisStep) -> Result<()> {
+        let placement = Placement {
+            queue: self.queue,
+            ..Placement::new(self.analysis.id(), self.analysis.customer())
+        };
+        jobs::enqueue(self.store, tx, &step, placement).await
     }
 }

@@ -4,13 +4,16 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
+use tokio_util::sync::CancellationToken;
 
 use super::output::{self, Format};
 use super::{ForCustomer, Global};
+use crate::jobs::Queue;
 use crate::knowledge::Knowledge;
 use crate::server::mcp::Server;
 use crate::text::{one_line, printable};
 use crate::web_tools::{Gateway, SearchRequest, SearchResult};
+use crate::worker;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -70,13 +73,22 @@ async fn serve(cli: &Global, customer: &ForCustomer) -> anyhow::Result<()> {
     }
     let gateway = Gateway::new(engine.clone());
     let knowledge = Knowledge::new(engine.clone());
+    let worker = worker::new(&engine, &knowledge);
     let server = Server {
         engine,
         gateway,
         knowledge,
-        customer,
+        customer: customer.clone(),
+        queue: Queue::Local,
+        new_jobs: worker.new_jobs.clone(),
     };
-    Ok(server.over_stdio().await?)
+    let stop = CancellationToken::new();
+    let answer = async {
+        let _stop_worker = stop.drop_guard_ref();
+        server.over_stdio().await
+    };
+    let (served, ()) = tokio::join!(answer, worker.serve_locally(&customer, &stop));
+    Ok(served?)
 }
 
 impl Search {

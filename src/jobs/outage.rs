@@ -1,4 +1,4 @@
-//! Tells a database that is down from a job that it refuses. Only the second may cost the job an attempt.
+//! A database error costs a job an attempt only if the database is up and refuses the job's query.
 
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};

@@ -5,15 +5,17 @@ use std::collections::HashMap;
 use std::time::Duration;
 use tokio::task::spawn_blocking;
 
+use serde::{Deserialize, Serialize};
+
+use super::Knowledge;
 use super::index::chunks::chunks;
 use super::index::keywords;
 use super::index::vectors::{Mark, mark, record};
-use super::{EMBED_JOB, Knowledge};
 use crate::consent::Passage;
 use crate::error::{Error, Result};
+use crate::jobs::{self, Job, MAX_ATTEMPTS, Placement, Task};
 use crate::providers::embeddings::Embedder;
 use crate::store::Tx;
-use crate::store::jobs::{Job, MAX_ATTEMPTS};
 use crate::store::knowledge::Assistant;
 use crate::store::knowledge::index::{Keywords, Vectors};
 use crate::store::knowledge::pages::PageRow;
@@ -21,6 +23,18 @@ use crate::store::knowledge::pages::PageRow;
 /// A step takes whole pages until it has this many chunks.
 const CHUNKS_PER_STEP: usize = 96;
 const RETRY_AFTER: Duration = Duration::from_secs(60);
+
+#[derive(Serialize, Deserialize)]
+pub struct EmbedPages;
+
+impl Task for EmbedPages {
+    const KIND: &'static str = "embed";
+    type Context = Knowledge;
+
+    async fn run(self, knowledge: &Knowledge, job: &Job) -> Result<()> {
+        knowledge.embed_step(job).await
+    }
+}
 
 /// A page cut for the model at hand.
 struct CutPage {
@@ -36,9 +50,9 @@ impl Knowledge {
     pub(super) async fn ensure_embedding(&self, tx: &mut Tx, assistant: &Assistant) -> Result<()> {
         self.store.lock_assistant(tx, assistant).await?;
         if !self.store.has_embedding_job(tx, assistant).await? {
-            self.store
-                .enqueue(tx, EMBED_JOB, assistant.id(), &assistant.customer(), &())
-                .await?;
+            let customer = assistant.customer();
+            let placement = Placement::new(assistant.id(), &customer);
+            jobs::enqueue(&self.store, tx, &EmbedPages, placement).await?;
         }
         Ok(())
     }
@@ -73,7 +87,7 @@ impl Knowledge {
             .and_then(|now| now.problem))
     }
 
-    pub(super) async fn embed_step(&self, job: &Job) -> Result<()> {
+    async fn embed_step(&self, job: &Job) -> Result<()> {
         let Some(assistant) = self
             .store
             .assistant_by_id(&job.customer, &job.batch)

@@ -22,6 +22,8 @@ use std::sync::Arc;
 use tokio::sync::OnceCell;
 
 pub use self::answer::Answer;
+pub use self::crawl::CrawlStep;
+pub use self::embedding::EmbedPages;
 pub use self::index::rank::By;
 pub use self::pages::{AssistantSummary, KnownPage, take_down};
 pub use self::search::{Found, Hit, Query};
@@ -33,9 +35,6 @@ use crate::store::Store;
 use crate::store::jobs::Job;
 pub use crate::store::knowledge::Assistant;
 use crate::text::shorten;
-
-pub const CRAWL_JOB: &str = "crawl";
-pub const EMBED_JOB: &str = "embed";
 
 /// The most pages in one assistant, by plan.
 pub const PLAN_PAGES: [(&str, i64); 3] = [("free", 20), ("pro", 200), ("custom", 2000)];
@@ -58,15 +57,6 @@ impl Knowledge {
             engine,
             embedder: Arc::default(),
             indexes: Arc::default(),
-        }
-    }
-
-    /// Runs a job of either kind, and finishes, parks or hands it back.
-    pub async fn run_step(&self, job: &Job) -> Result<()> {
-        if job.kind == EMBED_JOB {
-            self.embed_step(job).await
-        } else {
-            self.crawl_step(job).await
         }
     }
 
@@ -110,10 +100,7 @@ impl Knowledge {
     }
 
     async fn drop_job(&self, job: &Job) -> Result<()> {
-        let Some(tx) = self.store.finish_job(job).await? else {
-            return Ok(());
-        };
-        tx.commit().await
+        self.store.finish_job_without_result(job).await
     }
 }
 

@@ -98,6 +98,16 @@ impl Engine {
         self.0.store.close().await;
     }
 
+    /// Starts work that [`Self::close`] waits for, such as the cleaning up after a dropped future.
+    pub(crate) fn finish_before_close(&self, work: impl Future<Output = ()> + Send + 'static) {
+        self.0.leases.see_through(work);
+    }
+
+    /// The database's clock, which is the only one that processes share.
+    pub(crate) async fn now(&self) -> Result<crate::time::Time> {
+        self.0.store.now().await
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.0.settings
     }

@@ -1,120 +1,237 @@
-//! The job queue: a table and a few queries. Delivery is at least once, and a token fences each result.
+//! The table of jobs and its queries. Delivery is at least once, and a token fences each result.
 
 use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::row::row;
 use super::{Store, Tx, from_json, to_json};
 use crate::error::Result;
 use crate::ids::{CustomerId, new_id};
-use crate::time::{Time, millis};
+use crate::time::{Time, millis, span};
 
 /// A claim lapses this long after its last renewal, and another worker takes the job over.
 pub const CLAIM_LIFE: Duration = Duration::from_secs(20);
 /// An error or a crash costs one attempt; parking costs none.
 pub const MAX_ATTEMPTS: i64 = 3;
 
+/// Which workers may run a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Queue {
+    /// Any `serve` or `worker` that can sign requests.
+    Shared,
+    /// Any `serve` or `worker`, in slots that customers cannot fill, and without signing keys.
+    Upkeep,
+    /// A process outside the service, under its own settings. The shared queue adopts a job that
+    /// has been left overdue for [`CLAIM_LIFE`].
+    Local,
+    /// Only the command that queued the job and waits for it.
+    Attended,
+}
+
+impl Queue {
+    fn as_str(self) -> &'static str {
+        match self {
+            Self::Shared => "shared",
+            Self::Upkeep => "upkeep",
+            Self::Local => "local",
+            Self::Attended => "attended",
+        }
+    }
+}
+
+/// When a job runs.
+#[derive(Clone, Copy, Debug)]
+pub enum Due {
+    Now,
+    #[cfg_attr(not(test), expect(dead_code, reason = "no feature sets a time yet"))]
+    At(Time),
+    /// Now, and again this long after the end of each run. A batch has one such job of each kind.
+    Every(Duration),
+}
+
+/// Whose a new job is, and where and when it runs.
+#[derive(Clone, Copy)]
+pub struct Placement<'a> {
+    /// The analysis, crawl or other whole that the job belongs to.
+    pub batch: &'a str,
+    /// [`CustomerId::operator`] for the installation's own work.
+    pub customer: &'a CustomerId,
+    pub queue: Queue,
+    pub due: Due,
+}
+
+impl<'a> Placement<'a> {
+    /// Due now, in the shared queue.
+    pub fn new(batch: &'a str, customer: &'a CustomerId) -> Self {
+        Self {
+            batch,
+            customer,
+            queue: Queue::Shared,
+            due: Due::Now,
+        }
+    }
+}
+
 /// A job that this process has claimed.
 #[derive(Clone, Debug)]
 pub struct Job {
     pub id: String,
-    /// Which use case runs it.
     pub kind: String,
-    /// The analysis or crawl that it belongs to.
     pub batch: String,
     pub customer: CustomerId,
+    pub queue: Queue,
     /// This attempt's number, from 1.
     pub attempt: i64,
-    step: String,
+    period: Option<Duration>,
+    payload: String,
     token: String,
 }
 
 impl Job {
-    pub fn step<T: DeserializeOwned>(&self) -> Result<T> {
-        from_json(&self.step)
+    pub fn payload<T: DeserializeOwned>(&self) -> Result<T> {
+        from_json(&self.payload)
     }
 
-    /// Whether its attempts are spent, so that the step must do nothing but record its failure.
+    /// Whether its attempts are spent, so that its handler must do nothing but record the failure.
     pub fn is_exhausted(&self) -> bool {
         self.attempt > MAX_ATTEMPTS
     }
 }
 
 /// Which jobs a worker wants.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Wanted<'a> {
+    pub queue: Queue,
+    /// The kinds that the worker can run. Any other is left to the version that knows it.
+    pub kinds: &'a [&'static str],
     pub batch: Option<&'a str>,
+    pub customer: Option<&'a CustomerId>,
     /// A customer who already has more than a fair share of the worker.
     pub except: Option<&'a CustomerId>,
 }
 
+row! {
+    struct ClaimedRow {
+        place: i64,
+        id: String,
+        kind: String,
+        batch: String,
+        customer: String,
+        attempts: i64,
+        period: Option<i64>,
+        step: String,
+    }
+}
+
+/// The due jobs that a [`Wanted`] asks for. A recurring job that lies more than its period ahead is
+/// due too, because the clock has been set back.
+macro_rules! wanted_jobs {
+    () => {
+        "FROM jobs WHERE kind IN (SELECT value->>0 FROM {rows})
+         AND (queue = $2 OR $2 = 'shared' AND queue = 'local' AND run_at <= {now} - $6)
+         AND batch = COALESCE($3, batch) AND customer = COALESCE($4, customer) AND customer <> $5
+         AND (run_at <= {now} OR token IS NULL AND run_at > {now} + period)"
+    };
+}
+
+/// Binds the parameters of [`wanted_jobs`].
+macro_rules! bind_wanted {
+    ($query:expr, $wanted:expr) => {
+        $query
+            .bind(to_json(&Vec::from_iter($wanted.kinds.chunks(1))))
+            .bind($wanted.queue.as_str())
+            .bind($wanted.batch)
+            .bind($wanted.customer.map(|customer| customer.0.as_str()))
+            .bind($wanted.except.map_or("", |customer| &customer.0))
+            .bind(millis(CLAIM_LIFE))
+    };
+}
+
 impl Store {
-    /// Adds a step in the caller's transaction.
+    /// Adds a job in the caller's transaction. Features call the typed `jobs::enqueue`.
     ///
-    /// Its place is one past its customer's last, or the queue's head if that customer has nothing waiting. Customers
-    /// therefore take turns, however much one of them has queued.
-    pub async fn enqueue(
+    /// The job's place is one past its customer's last, or the queue's head if that customer has
+    /// nothing waiting. Customers therefore take turns, however much one of them has queued.
+    pub async fn add_job(
         &self,
         tx: &mut Tx,
         kind: &str,
-        batch: &str,
-        customer: &CustomerId,
-        step: &impl Serialize,
+        payload: &impl Serialize,
+        placement: Placement<'_>,
     ) -> Result<()> {
-        let insert = "INSERT INTO jobs (id, kind, batch, customer, step, attempts, run_at, place)
-                      VALUES ($1, $2, $3, $4, $5, 0, {now}, COALESCE(
-                          (SELECT MAX(place) + 1 FROM jobs WHERE customer = $4),
-                          (SELECT place FROM jobs WHERE run_at <= {now} ORDER BY place LIMIT 1), 0))";
-        let query = self
-            .sql(insert)
-            .bind(new_id())
+        let insert = "
+            INSERT INTO jobs
+                (id, kind, batch, customer, step, queue, period, attempts, run_at, place)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, 0, COALESCE($8, {now}), COALESCE(
+                (SELECT place + 1 FROM jobs WHERE customer = $4 AND queue = $6 AND period IS NULL
+                 ORDER BY place DESC LIMIT 1),
+                (SELECT place FROM jobs WHERE run_at <= {now} AND queue = $6 AND period IS NULL
+                 ORDER BY place LIMIT 1),
+                0))
+            ON CONFLICT (id) DO UPDATE SET period = excluded.period, step = excluded.step";
+        let Placement {
+            batch,
+            customer,
+            queue,
+            due,
+        } = placement;
+        let (id, period, run_at) = match due {
+            Due::Now => (new_id(), None, None),
+            Due::At(time) => (new_id(), None, Some(time.timestamp_millis())),
+            // Every process arrives at the same id, so the job exists once.
+            Due::Every(period) => {
+                let id = format!("{kind}:{}:{batch}", customer.0);
+                (id, Some(millis(period)), None)
+            }
+        };
+        self.sql(insert)
+            .bind(id)
             .bind(kind)
             .bind(batch)
             .bind(&customer.0)
-            .bind(to_json(step));
-        Ok(query.execute(tx.conn()).await.map(drop)?)
+            .bind(to_json(payload))
+            .bind(queue.as_str())
+            .bind(period)
+            .bind(run_at)
+            .execute(tx.conn())
+            .await?;
+        Ok(())
     }
 
     /// Claims up to `most` due jobs, in the order of their places.
     pub async fn claim_jobs(&self, most: usize, wanted: Wanted<'_>) -> Result<Vec<Job>> {
-        let except = wanted.except.map_or("", |customer| &customer.0);
         // An idle worker polls, and a read costs SQLite's one writer nothing.
-        let any = "SELECT place FROM jobs WHERE run_at <= {now} AND batch = COALESCE($1, batch) AND customer <> $2 LIMIT 1";
-        if self
-            .scalar::<i64>(any)
-            .bind(wanted.batch)
-            .bind(except)
-            .fetch_optional(&self.readers)
-            .await?
-            .is_none()
-        {
+        let any = self.scalar::<i64>(concat!("SELECT place ", wanted_jobs!(), " LIMIT 1"));
+        let any = bind_wanted!(any, wanted);
+        if any.fetch_optional(&self.readers).await?.is_none() {
             return Ok(Vec::new());
         }
-        let claim = "WITH due AS MATERIALIZED (
-                         SELECT id FROM jobs WHERE run_at <= {now} AND batch = COALESCE($1, batch) AND customer <> $2
-                         ORDER BY place LIMIT $3 {skip_locked})
-                     UPDATE jobs SET token = $4, run_at = {now} + $5, attempts = attempts + 1
-                     WHERE id IN (SELECT id FROM due) RETURNING place, id, kind, batch, customer, attempts, step";
+        let claim = self.rows(concat!(
+            "WITH due AS MATERIALIZED (SELECT id ",
+            wanted_jobs!(),
+            " ORDER BY place LIMIT $7 {skip_locked})
+             UPDATE jobs SET token = $8, queue = $2, run_at = {now} + $6, attempts = attempts + 1
+             WHERE id IN (SELECT id FROM due)
+             RETURNING place, id, kind, batch, customer, attempts, period, step"
+        ));
         let token = new_id();
-        let query = self
-            .rows(claim)
-            .bind(wanted.batch)
-            .bind(except)
-            .bind(most as i64);
-        let mut rows: Vec<(i64, String, String, String, String, i64, String)> = query
+        let mut rows: Vec<ClaimedRow> = bind_wanted!(claim, wanted)
+            .bind(most as i64)
             .bind(&token)
-            .bind(millis(CLAIM_LIFE))
             .fetch_all(&self.writers)
             .await?;
-        rows.sort();
-        let job = |(_, id, kind, batch, customer, attempt, step)| Job {
-            id,
-            kind,
-            batch,
-            customer: CustomerId(customer),
-            attempt,
-            step,
+        rows.sort_by_key(|row| row.place);
+        let job = |row: ClaimedRow| Job {
+            id: row.id,
+            kind: row.kind,
+            batch: row.batch,
+            customer: CustomerId(row.customer),
+            queue: wanted.queue,
+            attempt: row.attempts,
+            period: row.period.map(span),
+            payload: row.step,
             token: token.clone(),
         };
         Ok(rows.into_iter().map(job).collect())
@@ -122,68 +239,93 @@ impl Store {
 
     /// Keeps a claim alive, and says whether it is still this worker's.
     pub async fn renew_job(&self, job: &Job) -> Result<bool> {
-        let update = self.sql("UPDATE jobs SET run_at = {now} + $3 WHERE id = $1 AND token = $2");
-        let done = update
+        let renewed = self
+            .sql("UPDATE jobs SET run_at = {now} + $3 WHERE id = $1 AND token = $2")
             .bind(&job.id)
             .bind(&job.token)
             .bind(millis(CLAIM_LIFE))
             .execute(&self.writers)
             .await?;
-        Ok(done.rows_affected() == 1)
+        Ok(renewed.rows_affected() == 1)
     }
 
-    /// Opens the transaction in which the job's result, its next steps and its completion commit together. `None`
-    /// if the job was cancelled or taken over: its result must then be thrown away.
+    /// Opens the transaction in which the job's result, its next jobs and its completion commit
+    /// together. `None` if the job was cancelled or taken over: its result must be thrown away.
     pub async fn finish_job(&self, job: &Job) -> Result<Option<Tx>> {
+        let finish = if job.period.is_some() {
+            // The period counts from now, so any number of missed periods cost one run.
+            "UPDATE jobs SET token = NULL, attempts = 0, run_at = {now} + period
+             WHERE id = $1 AND token = $2"
+        } else {
+            "DELETE FROM jobs WHERE id = $1 AND token = $2"
+        };
         let mut tx = self.begin().await?;
-        let delete = self
-            .sql("DELETE FROM jobs WHERE id = $1 AND token = $2")
+        let finished = self
+            .sql(finish)
             .bind(&job.id)
-            .bind(&job.token);
-        Ok((delete.execute(tx.conn()).await?.rows_affected() == 1).then_some(tx))
+            .bind(&job.token)
+            .execute(tx.conn())
+            .await?;
+        Ok((finished.rows_affected() == 1).then_some(tx))
     }
 
-    /// Frees the worker until `until`, at no cost in attempts, and goes on from `step` then.
-    pub async fn park_job(&self, job: &Job, step: &impl Serialize, until: Time) -> Result<()> {
+    /// Finishes a job that has no result to store.
+    pub async fn finish_job_without_result(&self, job: &Job) -> Result<()> {
+        match self.finish_job(job).await? {
+            Some(tx) => tx.commit().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Frees the worker until `until`, at no cost in attempts. The job then runs with `payload`.
+    pub async fn park_job(&self, job: &Job, payload: &impl Serialize, until: Time) -> Result<()> {
         let update = "UPDATE jobs SET token = NULL, attempts = attempts - 1, run_at = $3, step = $4
                       WHERE id = $1 AND token = $2";
-        let query = self
-            .sql(update)
+        self.sql(update)
             .bind(&job.id)
             .bind(&job.token)
             .bind(until.timestamp_millis())
-            .bind(to_json(step));
-        Ok(query.execute(&self.writers).await.map(drop)?)
+            .bind(to_json(payload))
+            .execute(&self.writers)
+            .await?;
+        Ok(())
     }
 
     /// Hands a job back, to be run again after `delay`. If it `failed`, the attempt is spent.
     pub async fn release_job(&self, job: &Job, failed: bool, delay: Duration) -> Result<()> {
         let update = "UPDATE jobs SET token = NULL, attempts = attempts - $3, run_at = {now} + $4
                       WHERE id = $1 AND token = $2";
-        let query = self
-            .sql(update)
+        // A longer delay would look like a clock that was set back, and end at once.
+        let delay = job.period.map_or(delay, |period| delay.min(period));
+        self.sql(update)
             .bind(&job.id)
             .bind(&job.token)
             .bind(i64::from(!failed))
-            .bind(millis(delay));
-        Ok(query.execute(&self.writers).await.map(drop)?)
+            .bind(millis(delay))
+            .execute(&self.writers)
+            .await?;
+        Ok(())
     }
 
     /// Deletes a batch's jobs. Those under way find at their end that they have been cancelled.
     pub async fn cancel_jobs(&self, tx: &mut Tx, batch: &str) -> Result<()> {
-        Ok(self
-            .sql("DELETE FROM jobs WHERE batch = $1")
+        self.sql("DELETE FROM jobs WHERE batch = $1")
             .bind(batch)
             .execute(tx.conn())
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 
-    /// How many jobs are left, in one batch or in all.
+    /// How many jobs are left in one batch, or else for the service. The second count leaves out
+    /// commands' own jobs and the standing rows of recurring ones.
     pub async fn count_jobs(&self, batch: Option<&str>) -> Result<i64> {
-        let count = self
-            .scalar("SELECT COUNT(*) FROM jobs WHERE batch = COALESCE($1, batch)")
-            .bind(batch);
+        let count = match batch {
+            Some(batch) => self
+                .scalar("SELECT COUNT(*) FROM jobs WHERE batch = $1")
+                .bind(batch),
+            None => self
+                .scalar("SELECT COUNT(*) FROM jobs WHERE queue <> 'attended' AND period IS NULL"),
+        };
         Ok(count.fetch_one(&self.readers).await?)
     }
 }

@@ -18,6 +18,7 @@ const MIGRATIONS: &[(&str, &str)] = &[
         "knowledge",
         include_str!("../../migrations/0004_knowledge.sql"),
     ),
+    ("queues", include_str!("../../migrations/0005_queues.sql")),
 ];
 
 /// Applies the migrations that the database lacks.

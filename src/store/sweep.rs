@@ -1,18 +1,24 @@
 //! What expires when, and the statements that delete and erase it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use sqlx::{AnyConnection, Connection, Executor};
+use tokio::time::sleep;
 
 use super::{Dialect, Store};
-use crate::error::Result;
+use crate::error::{DatabaseError, Result};
 use crate::profile::{RECORD_LIFE, ROBOTS_LAST_GOOD};
 use crate::time::{Time, days, millis, moment};
 
 /// A job waits a day at most, so an older charge belongs to no read that is still alive.
 const CHARGE_LIFE: Duration = days(2);
 pub const PROOF_LIFE: Duration = days(30);
+/// A SQLite file up to this size is rewritten whenever text has left it. Writers wait meanwhile.
+pub const SMALL_FILE: u64 = 16 << 20;
+/// How long a reader may keep the write-ahead log from being emptied.
+const LOG_PATIENCE: Duration = Duration::from_secs(10);
+const LOG_RETRY: Duration = Duration::from_millis(400);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -67,105 +73,27 @@ macro_rules! rule {
     };
 }
 
+/// For rows whose moment is their expiry.
+const AT_ONCE: Duration = Duration::ZERO;
+
+/// Each rule has its class, its name for people, its table and key, and its moment and age.
 /// Text comes first, so that a sweep which is cut short has kept the nearest promise.
+#[rustfmt::skip]
 pub const RULES: &[Rule] = &[
-    rule!(
-        Text,
-        "cached pages",
-        "pages",
-        "key, failure",
-        "drop_at",
-        Duration::ZERO
-    ),
-    rule!(
-        Text,
-        "texts of reports",
-        "analysis_texts",
-        "analysis, kind, rank",
-        "expires_at",
-        Duration::ZERO
-    ),
-    rule!(
-        Text,
-        "cached rankings",
-        "rankings",
-        "key",
-        "expires_at",
-        Duration::ZERO
-    ),
-    rule!(
-        Record,
-        "requests",
-        "requests",
-        "site, started_at",
-        "started_at",
-        RECORD_LIFE
-    ),
-    rule!(
-        Record,
-        "analyses",
-        "analyses",
-        "id",
-        "expires_at",
-        Duration::ZERO
-    ),
+    rule!(Text, "cached pages", "pages", "key, failure", "drop_at", AT_ONCE),
+    rule!(Text, "texts of reports", "analysis_texts", "analysis, kind, rank",
+        "expires_at", AT_ONCE),
+    rule!(Text, "cached rankings", "rankings", "key", "expires_at", AT_ONCE),
+    rule!(Record, "requests", "requests", "site, started_at", "started_at", RECORD_LIFE),
+    rule!(Record, "analyses", "analyses", "id", "expires_at", AT_ONCE),
     rule!(Record, "crawls", "crawls", "id", "started_at", RECORD_LIFE),
-    rule!(
-        Record,
-        "days of usage",
-        "usage",
-        "customer, day",
-        "day * 86400000",
-        RECORD_LIFE
-    ),
-    rule!(
-        Working,
-        "robots.txt copies",
-        "site_files",
-        "profile, url",
-        "next_at",
-        ROBOTS_LAST_GOOD
-    ),
-    rule!(
-        Working,
-        "turns and holds",
-        "leases",
-        "key",
-        "free_at",
-        days(30)
-    ),
-    rule!(
-        Working,
-        "lapsed claims",
-        "claims",
-        "key",
-        "expires_at",
-        days(1)
-    ),
-    rule!(
-        Working,
-        "settled charges",
-        "charges",
-        "read_id",
-        "created_at",
-        CHARGE_LIFE
-    ),
-    rule!(
-        Working,
-        "dashboard sessions",
-        "sessions",
-        "digest",
-        "expires_at",
-        Duration::ZERO
-    ),
-    rule!(
-        Working,
-        "domain proofs",
-        "domain_proofs",
-        "domain",
-        "created_at",
-        PROOF_LIFE
-    ),
+    rule!(Record, "days of usage", "usage", "customer, day", "day * 86400000", RECORD_LIFE),
+    rule!(Working, "robots.txt copies", "site_files", "profile, url", "next_at", ROBOTS_LAST_GOOD),
+    rule!(Working, "turns and holds", "leases", "key", "free_at", days(30)),
+    rule!(Working, "lapsed claims", "claims", "key", "expires_at", days(1)),
+    rule!(Working, "settled charges", "charges", "read_id", "created_at", CHARGE_LIFE),
+    rule!(Working, "dashboard sessions", "sessions", "digest", "expires_at", AT_ONCE),
+    rule!(Working, "domain proofs", "domain_proofs", "domain", "created_at", PROOF_LIFE),
 ];
 
 // Cutoffs are bound values, since PostgreSQL uses no index for a comparison with its running clock.
@@ -198,10 +126,11 @@ impl Store {
             .await?)
     }
 
-    /// Makes deleted rows unreadable. On SQLite, a file of up to `rewrite_up_to` bytes is first written anew.
+    /// Makes deleted rows unreadable. On SQLite, a file of up to `rewrite_up_to` bytes is first
+    /// written anew.
     ///
-    /// `secure_delete` zeroes a row where it lies, but not the copy that was left in a page's unused space when the
-    /// row moved to another page. Only a rewrite reaches those.
+    /// `secure_delete` zeroes a row where it lies, but not the copy that was left in a page's
+    /// unused space when the row moved to another page. Only a rewrite reaches those.
     pub async fn reclaim(&self, rewrite_up_to: u64) -> Result<()> {
         if self.dialect == Dialect::Postgres {
             let texts = RULES
@@ -222,12 +151,31 @@ impl Store {
         Ok(())
     }
 
-    /// Empties SQLite's write-ahead log, which holds old copies of pages. False if a reader still needs it.
-    pub async fn empty_log(&self) -> Result<bool> {
+    /// Makes rows that were deleted ahead of their time unreadable, as a sweep does.
+    pub async fn erase_deleted(&self) -> Result<()> {
+        self.reclaim(SMALL_FILE).await?;
+        self.empty_log().await
+    }
+
+    /// Empties SQLite's write-ahead log, which holds old copies of pages.
+    pub async fn empty_log(&self) -> Result<()> {
+        let started = Instant::now();
+        while !self.try_empty_log().await? {
+            if started.elapsed() > LOG_PATIENCE {
+                return Err(DatabaseError::LogInUse.into());
+            }
+            sleep(LOG_RETRY).await;
+        }
+        Ok(())
+    }
+
+    /// False if a reader still needs the log.
+    async fn try_empty_log(&self) -> Result<bool> {
         if self.dialect == Dialect::Postgres {
             return Ok(true);
         }
-        // Writers wait while this waits for readers, so it gets a connection of its own with little patience.
+        // Writers wait while this waits for readers, so it gets a connection of its own with little
+        // patience.
         let mut connection: AnyConnection = self.readers.acquire().await?.detach();
         connection
             .execute("PRAGMA busy_timeout = 200; PRAGMA wal_checkpoint(PASSIVE)")
@@ -251,12 +199,11 @@ impl Store {
     pub async fn note_sweep(&self, started: Time) -> Result<()> {
         let upsert = "INSERT INTO duties (name, done_at) VALUES ('retention', $1)
                       ON CONFLICT (name) DO UPDATE SET done_at = excluded.done_at";
-        Ok(self
-            .sql(upsert)
+        self.sql(upsert)
             .bind(started.timestamp_millis())
             .execute(&self.writers)
-            .await
-            .map(drop)?)
+            .await?;
+        Ok(())
     }
 }
 

@@ -8,13 +8,11 @@ use anyhow::ensure;
 use super::flags::{self, Choosing, Output};
 use super::many;
 use super::progress::Progress;
-use crate::analysis::{self, Finished, Own, Plan, Request};
+use crate::analysis::{CheckedRequest, Finished, OwnPage, Request, Runner};
 use crate::cli::{ForCustomer, Global, output};
 use crate::error::Result;
-use crate::ids::CustomerId;
 use crate::imports::{self, Hit, Import, Ranking};
 use crate::providers::search::{Device, read_saved_reply};
-use crate::reader::Engine;
 use crate::site::parse_address;
 
 const NO_RANKING: &str = "there are no pages to read. Either
@@ -32,13 +30,16 @@ pub struct Analyze {
     /// The pages to compare, in rank order [default: ask the search provider]
     #[arg(value_name = "URL")]
     addresses: Vec<String>,
-    /// A file of them: a list, an Ahrefs or Semrush export, or a provider's saved reply; - is standard input
+    /// A file of them: a list, an Ahrefs or Semrush export, or a provider's saved reply; - is
+    /// standard input
     #[arg(long, value_name = "FILE")]
     urls: Option<PathBuf>,
     /// Analyse each keyword in this file, and print one summary; json prints one report a line
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["keyword", "sheet", "include", "exclude"])]
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["keyword", "sheet", "include", "exclude"])]
     keywords: Option<PathBuf>,
-    /// Your own page, to be scored: an address, or a file of HTML, Markdown or text; - is standard input
+    /// Your own page, to be scored: an address, or a file of HTML, Markdown or text; - is standard
+    /// input
     #[arg(long, value_name = "URL|FILE")]
     page: Option<String>,
     /// Fail if the page scores less
@@ -79,38 +80,28 @@ impl Analyze {
             has_ranking || cli.settings()?.serp.provider.is_some(),
             NO_RANKING
         );
-        let read = |path: &PathBuf| {
-            anyhow::Ok((
-                output::read_file(path)?,
-                path.to_string_lossy().into_owned(),
-            ))
+        let import = match &self.urls {
+            Some(path) => Some(Import::read(
+                &output::read_file(path)?,
+                &path.to_string_lossy(),
+                read_saved_reply,
+            )?),
+            None => None,
         };
-        let import = self
-            .urls
-            .as_ref()
-            .map(read)
-            .transpose()?
-            .map(|(bytes, name)| Import::read(&bytes, &name, read_saved_reply));
-        let import = import.transpose()?;
         let own = self.page.as_deref().map(flags::own_page).transpose()?;
-        let plan = |keyword: &str| self.plan(keyword, import.as_ref(), own.clone());
-        let wait = Duration::from_secs(self.wait.into());
+        let request_for = |keyword: &str| self.request(keyword, import.as_ref(), own.clone());
 
-        if let Some((bytes, name)) = self.keywords.as_ref().map(read).transpose()? {
-            let keywords = imports::keywords(&bytes, &name)?;
-            let engine = cli.reader().await?;
+        if let Some(path) = &self.keywords {
+            let keywords = imports::keywords(&output::read_file(path)?, &path.to_string_lossy())?;
             let batch = many::Batch {
-                engine,
-                customer: self.customer.id(engine).await?,
-                wait,
-                least: self.min_score,
+                runner: self.runner(cli).await?,
+                min_score: self.min_score,
+                format: self.output.format,
             };
-            return batch.run(keywords, plan, self.output.format).await;
+            return batch.run(&keywords, request_for).await;
         }
-        let plan = plan(self.keyword.as_deref().unwrap_or_default())?;
-        let engine = cli.reader().await?;
-        let Finished { id, report } =
-            with_progress(engine, &self.customer.id(engine).await?, plan, wait).await?;
+        let request = request_for(self.keyword.as_deref().unwrap_or_default())?;
+        let Finished { id, report } = with_progress(self.runner(cli).await?, request).await?;
         self.output.report(id.as_deref(), &report)?;
         flags::gate(&report, self.min_score)
     }
@@ -139,7 +130,12 @@ impl Analyze {
         Ok(())
     }
 
-    fn plan(&self, keyword: &str, import: Option<&Import>, own: Option<Own>) -> Result<Plan> {
+    fn request(
+        &self,
+        keyword: &str,
+        import: Option<&Import>,
+        own: Option<OwnPage>,
+    ) -> Result<CheckedRequest> {
         let mut ranking = import
             .map(|import| import.ranking(Some(keyword)))
             .transpose()?;
@@ -158,22 +154,22 @@ impl Analyze {
             choices: self.choosing.choices(),
             ..Request::default()
         };
-        Plan::with(request, ranking, own).map(|plan| {
-            if self.no_brief {
-                plan.without_brief()
-            } else {
-                plan
-            }
+        let wait = Duration::from_secs(self.wait.into());
+        let request = CheckedRequest::with(request, ranking, own)?.waiting_at_most(wait);
+        Ok(if self.no_brief {
+            request.without_brief()
+        } else {
+            request
         })
+    }
+
+    async fn runner(&self, cli: &Global) -> Result<Runner> {
+        let engine = cli.reader().await?;
+        Ok(Runner::new(engine, self.customer.id(engine).await?))
     }
 }
 
-pub async fn with_progress(
-    engine: &Engine,
-    customer: &CustomerId,
-    plan: Plan,
-    wait: Duration,
-) -> Result<Finished> {
+pub async fn with_progress(runner: Runner, request: CheckedRequest) -> Result<Finished> {
     let progress = Progress::new();
-    analysis::run(engine, customer, plan, wait, &|event| progress.show(event)).await
+    runner.run(request, progress.listener()).await
 }

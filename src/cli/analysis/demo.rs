@@ -13,7 +13,7 @@ use tokio_util::task::AbortOnDropHandle;
 
 use super::analyze::with_progress;
 use super::flags::{self, Format, Output};
-use crate::analysis::{Own, Plan, Request};
+use crate::analysis::{CheckedRequest, OwnPage, Request, Runner};
 use crate::cli::{Global, output};
 use crate::ids::CustomerId;
 use crate::imports::Ranking;
@@ -30,7 +30,7 @@ const ALSO_ASKED: [&str; 3] = [
 
 /// How a sample site treats the bot. An article is in Markdown.
 #[derive(Clone, Copy)]
-enum Site {
+enum SampleSite {
     Open(&'static str),
     /// It may be read and counted, but none of its words may be passed on.
     Reserves(&'static str),
@@ -41,36 +41,36 @@ enum Site {
 }
 
 /// In rank order.
-const SITES: [(&str, Site); 9] = [
+const SITES: [(&str, SampleSite); 9] = [
     (
         "crumb-and-crust.example",
-        Site::Open(include_str!("samples/crumb-and-crust.md")),
+        SampleSite::Open(include_str!("samples/crumb-and-crust.md")),
     ),
     (
         "slow-loaf.example",
-        Site::Open(include_str!("samples/slow-loaf.md")),
+        SampleSite::Open(include_str!("samples/slow-loaf.md")),
     ),
-    ("members-oven.example", Site::Disallows),
+    ("members-oven.example", SampleSite::Disallows),
     (
         "mill-lane.example",
-        Site::Open(include_str!("samples/mill-lane.md")),
+        SampleSite::Open(include_str!("samples/mill-lane.md")),
     ),
     (
         "bakers-quarterly.example",
-        Site::Reserves(include_str!("samples/bakers-quarterly.md")),
+        SampleSite::Reserves(include_str!("samples/bakers-quarterly.md")),
     ),
     (
         "ferment-notes.example",
-        Site::Open(include_str!("samples/ferment-notes.md")),
+        SampleSite::Open(include_str!("samples/ferment-notes.md")),
     ),
-    ("big-recipes.example", Site::Refuses),
+    ("big-recipes.example", SampleSite::Refuses),
     (
         "proof-app.example",
-        Site::ScriptOnly(include_str!("samples/proof-app.md")),
+        SampleSite::ScriptOnly(include_str!("samples/proof-app.md")),
     ),
     (
         "weekend-baker.example",
-        Site::Open(include_str!("samples/weekend-baker.md")),
+        SampleSite::Open(include_str!("samples/weekend-baker.md")),
     ),
 ];
 const PATH: &str = "/starter";
@@ -100,7 +100,9 @@ impl Demo {
             keyword: KEYWORD.into(),
             ..Request::default()
         };
-        let plan = Plan::with(request, Some(ranking), Some(Own::draft(draft)?))?;
+        let own = OwnPage::draft(draft)?;
+        let request = CheckedRequest::with(request, Some(ranking), Some(own))?;
+        let request = request.waiting_at_most(Duration::ZERO);
 
         let folder = tempfile::tempdir().context("cannot make a temporary folder for the demo")?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))
@@ -115,7 +117,8 @@ impl Demo {
             SITES.len()
         ));
         let engine = Engine::open(settings).await?;
-        let finished = with_progress(&engine, &CustomerId::operator(), plan, Duration::ZERO).await;
+        let runner = Runner::new(&engine, CustomerId::operator());
+        let finished = with_progress(runner, request).await;
         engine.close().await;
 
         self.output.report(None, &finished?.report)?;
@@ -131,7 +134,8 @@ impl Demo {
     }
 }
 
-/// The defaults, with a database and keys of the demo's own. Only the choice of browser is the user's.
+/// The defaults, with a database and keys of the demo's own. Only the choice of browser is the
+/// user's.
 fn settings(folder: &Path, sites: SocketAddr, users: Settings) -> Settings {
     let file = folder.join("demo.db");
     let file = percent_encoding::utf8_percent_encode(
@@ -148,33 +152,33 @@ fn settings(folder: &Path, sites: SocketAddr, users: Settings) -> Settings {
     };
     settings.network.allow = vec![sites.ip().into()];
     settings.network.hosts = SITES.map(|(host, _)| (host.into(), sites)).into();
-    settings.serp.history = false;
     settings
 }
 
 async fn answer(headers: HeaderMap, uri: Uri) -> Response {
-    let is_asked =
-        |(host, _): &(&str, Site)| headers.get(header::HOST).is_some_and(|asked| asked == host);
+    let is_asked = |(host, _): &(&str, SampleSite)| {
+        headers.get(header::HOST).is_some_and(|asked| asked == host)
+    };
     let Some((host, site)) = SITES.into_iter().find(is_asked) else {
         return StatusCode::NOT_FOUND.into_response();
     };
     match (uri.path(), site) {
-        ("/robots.txt", Site::Disallows) => "User-agent: *\nDisallow: /\n".into_response(),
-        ("/robots.txt", Site::Reserves(_)) => {
+        ("/robots.txt", SampleSite::Disallows) => "User-agent: *\nDisallow: /\n".into_response(),
+        ("/robots.txt", SampleSite::Reserves(_)) => {
             "User-agent: *\nContent-Signal: ai-input=no\nAllow: /\n".into_response()
         }
         ("/robots.txt", _) => "User-agent: *\nDisallow: /account\n".into_response(),
-        (PATH, Site::Open(article) | Site::Reserves(article)) => {
+        (PATH, SampleSite::Open(article) | SampleSite::Reserves(article)) => {
             page(host, article, PreEscaped(to_html(article)))
         }
-        (PATH, Site::ScriptOnly(article)) => {
+        (PATH, SampleSite::ScriptOnly(article)) => {
             let script = format!(
                 "document.querySelector('article').innerHTML = {};",
                 serde_json::json!(to_html(article))
             );
             page(host, article, html! { script { (PreEscaped(script)) } })
         }
-        (PATH, Site::Refuses | Site::Disallows) => {
+        (PATH, SampleSite::Refuses | SampleSite::Disallows) => {
             (StatusCode::FORBIDDEN, "No bots, please.").into_response()
         }
         _ => StatusCode::NOT_FOUND.into_response(),
@@ -202,7 +206,11 @@ fn page(host: &str, article: &str, content: Markup) -> Response {
         html lang="en" {
             head { title { (title) } meta name="description" content=[description]; }
             body {
-                nav { a href="/" { "Home" } " " a href="/recipes" { "Recipes" } " " a href="/account" { "Sign in" } }
+                nav {
+                    a href="/" { "Home" } " "
+                    a href="/recipes" { "Recipes" } " "
+                    a href="/account" { "Sign in" }
+                }
                 main { article itemscope itemtype="https://schema.org/Article" { (content) } }
                 footer { (host) " is a sample site." }
             }

@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use serde::Serialize;
 
-use crate::analysis::Own;
+use crate::analysis::OwnPage;
 use crate::cli::output;
 use crate::report::formats::{self, Show};
 use crate::report::{Choices, Intent, Report};
@@ -146,8 +146,9 @@ fn intent() -> impl TypedValueParser<Value = Intent> {
     names.try_map(|name| serde_json::from_value(name.into()))
 }
 
-/// What `--page` names. A file that exists comes first, and a missing `notes.md` is not taken for a site in Moldova.
-pub fn own_page(name: &str) -> anyhow::Result<Own> {
+/// What `--page` names. A file that exists comes first, and a missing `notes.md` is not taken for a
+/// site in Moldova.
+pub fn own_page(name: &str) -> anyhow::Result<OwnPage> {
     const FILE_ENDINGS: [&str; 10] = [
         "md", "mdx", "markdown", "html", "htm", "txt", "text", "rst", "docx", "pdf",
     ];
@@ -155,9 +156,9 @@ pub fn own_page(name: &str) -> anyhow::Result<Own> {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
     let is_file_name = FILE_ENDINGS.iter().any(|known| ending == *known) && !name.contains('/');
     if !path.exists() && !is_file_name && parse_address(name).is_ok_and(|url| url.has_host()) {
-        return Ok(Own::Address(name.trim().into()));
+        return Ok(OwnPage::Address(name.trim().into()));
     }
-    Own::draft(draft(path)?).with_context(|| format!("cannot use {name}"))
+    OwnPage::draft(draft(path)?).with_context(|| format!("cannot use {name}"))
 }
 
 pub fn draft(path: &Path) -> anyhow::Result<String> {

@@ -73,6 +73,9 @@ struct List {
 }
 
 const USUAL_LIMIT: usize = 25;
+const LISTED_AT_ONCE: u32 = 100;
+/// The digits of an id that tables show.
+const SHORT_ID: usize = 8;
 
 #[derive(clap::Args)]
 struct Named {
@@ -187,14 +190,12 @@ async fn list(
     limit: usize,
     format: output::Format,
 ) -> anyhow::Result<()> {
-    let (mut all, mut filter) = (
-        Vec::new(),
-        Filter {
-            keyword,
-            cursor: None,
-            limit: Some(100),
-        },
-    );
+    let mut all = Vec::new();
+    let mut filter = Filter {
+        keyword,
+        cursor: None,
+        limit: Some(LISTED_AT_ONCE),
+    };
     loop {
         let listing = analysis::list(engine, customer, &filter).await?;
         all.extend(listing.analyses);
@@ -218,7 +219,7 @@ async fn list(
 }
 
 pub fn short_id(id: &str) -> &str {
-    id.get(..8).unwrap_or(id)
+    id.get(..SHORT_ID).unwrap_or(id)
 }
 
 struct Listed {

@@ -1,7 +1,7 @@
-//! Many keywords in one run. A page that ranks for several is downloaded once, since all read through one cache.
+//! Many keywords in one run. A page that ranks for several is downloaded once, since all read
+//! through one cache.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use anyhow::ensure;
 use futures_util::{StreamExt, stream};
@@ -10,11 +10,9 @@ use serde_json::json;
 use super::flags::{self, Format, Identified};
 use super::history::short_id;
 use super::progress::Progress;
-use crate::analysis::{self, Finished, Plan};
+use crate::analysis::{CheckedRequest, Finished, Runner};
 use crate::cli::output;
 use crate::error::{Error, Result};
-use crate::ids::CustomerId;
-use crate::reader::Engine;
 use crate::report::Report;
 use crate::report::formats::view::{Block, Cell, Column, Section, Table, View, number, text};
 use crate::report::formats::{self, Show};
@@ -24,85 +22,92 @@ use crate::text::one_line;
 const AT_ONCE: usize = 6;
 const TOP_TERMS: usize = 3;
 
-pub struct Batch<'a> {
-    pub engine: &'a Engine,
-    pub customer: CustomerId,
-    pub wait: Duration,
-    pub least: Option<u32>,
+pub struct Batch {
+    pub runner: Runner,
+    pub min_score: Option<u32>,
+    pub format: Format,
 }
 
-impl Batch<'_> {
-    /// One keyword's failure is a row of the summary, and fails the run only if no keyword has a report.
+/// What is printed of one keyword.
+struct Row<'a> {
+    keyword: &'a str,
+    /// The summary's cells, or why the keyword has no report.
+    cells: Result<Cells, String>,
+    /// Its line under `--format json`.
+    json: Option<String>,
+    misses_min_score: bool,
+}
+
+impl Batch {
+    /// One keyword's failure is a row of the summary. The run fails if no keyword has a report.
     pub async fn run(
         &self,
-        keywords: Vec<String>,
-        plan: impl Fn(&str) -> Result<Plan>,
-        format: Format,
+        keywords: &[String],
+        request_for: impl Fn(&str) -> Result<CheckedRequest>,
     ) -> anyhow::Result<()> {
         let progress = Progress::new();
         progress.count(keywords.len(), "keywords");
-        let analyse = async |keyword| {
-            analysis::run(
-                self.engine,
-                &self.customer,
-                plan(keyword)?,
-                self.wait,
-                &|_| (),
-            )
-            .await
-        };
+        let analyse = async |keyword| self.runner.run(request_for(keyword)?, |_| ()).await;
         let mut results = stream::iter(keywords.iter().enumerate())
-            .map(async |(at, keyword)| (at, keyword, analyse(keyword).await))
+            .map(async |(position, keyword)| (position, keyword, analyse(keyword).await))
             .buffer_unordered(AT_ONCE);
-        let (mut summary, mut early, mut below) = (Summary(Vec::new()), BTreeMap::new(), 0);
-        while let Some((at, keyword, result)) = results.next().await {
-            progress.finished(&format!(
-                "{:8}{keyword}",
-                if result.is_ok() { "done" } else { "failed" }
-            ));
-            let (row, json) = match result {
-                Ok(Finished { id, report }) => {
-                    below += usize::from(flags::gate(&report, self.least).is_err());
-                    let json = (format == Format::Json).then(|| {
-                        json!(Identified {
-                            id: id.as_deref(),
-                            report: &report
-                        })
-                    });
-                    (
-                        Ok(cells(id.as_deref(), &report)),
-                        json.unwrap_or_default().to_string(),
-                    )
-                }
-                Err(why @ (Error::Input(_) | Error::Provider(_))) => (
-                    Err(why.to_string()),
-                    json!({"keyword": keyword, "error": why.to_string()}).to_string(),
-                ),
-                Err(fault) => return Err(fault.into()),
-            };
-            // Results come out in the file's order, but a slow keyword holds up nothing else.
-            early.insert(at, (keyword.as_str(), row, json));
-            while let Some((keyword, row, json)) = early.remove(&summary.0.len()) {
-                if format == Format::Json {
+        let mut rows = Vec::new();
+        // Rows come out in the file's order, but a slow keyword holds up no other's analysis.
+        let mut early = BTreeMap::new();
+        while let Some((position, keyword, result)) = results.next().await {
+            let status = if result.is_ok() { "done" } else { "failed" };
+            progress.finished(&format!("{status:8}{keyword}"));
+            early.insert(position, self.row(keyword, result)?);
+            while let Some(mut row) = early.remove(&rows.len()) {
+                if let Some(json) = row.json.take() {
                     output::line(json)?;
                 }
-                summary.0.push((keyword, row));
+                rows.push(row);
             }
         }
         drop(progress);
-        match format {
+
+        let has_report = rows.iter().any(|row| row.cells.is_ok());
+        let misses = rows.iter().filter(|row| row.misses_min_score).count();
+        let summary = Summary(rows);
+        match self.format {
             Format::Json => {}
             Format::Csv => flags::write(&summary.csv())?,
-            _ => format.print(&(), &summary)?,
+            format => format.print(&(), &summary)?,
         }
-        let failed = summary.0.iter().filter(|(_, row)| row.is_err()).count();
-        ensure!(failed < keywords.len(), "no keyword could be analysed");
+        ensure!(has_report, "no keyword could be analysed");
         ensure!(
-            self.least.is_none() || below + failed == 0,
-            "the page misses --min-score for {} keywords",
-            below + failed
+            misses == 0,
+            "the page misses --min-score for {misses} keywords"
         );
         Ok(())
+    }
+
+    /// A fault of the installation would fail every keyword, so it ends the run.
+    fn row<'a>(&self, keyword: &'a str, result: Result<Finished>) -> Result<Row<'a>> {
+        let wants_json = self.format == Format::Json;
+        match result {
+            Ok(Finished { id, report }) => {
+                let id = id.as_deref();
+                let report = &report;
+                Ok(Row {
+                    keyword,
+                    cells: Ok(cells(id, report)),
+                    json: wants_json.then(|| json!(Identified { id, report }).to_string()),
+                    misses_min_score: flags::gate(report, self.min_score).is_err(),
+                })
+            }
+            Err(error @ (Error::Input(_) | Error::Provider(_))) => {
+                let why = error.to_string();
+                Ok(Row {
+                    keyword,
+                    json: wants_json.then(|| json!({"keyword": keyword, "error": why}).to_string()),
+                    cells: Err(why),
+                    misses_min_score: self.min_score.is_some(),
+                })
+            }
+            Err(fault) => Err(fault),
+        }
     }
 }
 
@@ -156,8 +161,7 @@ fn cells(id: Option<&str>, report: &Report) -> Cells {
     ]
 }
 
-/// Each keyword's row, or why it has none.
-struct Summary<'a>(Vec<(&'a str, Result<Cells, String>)>);
+struct Summary<'a>(Vec<Row<'a>>);
 
 impl Summary<'_> {
     fn csv(&self) -> String {
@@ -166,10 +170,10 @@ impl Summary<'_> {
             .map(|column| column.title.to_lowercase().replace(' ', "_"))
             .collect();
         let header: Vec<&str> = header.iter().map(String::as_str).chain(["error"]).collect();
-        let row = |(keyword, row): &(&str, Result<Cells, String>)| {
-            let mut cells = row.clone().unwrap_or_default().to_vec();
-            cells[0] = (*keyword).into();
-            cells.push(row.clone().err().unwrap_or_default());
+        let row = |row: &Row<'_>| {
+            let mut cells = row.cells.clone().unwrap_or_default().to_vec();
+            cells[0] = row.keyword.into();
+            cells.push(row.cells.clone().err().unwrap_or_default());
             cells
         };
         formats::spreadsheet(&header, self.0.iter().map(row))
@@ -181,14 +185,13 @@ impl Show for Summary<'_> {
         let rows: Vec<_> = self
             .0
             .iter()
-            .filter_map(|(_, row)| Some(row.clone().ok()?.map(Cell::Text)))
+            .filter_map(|row| Some(row.cells.clone().ok()?.map(Cell::Text)))
             .collect();
         let subtitle = format!("{} analysed", rows.len());
         let table = Table::new(columns(), rows).or("No keyword could be analysed.");
-        let failure = |(keyword, row): &(&str, Result<Cells, String>)| {
-            row.as_ref()
-                .err()
-                .map(|why| Block::Warning(one_line(&format!("{keyword}: {why}"))))
+        let failure = |row: &Row<'_>| {
+            let why = row.cells.as_ref().err()?;
+            Some(Block::Warning(one_line(&format!("{}: {why}", row.keyword))))
         };
         let sections = [
             Section {

@@ -1,4 +1,5 @@
-//! Progress on standard error: a line for each finished page, under which a terminal also gets a live count.
+//! Progress on standard error: a line for each finished page, under which a terminal also gets a
+//! live count.
 
 use std::time::Duration;
 
@@ -10,6 +11,10 @@ use crate::outcome::CacheUse;
 use crate::reader::Page;
 use crate::text::{one_line, shorten};
 
+const TICK: Duration = Duration::from_millis(100);
+/// With its indent, a line fits 100 columns.
+const LONGEST_LINE: usize = 98;
+
 pub struct Progress(ProgressBar);
 
 impl Progress {
@@ -18,12 +23,22 @@ impl Progress {
             .with_style(style("{spinner} {msg}"))
             .with_finish(ProgressFinish::AndClear);
         if !bar.is_hidden() {
-            bar.enable_steady_tick(Duration::from_millis(100));
+            bar.enable_steady_tick(TICK);
         }
         Self(bar)
     }
 
-    pub fn show(&self, event: Event<'_>) {
+    /// Shows an analysis's events. The listener does not keep the display alive.
+    pub fn listener(&self) -> impl Fn(Event<'_>) + Send + Sync + 'static {
+        let bar = self.0.downgrade();
+        move |event| {
+            if let Some(bar) = bar.upgrade() {
+                Self(bar).show(event);
+            }
+        }
+    }
+
+    fn show(&self, event: Event<'_>) {
         match event {
             Event::Searching => self.0.set_message("Asking the search provider"),
             Event::Reading(pages) => {
@@ -47,7 +62,7 @@ impl Progress {
     pub fn finished(&self, line: &str) {
         self.0.inc(1);
         self.0
-            .suspend(|| output::notice(format_args!("  {}", shorten(line, 98))));
+            .suspend(|| output::notice(format_args!("  {}", shorten(line, LONGEST_LINE))));
     }
 }
 

@@ -7,10 +7,11 @@ use indicatif::ProgressBar;
 use tokio::time::sleep;
 
 use crate::error::Result;
-use crate::jobs::Worker;
+use crate::jobs::Queue;
 use crate::knowledge::crawl::Crawl;
 use crate::knowledge::{Assistant, Found, Knowledge, Query};
 use crate::reader::Engine;
+use crate::worker;
 
 const LOOK_EVERY: Duration = Duration::from_millis(150);
 
@@ -31,20 +32,24 @@ impl<'a> Work<'a> {
         }
     }
 
-    /// Returns when the crawl has ended or is paused for longer than `wait`, and its pages have been embedded.
+    /// Returns when the crawl has ended or is paused for longer than `wait`, and its pages have
+    /// been embedded.
     pub async fn crawl(&self, id: &str, wait: Duration) -> Result<Crawl> {
         if !self.progress.is_hidden() {
-            // A download draws its own bar, so it comes first. If it fails, the crawl's result will say so.
+            // A download draws its own bar, so it comes first. If it fails, the crawl's result will
+            // say so.
             self.knowledge.load_model().await.ok();
         }
         let watch = async {
             let crawl = async || self.knowledge.crawl(self.assistant, id).await;
             loop {
-                let (now, latest) = (crawl().await?, self.engine.store().now().await? + wait);
-                if !now.status.is_reading() || now.resumes_at.is_some_and(|time| time > latest) {
+                let state = crawl().await?;
+                let latest = self.engine.now().await? + wait;
+                let is_paused = state.resumes_at.is_some_and(|time| time > latest);
+                if !state.status.is_reading() || is_paused {
                     break;
                 }
-                self.show(now.headline()).await;
+                self.show(state.headline()).await;
             }
             self.embedded(async || Ok(crawl().await?.headline()))
                 .await?;
@@ -99,10 +104,9 @@ impl<'a> Work<'a> {
 
     /// Runs a batch's jobs as they come, for ever.
     async fn run(&self, batch: &str) -> Result<Infallible> {
+        let worker = worker::new(self.engine, self.knowledge);
         loop {
-            Worker::new(self.engine.clone(), self.knowledge.clone())
-                .finish(batch)
-                .await?;
+            worker.finish(Queue::Shared, batch).await?;
             sleep(LOOK_EVERY).await;
         }
     }

@@ -9,20 +9,26 @@ use tokio::net::TcpListener;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 
-use crate::admin::retention;
 use crate::cli::Global;
-use crate::jobs::{DRAIN, Worker};
+use crate::jobs::DRAIN;
 use crate::knowledge::Knowledge;
 use crate::profile::PROFILES;
 use crate::reader::Engine;
 use crate::server::{self, App};
+use crate::worker;
 
-/// How long callers have to get their answers after a stop. A fetch can take as long as a job's step.
+/// How long callers have to get their answers after a stop. A fetch can take as long as a job's
+/// step.
 const LAST_ANSWERS: Duration = Duration::from_secs(DRAIN.as_secs() + 5);
+
+/// The statuses with which shells report Ctrl-C and SIGTERM.
+const INTERRUPTED: i32 = 130;
+const TERMINATED: i32 = 143;
 
 #[derive(clap::Args)]
 pub struct Serve {
-    /// The address and port, or a port alone on 127.0.0.1 [default: service.listen, which is 127.0.0.1:8080]
+    /// The address and port, or a port alone on 127.0.0.1 [default: service.listen, which is
+    /// 127.0.0.1:8080]
     #[arg(long, value_name = "ADDR", value_parser = socket)]
     listen: Option<SocketAddr>,
 }
@@ -52,18 +58,23 @@ impl Serve {
         );
 
         let knowledge = Knowledge::new(engine.clone());
-        let worker = Worker::new(engine.clone(), knowledge.clone());
+        let worker = worker::new(engine, &knowledge);
         let router = server::router(App::new(engine.clone(), knowledge, worker.new_jobs.clone()));
         let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server =
             axum::serve(listener, router).with_graceful_shutdown(stop.clone().cancelled_owned());
         let answer = async {
+            let out_of_time = async {
+                stop.cancelled().await;
+                tokio::time::sleep(LAST_ANSWERS).await;
+            };
             tokio::select! {
                 served = server => served,
-                () = async { stop.cancelled().await; tokio::time::sleep(LAST_ANSWERS).await } => Ok(()),
+                () = out_of_time => Ok(()),
             }
         };
-        Ok(tokio::join!(answer, run_duties(engine, &worker, &stop)).0?)
+        let (served, ()) = tokio::join!(answer, worker.serve(&stop));
+        Ok(served?)
     }
 }
 
@@ -71,20 +82,9 @@ pub async fn work(cli: &Global) -> anyhow::Result<()> {
     let stop = stop_on_signal()?;
     let engine = ready_engine(cli).await?;
     tracing::info!("working");
-    run_duties(
-        engine,
-        &Worker::new(engine.clone(), Knowledge::new(engine.clone())),
-        &stop,
-    )
-    .await;
+    let knowledge = Knowledge::new(engine.clone());
+    worker::new(engine, &knowledge).serve(&stop).await;
     Ok(())
-}
-
-async fn run_duties(engine: &Engine, worker: &Worker, stop: &CancellationToken) {
-    tokio::join!(
-        worker.run(stop),
-        stop.run_until_cancelled(retention::keep_running(engine))
-    );
 }
 
 /// A process that could not sign says so and ends, rather than look healthy.
@@ -95,25 +95,25 @@ async fn ready_engine(cli: &Global) -> anyhow::Result<&Engine> {
     }
     if engine.settings().identity.is_placeholder() {
         tracing::warn!(
-            "sites see this bot at a placeholder address; set [identity] name and url in wellread.toml"
+            "sites see this bot at a placeholder address; \
+             set [identity] name and url in wellread.toml"
         );
     }
     Ok(engine)
 }
 
-/// The first SIGTERM or Ctrl-C starts an orderly stop. A second ends the process, which loses no accepted work either.
+/// The first SIGTERM or Ctrl-C starts an orderly stop. A second ends the process, which loses no
+/// accepted work either.
 fn stop_on_signal() -> std::io::Result<CancellationToken> {
-    let (mut interrupt, mut terminate) = (
-        signal(SignalKind::interrupt())?,
-        signal(SignalKind::terminate())?,
-    );
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     let stop = CancellationToken::new();
     let trigger = stop.clone();
     tokio::spawn(async move {
         loop {
             let status = tokio::select! {
-                _ = interrupt.recv() => 130,
-                _ = terminate.recv() => 143,
+                _ = interrupt.recv() => INTERRUPTED,
+                _ = terminate.recv() => TERMINATED,
             };
             if trigger.is_cancelled() {
                 std::process::exit(status);

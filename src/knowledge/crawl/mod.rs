@@ -11,10 +11,11 @@ use url::Url;
 
 pub use self::filter::Filter;
 pub use self::report::{Crawl, Status};
-use self::step::CrawlStep;
-use super::{Assistant, CRAWL_JOB, Knowledge, address};
+pub use self::step::CrawlStep;
+use super::{Assistant, Knowledge, address};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
+use crate::jobs::{self, Placement};
 use crate::site::parse_address;
 use crate::store::Tx;
 use crate::store::knowledge::crawls::CrawlRow;
@@ -73,9 +74,8 @@ impl Knowledge {
                     .store
                     .add_crawl(&mut tx, &assistant, filter.start.as_str(), products)
                     .await?;
-                self.store
-                    .enqueue(&mut tx, CRAWL_JOB, &id, customer, &CrawlStep::default())
-                    .await?;
+                let placement = Placement::new(&id, customer);
+                jobs::enqueue(&self.store, &mut tx, &CrawlStep::default(), placement).await?;
                 id
             }
         };

@@ -12,12 +12,12 @@ use super::filter::Filter;
 use super::frontier::{Frontier, Tally};
 use super::skip::Skip;
 use crate::error::{Error, Result};
-use crate::knowledge::{Assistant, CRAWL_JOB, Knowledge, page_limit};
+use crate::jobs::{self, Job, MAX_ATTEMPTS, Placement, Task};
+use crate::knowledge::{Assistant, Knowledge, page_limit};
 use crate::outcome::Cause;
 use crate::profile::KNOWLEDGE;
 use crate::reader::ReadRequest;
 use crate::store::Tx;
-use crate::store::jobs::{Job, MAX_ATTEMPTS};
 use crate::store::knowledge::crawls::{CrawlRow, SITEMAP, Visit};
 use crate::time::{Time, span};
 
@@ -61,8 +61,17 @@ struct Run<'a> {
     step: CrawlStep,
 }
 
+impl Task for CrawlStep {
+    const KIND: &'static str = "crawl";
+    type Context = Knowledge;
+
+    async fn run(self, knowledge: &Knowledge, job: &Job) -> Result<()> {
+        knowledge.crawl_step(job, self).await
+    }
+}
+
 impl Knowledge {
-    pub(in crate::knowledge) async fn crawl_step(&self, job: &Job) -> Result<()> {
+    async fn crawl_step(&self, job: &Job, step: CrawlStep) -> Result<()> {
         let crawl = self
             .store
             .crawl(&job.customer, &job.batch)
@@ -88,7 +97,7 @@ impl Knowledge {
             assistant,
             crawl,
             filter,
-            step: job.step()?,
+            step,
         };
         if job.is_exhausted() {
             return run
@@ -239,15 +248,8 @@ impl Run<'_> {
             parked: None,
             ..self.step.clone()
         };
-        store
-            .enqueue(
-                &mut tx,
-                CRAWL_JOB,
-                self.crawl.id(),
-                &self.job.customer,
-                &step,
-            )
-            .await?;
+        let placement = Placement::new(self.crawl.id(), &self.job.customer);
+        jobs::enqueue(store, &mut tx, &step, placement).await?;
         tx.commit().await
     }
 

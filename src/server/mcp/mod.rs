@@ -21,6 +21,7 @@ use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use tokio::sync::Notify;
 
 use self::knowledge::KnowledgeSearch;
 use self::report::{KeywordReport, ReportSection, ScoreDraft};
@@ -28,6 +29,7 @@ use self::tool::{Registration, register};
 use super::shared::{App, Caller, MAX_BODY, Problem, read_body, require_key};
 use crate::error::{Error, Result};
 use crate::ids::CustomerId;
+use crate::jobs::Queue;
 use crate::knowledge::Knowledge;
 use crate::reader::Engine;
 use crate::text::shorten;
@@ -69,6 +71,8 @@ async fn answer(
         gateway: app.gateway,
         knowledge: app.knowledge,
         customer: caller.customer,
+        queue: Queue::Shared,
+        new_jobs: app.new_jobs,
     };
     Ok(server.over_http(request).await)
 }
@@ -80,6 +84,10 @@ pub struct Server {
     pub gateway: Gateway,
     pub knowledge: Knowledge,
     pub customer: CustomerId,
+    /// Where the jobs of its analyses go.
+    pub queue: Queue,
+    /// Wakes this process's worker.
+    pub new_jobs: Arc<Notify>,
 }
 
 impl Server {

@@ -20,7 +20,7 @@ pub struct App {
     pub gateway: Gateway,
     pub knowledge: Knowledge,
     pub metrics: Arc<Metrics>,
-    new_jobs: Arc<Notify>,
+    pub new_jobs: Arc<Notify>,
     rates: Arc<DefaultKeyedRateLimiter<(CustomerId, RateBucket)>>,
 }
 

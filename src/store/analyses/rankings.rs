@@ -1,4 +1,5 @@
-//! Search providers' answers, kept for a short while so that a repeated search is not paid for twice.
+//! Search providers' answers, kept for a short while so that a repeated search is not paid for
+//! twice.
 
 use std::time::Duration;
 
@@ -18,21 +19,21 @@ impl Store {
 
     pub async fn keep_ranking(&self, key: &str, ranking: &Ranking, life: Duration) -> Result<()> {
         let upsert = "INSERT INTO rankings (key, expires_at, ranking) VALUES ($1, {now} + $2, $3)
-                      ON CONFLICT (key) DO UPDATE SET expires_at = excluded.expires_at, ranking = excluded.ranking";
-        let query = self
-            .sql(upsert)
+                      ON CONFLICT (key)
+                      DO UPDATE SET expires_at = excluded.expires_at, ranking = excluded.ranking";
+        self.sql(upsert)
             .bind(key)
             .bind(millis(life))
-            .bind(to_json(ranking));
-        Ok(query.execute(&self.writers).await.map(drop)?)
+            .bind(to_json(ranking))
+            .execute(&self.writers)
+            .await?;
+        Ok(())
     }
 
-    /// Any of them may hold a purged site's title.
+    /// Empties the cache, since any ranking may hold a purged site's title.
     pub(super) async fn forget_rankings(&self) -> Result<()> {
-        Ok(self
-            .sql("DELETE FROM rankings")
-            .execute(&self.writers)
-            .await
-            .map(drop)?)
+        let delete = self.sql("DELETE FROM rankings");
+        delete.execute(&self.writers).await?;
+        Ok(())
     }
 }

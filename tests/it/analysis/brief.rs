@@ -72,7 +72,9 @@ fn a_claim_stands_only_if_its_page_holds_its_quotation() {
         (&json!(4), &json!([1, 2, 3]))
     );
     let sent = asked[0].to_string();
-    assert!(sent.contains(MARKERS[0]) && !sent.contains(MARKERS[3]) && !sent.contains("dormant"));
+    assert!(sent.contains(MARKERS[0]));
+    assert!(!sent.contains(MARKERS[3]));
+    assert!(!sent.contains("dormant"));
 
     assert!(bot.json(&analyze(&["--no-brief"]))["brief"].is_null());
 }
@@ -95,13 +97,15 @@ fn a_models_limits_are_respected_and_its_failure_leaves_the_report_whole() {
     ];
     let (whole, asked) = briefed(&web, &bot, replies);
     assert_eq!(whole["brief"]["claims"][0]["text"], "Define it.");
-    assert!(asked[3]["max_completion_tokens"].is_u64() && asked[3]["response_format"].is_null());
+    assert!(asked[3]["max_completion_tokens"].is_u64());
+    assert!(asked[3]["response_format"].is_null());
     let length = |request: &Value| request["messages"][1]["content"].as_str().unwrap().len();
     assert!(length(&asked[4]) < length(&asked[3]) * 2 / 3);
 
     let cut = json!({"choices": [{"finish_reason": "length", "message": {"content": "{"}}], "usage": {"completion_tokens": 4}});
     let (report, asked) = briefed(&web, &bot, vec![Reply::text(cut.to_string()), good.clone()]);
-    assert!(report["brief"]["error"].is_null() && length(&asked[1]) < length(&asked[0]));
+    assert!(report["brief"]["error"].is_null());
+    assert!(length(&asked[1]) < length(&asked[0]));
 
     let failures = [
         (
@@ -121,10 +125,9 @@ fn a_models_limits_are_respected_and_its_failure_leaves_the_report_whole() {
     for (reply, expected, requests) in failures {
         let (report, asked) = briefed(&web, &bot, vec![reply]);
         let error = report["brief"]["error"].as_str().unwrap();
-        assert!(
-            error.contains(expected) && !error.contains("model-key") && asked.len() == requests,
-            "{error}"
-        );
+        assert!(error.contains(expected), "{error}");
+        assert!(!error.contains("model-key"), "{error}");
+        assert_eq!(asked.len(), requests, "{error}");
         assert_eq!(report["terms"], whole["terms"]);
     }
 

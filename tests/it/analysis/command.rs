@@ -24,8 +24,10 @@ fn the_demo_needs_nothing_and_leaves_nothing() {
             "read"
         ]
     );
-    assert!(report["pages"][4]["withheld"] == true && !report.to_string().contains("Bakery Way"));
-    assert!(report["terms"].as_array().unwrap().len() >= 15 && report["score"].is_u64());
+    assert_eq!(report["pages"][4]["withheld"], true);
+    assert!(!report.to_string().contains("Bakery Way"));
+    assert!(report["terms"].as_array().unwrap().len() >= 15);
+    assert!(report["score"].is_u64());
     assert_eq!(std::fs::read_dir(&bot.folder).unwrap().count(), 0);
 }
 
@@ -146,17 +148,12 @@ fn many_keywords_share_reads_and_one_failure_spoils_nothing() {
     );
     let csv = bot.run(&["analyze", "--keywords", "keywords.csv", "--format", "csv"]);
     let rows: Vec<&str> = csv.lines().collect();
-    assert!(
-        rows[1].contains("'=starter")
-            && rows[2].contains("Serper failed")
-            && rows[3].contains("4 of 4"),
-        "{csv}"
-    );
+    assert!(rows[1].contains("'=starter"), "{csv}");
+    assert!(rows[2].contains("Serper failed"), "{csv}");
+    assert!(rows[3].contains("4 of 4"), "{csv}");
     let text = bot.run(&["analyze", "--keywords", "keywords.csv"]);
-    assert!(
-        text.contains("wild yeast  4 of 4") && text.contains("broken: Serper failed"),
-        "{text}"
-    );
+    assert!(text.contains("wild yeast  4 of 4"), "{text}");
+    assert!(text.contains("broken: Serper failed"), "{text}");
     assert_eq!(web.paths("a.test"), ["/robots.txt", "/guide"]);
     assert_eq!(
         web.paths("")
@@ -192,11 +189,9 @@ fn history_is_listed_compared_recomputed_and_expired() {
 
         let requests = web.requests("").len();
         let fewer = bot.json(&["history", "recompute", id, "--exclude", "2"]);
-        assert!(
-            fewer["pages"][1]["compared"] == false
-                && fewer["terms"] != first["terms"]
-                && fewer["score"].is_u64()
-        );
+        assert_eq!(fewer["pages"][1]["compared"], false);
+        assert!(fewer["terms"] != first["terms"]);
+        assert!(fewer["score"].is_u64());
         assert_eq!(bot.json(&["history", "recompute", id]), first);
         assert_eq!(web.requests("").len(), requests);
 
@@ -204,11 +199,9 @@ fn history_is_listed_compared_recomputed_and_expired() {
         bot.age(19 * DAY);
         for id in [id, second] {
             let old = bot.json(&["history", "show", id, "--page", "draft.md"]);
-            assert!(
-                old["quotations_expired"] == true
-                    && old["score"].is_u64()
-                    && !old.to_string().contains(MARKERS[0])
-            );
+            assert_eq!(old["quotations_expired"], true);
+            assert!(old["score"].is_u64());
+            assert!(!old.to_string().contains(MARKERS[0]));
         }
         assert!(
             bot.fail(&["history", "recompute", id])
@@ -230,5 +223,7 @@ fn without_a_history_no_ranking_is_stored() {
     bot.configure("history = false");
     rank(&web, &["ftp://mine.test/rankedword"]);
     let report = bot.json(&["analyze", KEYWORD]);
-    assert!(outcomes(&report) == ["skipped"] && report["id"].is_null() && !bot.holds("rankedword"));
+    assert_eq!(outcomes(&report), ["skipped"]);
+    assert!(report["id"].is_null());
+    assert!(!bot.holds("rankedword"));
 }

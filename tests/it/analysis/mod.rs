@@ -1,8 +1,10 @@
 //! The main job: from the command line, as durable jobs, and with a model.
 
+mod attended;
 mod brief;
 mod command;
 mod jobs;
+mod mcp;
 
 use serde_json::{Value, json};
 

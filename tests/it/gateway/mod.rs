@@ -1,6 +1,6 @@
 //! `web_fetch`, `web_search` and the other tools, as agents reach them.
 
-mod client;
+pub mod client;
 mod consent;
 mod fetch;
 mod http;

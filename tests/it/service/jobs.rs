@@ -24,7 +24,8 @@ fn a_killed_servers_analysis_is_finished_by_a_worker_and_charged_once() {
             "a.test/page",
             [page.clone().after(Duration::from_secs(60)), page],
         );
-        let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+        let key = customer(&bot, "ann", &[]);
+        let server = Server::start(&bot);
         server.submit(&key, "bees", &PAGE);
         wait_for_page_request(web);
         drop(server);
@@ -57,7 +58,8 @@ fn a_caller_who_leaves_before_the_request_is_not_charged() {
         "a.test/robots.txt",
         Reply::text("User-agent: *\nCrawl-delay: 12"),
     ));
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
     let body = r#"{"url": "http://a.test/page"}"#;
     let head = format!("Host: a\r\nAuthorization: Bearer {key}\r\nContent-Type: application/json");
     let mut stream = TcpStream::connect(&server.address).unwrap();
@@ -83,7 +85,8 @@ fn sigterm_finishes_the_request_in_flight() {
         Reply::html(article("alpha")).after(Duration::from_secs(1)),
     );
     let bot = Bot::new(&web);
-    let (key, mut server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let mut server = Server::start(&bot);
     let id = server.submit(&key, "bees", &PAGE);
     wait_for_page_request(&web);
     assert!(server.terminate().success());
@@ -104,11 +107,9 @@ fn one_customers_backlog_on_slow_sites_does_not_hold_up_another() {
             Reply::empty(404).after(Duration::from_secs(600)),
         );
         bot.configure("[service]\njobs_at_once = 4");
-        let (ann, bob, server) = (
-            customer(&bot, "ann", &[]),
-            customer(&bot, "bob", &[]),
-            Server::start(&bot),
-        );
+        let ann = customer(&bot, "ann", &[]);
+        let bob = customer(&bot, "bob", &[]);
+        let server = Server::start(&bot);
         server.submit(
             &ann,
             "bees",
@@ -136,7 +137,8 @@ fn a_site_that_asks_for_a_long_wait_holds_no_slot() {
     );
     let bot = Bot::new(&web);
     bot.configure("[service]\njobs_at_once = 1");
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
     let parked = format!("/v1/analyses/{}", server.submit(&key, "bees", &PAGE));
     until("the page to park", || {
         server.get(&parked, &key).json()["progress"][0]["waiting_until"]
@@ -154,10 +156,8 @@ struct Relay(Arc<Mutex<Option<Vec<TcpStream>>>>);
 
 impl Relay {
     fn before(bot: &mut Bot) -> Self {
-        let (listener, mut address) = (
-            TcpListener::bind("127.0.0.1:0").unwrap(),
-            url::Url::parse(&bot.database).unwrap(),
-        );
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let mut address = url::Url::parse(&bot.database).unwrap();
         let target = address.socket_addrs(|| Some(5432)).unwrap();
         address.set_host(Some("127.0.0.1")).unwrap();
         address
@@ -173,7 +173,8 @@ impl Relay {
                 };
                 let server = TcpStream::connect(&*target).unwrap();
                 for (from, to) in [(&client, &server), (&server, &client)] {
-                    let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+                    let mut from = from.try_clone().unwrap();
+                    let mut to = to.try_clone().unwrap();
                     std::thread::spawn(move || std::io::copy(&mut from, &mut to));
                 }
                 open.extend([client, server]);
@@ -205,25 +206,38 @@ fn the_service_outlives_a_database_restart_and_the_job_keeps_its_attempts() {
         return;
     };
     let relay = Relay::before(&mut bot);
-    let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+    let key = customer(&bot, "ann", &[]);
+    let server = Server::start(&bot);
     let id = server.submit(&key, "bees", &PAGE);
     until("the pause after robots.txt", || {
         bot.sql("SELECT url FROM site_files").pop()
     });
     // On its last attempt, the page would be lost if the outage cost it one.
-    bot.sql("UPDATE jobs SET attempts = 3");
+    bot.sql("UPDATE jobs SET attempts = 3 WHERE kind = 'analysis'");
 
     relay.cut();
     assert_eq!(server.get("/healthz", "").json()["database"], false);
     let refused = server.get("/v1/account", &key);
-    assert!(
-        refused.status == 503 && refused.headers.contains_key("retry-after"),
-        "{refused:?}"
-    );
+    assert_eq!(refused.status, 503, "{refused:?}");
+    assert!(refused.headers.contains_key("retry-after"), "{refused:?}");
     until("the step to fail", || {
         server.log().contains("a job failed").then_some(())
     });
     relay.mend();
     assert_eq!(server.finished(&key, &id)["pages_read"], 1);
     assert_eq!(server.get("/healthz", "").status, 200);
+}
+
+#[test]
+fn a_job_of_an_unknown_kind_is_left_alone() {
+    let bot = Bot::new(&Web::start());
+    let key = customer(&bot, "ann", &[]);
+    bot.sql(
+        "INSERT INTO jobs (id, kind, batch, customer, place, run_at, attempts, step)
+         VALUES ('newer', 'unheard-of', 'batch', 'operator', 0, 0, 0, '{}')",
+    );
+    let server = Server::start(&bot);
+    server.finished(&key, &server.submit(&key, "bees", &SKIPPED));
+    let untouched = "SELECT id FROM jobs WHERE run_at = 0 AND attempts = 0";
+    assert_eq!(bot.sql(untouched), ["newer"]);
 }

@@ -30,7 +30,8 @@ const CLASSES: &[(&str, Class, &str)] = &[
     ("rankings", Class::Text, "key expires_at ranking"),
     ("requests", Class::Record, "site started_at ended_at pause_ms host url profile customer key_id status result"),
     ("analyses", Class::Record,
-     "id customer keyword topic status error pages pages_read score created_at finished_at expires_at setup report"),
+     "id customer keyword topic status error pages pages_read score created_at finished_at expires_at setup report \
+      attended"),
     ("analysis_pages", Class::Record, "analysis rank state record"),
     ("crawls", Class::Record, "id assistant url products status problem started_at resumes_at ended_at"),
     ("crawl_addresses", Class::Record, "crawl key url depth place result reason"),
@@ -39,7 +40,7 @@ const CLASSES: &[(&str, Class, &str)] = &[
     ("leases", Class::Working, "key token free_at ended_at strikes"),
     ("claims", Class::Working, "key owner expires_at"),
     ("charges", Class::Working, "read_id customer day spent created_at"),
-    ("jobs", Class::Working, "id kind batch customer place run_at token attempts step"),
+    ("jobs", Class::Working, "id kind batch customer place run_at token attempts step queue period"),
     ("sessions", Class::Working, "digest api_key expires_at"),
     ("domain_proofs", Class::Working, "domain token created_at"),
     ("knowledge_pages", Class::Knowledge,
@@ -92,13 +93,18 @@ fn every_column_has_a_retention_class() {
 #[test]
 fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
     on_both_databases(|web, bot| {
-        let (key, server) = (customer(&bot, "ann", &[]), Server::start(&bot));
+        let key = customer(&bot, "ann", &[]);
+        let server = Server::start(&bot);
         let id = server.submit(&key, "bees", &three_sites(web, "keptword"));
         let before = server.finished(&key, &id)["report"].clone();
         assert!(before.to_string().contains("keptword"));
         assert_eq!(bot.holds("keptword"), bot.database.starts_with("sqlite"));
         // The service stays up, so that its write-ahead log does, and this claim keeps its own sweep out of the way.
-        bot.sql("UPDATE claims SET expires_at = expires_at + 4000000000 WHERE key = 'retention'");
+        until("the service's first sweep", || {
+            let claim = "UPDATE jobs SET token = 'test', run_at = run_at + 4000000000
+                         WHERE token IS NULL AND EXISTS (SELECT 1 FROM duties) RETURNING id";
+            bot.sql(claim).pop()
+        });
 
         bot.age(21 * DAY);
         assert_eq!(rows(&bot.lines(&["retention", "run"]), "pages"), 0);
@@ -110,15 +116,15 @@ fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
         );
         assert_eq!(server.get("/healthz", "").json()["retention"], false);
         assert_eq!(bot.lines(&["retention", "run"]), counted);
-        assert!(left(&bot, Class::Text).is_empty() && !bot.holds("keptword"));
+        assert!(left(&bot, Class::Text).is_empty());
+        assert!(!bot.holds("keptword"));
         assert_eq!(server.get("/healthz", "").status, 200);
 
         let after = server.finished(&key, &id)["report"].clone();
-        assert!(after["quotations_expired"] == true && !after.to_string().contains("keptword"));
-        assert!(
-            after["pages"][0]["words"].is_number()
-                && after["pages"][0]["words"] == before["pages"][0]["words"]
-        );
+        assert_eq!(after["quotations_expired"], true);
+        assert!(!after.to_string().contains("keptword"));
+        assert!(after["pages"][0]["words"].is_number());
+        assert_eq!(after["pages"][0]["words"], before["pages"][0]["words"]);
         assert!(
             server
                 .sign_in(&key)
@@ -132,10 +138,9 @@ fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
         bot.age(335 * DAY);
         bot.sql("UPDATE usage SET day = day - 364");
         bot.run(&["retention", "run", "--vacuum"]);
-        assert_eq!(
-            [left(&bot, Class::Record), left(&bot, Class::Working)].concat(),
-            [""; 0]
-        );
+        assert_eq!(left(&bot, Class::Record), [""; 0]);
+        assert_eq!(left(&bot, Class::Working), ["jobs"]);
+        assert_eq!(bot.sql("SELECT kind FROM jobs"), ["retention"]);
         assert!(!bot.holds("a.test"));
         assert_eq!(bot.lines(&["customer", "list"]).len(), 1);
     });
@@ -158,7 +163,8 @@ fn no_copy_of_a_small_row_stays_in_the_file() {
     seed_cache(&bot, 4000);
     for day in 0..3 {
         assert_eq!(rows(&bot.lines(&["retention", "run"]), "pages"), 1000);
-        assert!(!bot.holds(&format!("lifeof{day}")) && bot.holds(&format!("lifeof{}", day + 1)));
+        assert!(!bot.holds(&format!("lifeof{day}")));
+        assert!(bot.holds(&format!("lifeof{}", day + 1)));
         bot.age(DAY);
     }
 }
@@ -209,5 +215,33 @@ async fn success_is_recorded_only_once_a_reader_has_let_the_log_go() {
     tokio::time::sleep(std::time::Duration::from_millis(700)).await;
     assert!(bot.sql("SELECT name FROM duties").is_empty());
     reader.execute("COMMIT").await.unwrap();
-    assert!(sweep.wait().unwrap().success() && !bot.holds("lifeof0"));
+    assert!(sweep.wait().unwrap().success());
+    assert!(!bot.holds("lifeof0"));
+}
+
+fn sweeps(servers: &[Server]) -> usize {
+    let count = |server: &Server| server.log().matches("retention ran").count();
+    servers.iter().map(count).sum()
+}
+
+#[test]
+fn the_sweep_runs_once_a_period_across_processes_and_needs_no_keys() {
+    on_both_databases(|_, bot| {
+        let servers = [Server::start(&bot), Server::start(&bot)];
+        let wait_for_sweep = |number| {
+            until("a sweep", || (sweeps(&servers) >= number).then_some(()));
+            until("the job's end", || {
+                bot.sql("SELECT id FROM jobs WHERE token IS NULL").pop()
+            });
+        };
+        wait_for_sweep(1);
+        std::fs::remove_dir_all(bot.path("keys")).unwrap();
+        bot.age(7 * DAY);
+        wait_for_sweep(2);
+        // The clock is set back.
+        bot.shift(DAY.as_millis() as i64);
+        wait_for_sweep(3);
+        assert_eq!(sweeps(&servers), 3);
+        assert_eq!(bot.sql("SELECT kind FROM jobs"), ["retention"]);
+    });
 }

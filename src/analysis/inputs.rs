@@ -1,20 +1,24 @@
-//! What a report is built from, whether it has just been read or comes from the store.
+//! What a report is built from, and the way from there to `report::build`.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Own, Plan};
+use super::request::{CheckedRequest, OwnPage};
 use crate::error::{Error, Result};
 use crate::imports::{Hit, Ranking};
 use crate::outcome::Cause;
-use crate::profile::ANALYSIS;
 use crate::providers::search::Query;
-use crate::reader::{Engine, Page};
+use crate::reader::Page;
 use crate::report::{self, Choices, Draft, Feature, Input, Ranked, Report, Search};
 use crate::text::{one_line, shorten};
 use crate::time::Time;
 
 /// The rank under which the customer's own published page is read and kept.
 pub const OWN_RANK: u32 = 0;
+/// Characters that are kept of a result's title.
+const LONGEST_TITLE: usize = 300;
 
 /// Parts of the names that providers and exports give the boxes of a result page.
 const FEATURES: [(&str, Feature); 13] = [
@@ -33,22 +37,28 @@ const FEATURES: [(&str, Feature); 13] = [
     ("sitelink", Feature::Sitelinks),
 ];
 
-/// All of an analysis that is not one page's. It holds no page's words, and is kept with the numbers.
+/// What was asked for, and what the ranking held besides its results. No page's words are here, so
+/// the parameters are kept for as long as the numbers.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Setup {
+pub struct Parameters {
     pub query: Query,
     pub choices: Choices,
     /// Without its hits.
     pub ranking: Ranking,
     pub ranked_at: Option<Time>,
+    /// The model is left out, though one is set.
+    pub skips_brief: bool,
+    /// A page whose site asks for a longer pause is deferred at once. Without this, the page parks.
+    pub longest_wait: Option<Duration>,
 }
 
-impl Setup {
+impl Parameters {
     /// Takes a ranking in, and gives its results, none of them read yet.
     pub fn adopt(&mut self, mut ranking: Ranking, now: Time) -> Vec<Ranked> {
         let hits = std::mem::take(&mut ranking.hits);
-        (self.ranking, self.ranked_at) = (ranking, Some(now));
+        self.ranking = ranking;
+        self.ranked_at = Some(now);
         (1..)
             .zip(hits)
             .map(|(rank, hit)| unread(rank, hit))
@@ -72,22 +82,16 @@ impl Setup {
 
     fn features(&self) -> Vec<Feature> {
         let is_shown = |part: &str| self.ranking.features.iter().any(|name| name.contains(part));
-        let asked = self
-            .ranking
-            .questions
-            .iter()
-            .flatten()
-            .next()
-            .map(|_| Feature::PeopleAlsoAsk);
-        let shown = FEATURES
+        let mut features: BTreeSet<Feature> = FEATURES
             .iter()
             .filter(|(part, _)| is_shown(part))
-            .map(|(_, feature)| *feature);
-        shown
-            .chain(asked)
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect()
+            .map(|(_, feature)| *feature)
+            .collect();
+        let questions = self.ranking.questions.as_deref().unwrap_or_default();
+        if !questions.is_empty() {
+            features.insert(Feature::PeopleAlsoAsk);
+        }
+        features.into_iter().collect()
     }
 }
 
@@ -96,7 +100,7 @@ fn unread(rank: u32, hit: Hit) -> Ranked {
     let cause = hit.unresolved.then_some(Cause::BadAddress { problem });
     let title = hit
         .title
-        .map(|title| shorten(&one_line(&title), 300).into_owned());
+        .map(|title| shorten(&one_line(&title), LONGEST_TITLE).into_owned());
     Ranked {
         rank,
         title,
@@ -109,59 +113,61 @@ fn unread(rank: u32, hit: Hit) -> Ranked {
 }
 
 #[derive(Clone)]
-pub struct Material {
-    pub setup: Setup,
+pub struct Inputs {
+    pub parameters: Parameters,
     /// In rank order, from [`OWN_RANK`] if there is a published page to score.
     pub pages: Vec<Ranked>,
     pub draft: Option<String>,
 }
 
-impl Material {
-    /// A plan's material before anything is read. It has no results yet if the provider is to be asked.
-    pub fn planned(plan: Plan, now: Time) -> Self {
-        let setup = Setup {
-            query: plan.query,
-            choices: plan.choices,
-            ..Setup::default()
+impl Inputs {
+    /// There are no results yet if the provider is to be asked.
+    pub fn before_reading(request: CheckedRequest, now: Time) -> Self {
+        let parameters = Parameters {
+            query: request.query,
+            choices: request.choices,
+            skips_brief: request.skips_brief,
+            longest_wait: request.longest_wait,
+            ..Parameters::default()
         };
-        let mut material = Self {
-            setup,
+        let mut inputs = Self {
+            parameters,
             pages: Vec::new(),
             draft: None,
         };
-        match plan.own {
-            Some(Own::Address(url)) => material.pages.push(unread(OWN_RANK, Hit::at(url))),
-            Some(Own::Draft(text)) => material.draft = Some(text),
+        match request.own {
+            Some(OwnPage::Address(url)) => inputs.pages.push(unread(OWN_RANK, Hit::at(url))),
+            Some(OwnPage::Draft(text)) => inputs.draft = Some(text),
             None => {}
         }
-        if let Some(ranking) = plan.ranking {
-            material.pages.extend(material.setup.adopt(ranking, now));
+        if let Some(ranking) = request.ranking {
+            inputs.pages.extend(inputs.parameters.adopt(ranking, now));
         }
-        material
+        inputs
     }
 
-    pub fn own(&self) -> Result<Option<Draft>> {
+    /// The customer's writing: the draft if there is one, else the published page.
+    pub fn own_writing(&self) -> Result<Option<Draft>> {
+        if let Some(text) = &self.draft {
+            return Draft::parse(text).map(Some);
+        }
         let published = self.pages.iter().find(|result| result.rank == OWN_RANK);
-        let published = published.map(|own| Draft::Published(Box::new(own.page.clone())));
-        Ok(self
-            .draft
-            .as_deref()
-            .map(Draft::parse)
-            .transpose()?
-            .or(published))
+        Ok(published.map(|own| Draft::Published(Box::new(own.page.clone()))))
     }
 
     pub async fn report(&self) -> Result<Report> {
-        let material = self.clone();
-        compute(move || material.build()).await?
+        let inputs = self.clone();
+        compute(move || inputs.build()).await?
     }
 
     fn build(self) -> Result<Report> {
-        let draft = self.own()?;
+        let draft = self.own_writing()?;
         let Self {
-            setup, mut pages, ..
+            parameters,
+            mut pages,
+            ..
         } = self;
-        let mut choices = setup.choices.clone();
+        let mut choices = parameters.choices.clone();
         // A draft that replaces a published page is still written for that page's site.
         if let Some(own) = pages
             .iter()
@@ -172,14 +178,15 @@ impl Material {
                 .get_or_insert_with(|| own.page.final_url().into());
         }
         pages.retain(|result| result.rank != OWN_RANK);
-        let (search, features) = (setup.search(), setup.features());
+        let search = parameters.search();
+        let features = parameters.features();
         let Ranking {
             questions: also_asked,
             related_searches,
             notes,
             ..
-        } = setup.ranking;
-        let keyword = setup.query.keyword;
+        } = parameters.ranking;
+        let keyword = parameters.query.keyword;
         let input = Input {
             keyword,
             search,
@@ -194,21 +201,6 @@ impl Material {
         report.warnings.splice(..0, notes);
         Ok(report)
     }
-}
-
-/// A result's title is its page's own words. It goes if the page was not read and its site is known to withhold it.
-pub async fn drop_withheld_titles(engine: &Engine, results: &mut [Ranked]) -> Result<()> {
-    for Ranked { title, page, .. } in results.iter_mut().filter(|result| result.title.is_some()) {
-        let Some(cause) = &page.cause else { continue };
-        if matches!(cause, Cause::Blocked { .. })
-            || engine
-                .is_known_withheld(&ANALYSIS, page.url(), page.final_url())
-                .await?
-        {
-            *title = None;
-        }
-    }
-    Ok(())
 }
 
 /// Work that would hold up the threads that serve requests.

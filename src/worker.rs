@@ -1,0 +1,17 @@
+//! The one place where features register their jobs.
+
+use crate::admin::retention;
+use crate::analysis::AnalysisStep;
+use crate::jobs::{Registry, Worker};
+use crate::knowledge::{CrawlStep, EmbedPages, Knowledge};
+use crate::reader::Engine;
+
+/// A worker that can run every kind of job.
+pub fn new(engine: &Engine, knowledge: &Knowledge) -> Worker {
+    let registry = Registry::default()
+        .handle::<AnalysisStep>(&engine.into())
+        .handle::<CrawlStep>(knowledge)
+        .handle::<EmbedPages>(knowledge)
+        .every(retention::EVERY, retention::Sweep, engine);
+    Worker::new(engine.clone(), registry)
+}
