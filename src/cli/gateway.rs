@@ -4,13 +4,16 @@ use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use anyhow::anyhow;
+use tokio_util::sync::CancellationToken;
 
 use super::output::{self, Format};
 use super::{ForCustomer, Global};
+use crate::jobs::Queue;
 use crate::knowledge::Knowledge;
 use crate::server::mcp::Server;
 use crate::text::{one_line, printable};
 use crate::web_tools::{Gateway, SearchRequest, SearchResult};
+use crate::worker;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -70,13 +73,22 @@ async fn serve(cli: &Global, customer: &ForCustomer) -> anyhow::Result<()> {
     }
     let gateway = Gateway::new(engine.clone());
     let knowledge = Knowledge::new(engine.clone());
+    let worker = worker::new(&engine, &knowledge);
     let server = Server {
         engine,
         gateway,
         knowledge,
-        customer,
+        customer: customer.clone(),
+        queue: Queue::Local,
+        new_jobs: worker.new_jobs.clone(),
     };
-    Ok(server.over_stdio().await?)
+    let stop = CancellationToken::new();
+    let answer = async {
+        let _stop_worker = stop.drop_guard_ref();
+        server.over_stdio().await
+    };
+    let (served, ()) = tokio::join!(answer, worker.serve_locally(&customer, &stop));
+    Ok(served?)
 }
 
 impl Search {
@@ -129,9 +141,9 @@ impl Search {
 
 fn for_reading(result: &SearchResult) -> String {
     let page = result.page.as_ref();
-    let mut lines = Vec::from_iter(result.title.clone());
+    let mut lines = Vec::from_iter(result.title.as_deref().map(String::from));
     lines.push(one_line(&result.url));
-    lines.extend(result.snippet.clone());
+    lines.extend(result.snippet.as_deref().map(String::from));
     lines.extend(result.remarks());
     if let Some(text) = page.and_then(|excerpt| excerpt.page.text.as_ref()) {
         lines.push(format!("\n{}", text.trim_end()));

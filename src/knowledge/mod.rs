@@ -1,4 +1,12 @@
 //! A site read into an assistant's searchable knowledge.
+//!
+//! An *assistant* is a customer's named collection of pages. A *crawl* reads one site into it, a
+//! request in each job. The crawl's *frontier* holds every address that it has met, and a *visit*
+//! is one of those, with its place in the queue or what became of it.
+//!
+//! A kept page is cut into *chunks* that fit the embedding model's window. The *index* holds each
+//! chunk's keywords at once, and its vector when the embedding job has run. A search gives *hits*:
+//! the chunks that best match a query. An *answer* is a model's reply that cites hits.
 
 mod address;
 mod answer;
@@ -14,6 +22,8 @@ use std::sync::Arc;
 use tokio::sync::OnceCell;
 
 pub use self::answer::Answer;
+pub use self::crawl::CrawlStep;
+pub use self::embedding::EmbedPages;
 pub use self::index::rank::By;
 pub use self::pages::{AssistantSummary, KnownPage, take_down};
 pub use self::search::{Found, Hit, Query};
@@ -25,9 +35,6 @@ use crate::store::Store;
 use crate::store::jobs::Job;
 pub use crate::store::knowledge::Assistant;
 use crate::text::shorten;
-
-pub const CRAWL_JOB: &str = "crawl";
-pub const EMBED_JOB: &str = "embed";
 
 /// The most pages in one assistant, by plan.
 pub const PLAN_PAGES: [(&str, i64); 3] = [("free", 20), ("pro", 200), ("custom", 2000)];
@@ -53,16 +60,8 @@ impl Knowledge {
         }
     }
 
-    /// Runs a job of either kind, and finishes, parks or hands it back.
-    pub async fn run_step(&self, job: &Job) -> Result<()> {
-        if job.kind == EMBED_JOB {
-            self.embed_step(job).await
-        } else {
-            self.crawl_step(job).await
-        }
-    }
-
-    /// One of a customer's assistants. Every other operation starts from this, so none reaches another customer's.
+    /// One of a customer's assistants. Every other operation starts from this, so none reaches
+    /// another customer's.
     pub async fn assistant(&self, customer: &CustomerId, name: &str) -> Result<Assistant> {
         let found = match assistant_name(name) {
             Ok(name) => self.store.assistant(customer, &name).await?,
@@ -90,7 +89,8 @@ impl Knowledge {
 
     /// Loads the embedding model now, downloading it if need be.
     pub async fn load_model(&self) -> Result<()> {
-        self.embedder().await.map(drop)
+        self.embedder().await?;
+        Ok(())
     }
 
     async fn embedder(&self) -> Result<&Embedder> {
@@ -100,10 +100,7 @@ impl Knowledge {
     }
 
     async fn drop_job(&self, job: &Job) -> Result<()> {
-        let Some(tx) = self.store.finish_job(job).await? else {
-            return Ok(());
-        };
-        tx.commit().await
+        self.store.finish_job_without_result(job).await
     }
 }
 
@@ -118,22 +115,16 @@ fn assistant_name(typed: &str) -> Result<String> {
         return Ok(name);
     }
     Err(Error::Input(format!(
-        "an assistant's name is 1 to {MAX_NAME} letters, digits, spaces, dots, hyphens or underscores, and starts with \
-         a letter or digit, like help"
+        "an assistant's name is 1 to {MAX_NAME} letters, digits, spaces, dots, hyphens or \
+         underscores, and starts with a letter or digit, like help"
     )))
 }
 
+/// An unknown plan counts as the smallest.
 fn page_limit(assistant: &Assistant) -> i64 {
-    PLAN_PAGES
-        .iter()
-        .find(|(plan, _)| *plan == assistant.plan)
-        .unwrap_or(&PLAN_PAGES[0])
-        .1
-}
-
-/// Runs work that would hold up other tasks.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work)
-        .await
-        .map_err(Error::internal)
+    let plan = PLAN_PAGES
+        .into_iter()
+        .find(|(plan, _)| *plan == assistant.plan);
+    let (_, pages) = plan.unwrap_or(PLAN_PAGES[0]);
+    pages
 }

@@ -19,6 +19,8 @@ pub const PASSED: &str = "passed";
 const UNLINKED: i64 = MAX_DEPTH + 1;
 /// Links are no longer collected once the frontier has this many addresses.
 const MAX_MET: i64 = 50_000;
+/// Sitemaps are read before any page.
+const SITEMAP_DISTANCE: i64 = -1;
 /// A place is a distance, and below it the order of meeting.
 const ORDER_BITS: u32 = 32;
 
@@ -51,8 +53,9 @@ pub struct Frontier<'a> {
 }
 
 impl Frontier<'_> {
-    /// The sitemaps that robots.txt `names`, the first page, and the site's pages that are already `known`. Those are
-    /// read again even if nothing leads to them any more, so that a new opt-out reaches them.
+    /// The sitemaps that robots.txt `names`, the first page, and the site's pages that are already
+    /// `known`. Those are read again even if nothing leads to them any more, so that a new opt-out
+    /// reaches them.
     pub fn seeds(&mut self, names: &[String], known: impl Iterator<Item = Url>) -> Vec<Visit> {
         let start = &self.filter.start;
         let at_root = |path: &str| {
@@ -64,7 +67,8 @@ impl Frontier<'_> {
         let mut sitemaps: Vec<Url> = names.iter().filter_map(|name| at_root(name)).collect();
         let mut home = Some(start.clone());
         if self.filter.starts_at_sitemap() {
-            (sitemaps, home) = (vec![start.clone()], at_root("/"));
+            sitemaps = vec![start.clone()];
+            home = at_root("/");
         } else if sitemaps.is_empty() {
             sitemaps.extend(at_root("/sitemap.xml"));
         }
@@ -101,7 +105,8 @@ impl Frontier<'_> {
         visits
     }
 
-    /// The links of a page at `depth`. With `only`, they add no page, and bring those with these keys forward.
+    /// The links of a page at `depth`. With `only`, they add no page, and bring those with these
+    /// keys forward.
     pub fn linked(
         &mut self,
         links: &[Url],
@@ -124,7 +129,8 @@ impl Frontier<'_> {
             .collect()
     }
 
-    /// The target of a redirect, which has been read. If a site has moved, the crawl's result must say so.
+    /// The target of a redirect, which has been read. If a site has moved, the crawl's result must
+    /// say so.
     pub fn redirected(&mut self, url: &Url, depth: i64) -> Visit {
         let visit = self.visit(url, depth, 0, Some(Skip::OtherSite));
         if depth == 0 && !self.filter.is_on_site(url) {
@@ -150,7 +156,7 @@ impl Frontier<'_> {
     }
 
     fn sitemap(&mut self, url: Url, skip: Option<Skip>) -> Visit {
-        self.visit(&url, SITEMAP, -1, skip)
+        self.visit(&url, SITEMAP, SITEMAP_DISTANCE, skip)
     }
 
     fn visit(&mut self, url: &Url, depth: i64, distance: i64, skip: Option<Skip>) -> Visit {

@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use super::chunks::Chunk;
+use crate::consent::KeptText;
 use crate::language::{Language, Lexicon, Role, Stems};
 use crate::store::knowledge::index::Keywords;
-use crate::store::knowledge::text::PageText;
 
 /// Enough text to tell its language.
 const SAMPLE_BYTES: usize = 4000;
 
 /// Start, end and number of terms: three 32-bit numbers.
 type ChunkRecord = [u8; 12];
-/// A 32-bit term, a 24-bit chunk number and an 8-bit count. Big-endian, so that the bytes sort as the terms do.
+/// A 32-bit term, a 24-bit chunk number and an 8-bit count. Big-endian, so that the bytes sort as
+/// the terms do.
 type Posting = [u8; 8];
 
-/// The terms of a text: its stems, and each pair of words that a mark joins. `AB-1234` is thus found whole, by its
-/// parts, or as `ab1234`.
+/// The terms of a text: its stems, and each pair of words that a mark joins. `AB-1234` is thus
+/// found whole, by its parts, or as `ab1234`.
 pub fn terms(text: &str, lexicon: &mut Lexicon) -> Vec<u32> {
     let words = Stems::plain(text, lexicon).words;
     let meaningful = words
@@ -50,21 +51,26 @@ pub fn terms(text: &str, lexicon: &mut Lexicon) -> Vec<u32> {
         .collect()
 }
 
-pub fn index(page: &PageText, chunks: &[Chunk]) -> Keywords {
+fn posting(term: u32, chunk: usize, count: usize) -> Posting {
+    let count = count.min(u8::MAX.into());
+    (u64::from(term) << 32 | (chunk << 8 | count) as u64).to_be_bytes()
+}
+
+pub fn index(page: &KeptText, chunks: &[Chunk]) -> Keywords {
     let sample = &page.text()[..page.text().floor_char_boundary(SAMPLE_BYTES)];
     let language = Language::detect(sample, None).unwrap_or_default();
     let mut lexicon = Lexicon::new(language);
-    let (mut records, mut postings) = (Vec::new(), Vec::new());
+    let mut records = Vec::new();
+    let mut postings = Vec::new();
     for (number, chunk) in chunks.iter().enumerate() {
         let mut terms = terms(&chunk.input(page), &mut lexicon);
         terms.sort_unstable();
         records.extend(
             [chunk.range.start, chunk.range.end, terms.len()].map(|n| (n as u32).to_be_bytes()),
         );
-        let posting = |run: &[u32]| {
-            (u64::from(run[0]) << 32 | (number << 8 | run.len().min(255)) as u64).to_be_bytes()
-        };
-        postings.extend(terms.chunk_by(u32::eq).map(posting));
+        for repeats in terms.chunk_by(u32::eq) {
+            postings.push(posting(repeats[0], number, repeats.len()));
+        }
     }
     postings.sort_unstable();
     Keywords {
@@ -93,21 +99,18 @@ impl Keywords {
     pub fn uses(&self, term: u32) -> impl ExactSizeIterator<Item = (usize, u8)> {
         let postings: &[Posting] = self.terms.as_chunks().0;
         let term_of = |posting: &Posting| (u64::from_be_bytes(*posting) >> 32) as u32;
-        // Hashes spread evenly, so a term stands near its share of the way. A binary search misses the cache more.
+        // Hashes spread evenly, so a term stands near its share of the way. A binary search misses
+        // the cache more.
         let guess = ((u64::from(term) * postings.len() as u64) >> 32) as usize;
         let from = postings[..guess]
             .iter()
             .rposition(|posting| term_of(posting) < term)
             .map_or(0, |at| at + 1);
-        let rest = &postings[from
-            + postings[from..]
-                .iter()
-                .take_while(|posting| term_of(posting) < term)
-                .count()..];
-        let found = &rest[..rest
-            .iter()
-            .take_while(|posting| term_of(posting) == term)
-            .count()];
+        let is_before = |posting: &&Posting| term_of(posting) < term;
+        let is_match = |posting: &&Posting| term_of(posting) == term;
+        let start = from + postings[from..].iter().take_while(is_before).count();
+        let length = postings[start..].iter().take_while(is_match).count();
+        let found = &postings[start..start + length];
         found
             .iter()
             .map(|&[.., a, b, c, count]| (u32::from_be_bytes([0, a, b, c]) as usize, count))

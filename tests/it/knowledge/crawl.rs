@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::formats::gzip;
+use std::io::Write;
+
 use super::*;
 
 #[test]
@@ -58,8 +59,8 @@ fn sitemaps_come_first_in_any_packing_and_every_request_is_paced() {
         web.gaps("a.test")
             .iter()
             .all(|gap| *gap >= Duration::from_millis(300))
-            && web.paths("b.test").is_empty()
     );
+    assert!(web.paths("b.test").is_empty());
     assert_eq!(
         (&result["status"], &result["kept"]),
         (&json!("done"), &json!(4))
@@ -287,7 +288,8 @@ fn bad_input_is_refused_with_its_cause() {
         bot.fail(&["knowledge", "takedown", "co.uk"])
             .contains("unrelated sites")
     );
-    assert!(web.requests("").is_empty() && bot.lines(&["knowledge", "assistants"]).is_empty());
+    assert!(web.requests("").is_empty());
+    assert!(bot.lines(&["knowledge", "assistants"]).is_empty());
 }
 
 #[test]
@@ -304,4 +306,10 @@ fn an_opt_out_on_the_www_host_reaches_a_page_that_is_also_disallowed() {
     bot.age(DAY);
     crawl(&bot, &[]);
     assert_eq!(paths(&bot, &["list"]), ["/"]);
+}
+
+fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }

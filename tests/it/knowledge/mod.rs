@@ -1,7 +1,6 @@
 //! Reading a site into an assistant's knowledge.
 
 mod crawl;
-mod formats;
 mod jobs;
 #[cfg(feature = "local-embeddings")]
 mod local_model;
@@ -15,7 +14,8 @@ use crate::support::*;
 const SITE: &str = "http://a.test";
 const EMBEDDINGS: &str = "/v1/embeddings";
 
-/// A stand-in model's vector: one dimension for each topic that a text touches, in English or German.
+/// A stand-in model's vector: one dimension for each topic that a text touches, in English or
+/// German.
 fn vector(text: &str) -> Vec<f32> {
     let topics = [["hive", "biene"], ["refund", "geld"], ["deliver", "paket"]];
     let touches =

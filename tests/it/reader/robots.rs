@@ -215,10 +215,8 @@ fn a_new_rule_bars_a_cached_page() {
     bot.fetch("http://a.test/");
     bot.sql("UPDATE site_files SET next_at = 0");
     let page = bot.fetch("http://a.test/");
-    assert!(
-        page["outcome"] == "disallowed" && page["text"].is_null(),
-        "{page}"
-    );
+    assert_eq!(page["outcome"], "disallowed", "{page}");
+    assert!(page["text"].is_null(), "{page}");
 }
 
 #[test]
@@ -236,8 +234,10 @@ fn the_robots_command_names_the_deciding_line() {
         "https://a.test/list?sort=up",
         "/list",
     ]);
-    let expected = "disallowed  line 3: Disallow: /*sort= (group *); Crawl-delay 3 s; ai-train=no  https://a.test/list?sort=up\n\
-                    allowed     no rule matches (group *); Crawl-delay 3 s; ai-train=no  /list\n";
+    let expected = "disallowed  line 3: Disallow: /*sort= (group *); Crawl-delay 3 s; \
+                    ai-train=no  https://a.test/list?sort=up\n\
+                    allowed     no rule matches (group *); Crawl-delay 3 s; \
+                    ai-train=no  /list\n";
     assert_eq!(output, expected);
     assert!(
         bot.fail(&["robots", "robots.txt", "--agent", "A", "list"])

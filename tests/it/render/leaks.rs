@@ -1,4 +1,5 @@
-//! The browser has no network: each way out in `leaks.js` is tried against a listener of its own on loopback.
+//! The browser has no network: each way out in `leaks.js` is tried against a listener of its own on
+//! loopback.
 
 use std::collections::BTreeMap;
 use std::net::{TcpListener, TcpStream, UdpSocket};
@@ -21,7 +22,8 @@ const LOOPBACK_ONLY: &str =
 /// A TCP and a UDP socket on one port for each attempt.
 struct Listeners {
     sockets: Vec<(&'static str, TcpListener, UdpSocket)>,
-    /// Connections stay open and unanswered, or Chromium would replace the page with its error page.
+    /// Connections stay open and unanswered, or Chromium would replace the page with its error
+    /// page.
     heard: Mutex<BTreeMap<&'static str, Vec<TcpStream>>>,
 }
 
@@ -64,8 +66,9 @@ impl Listeners {
         }
     }
 
-    /// Serves a page that makes every attempt, and finishes once `expected` of them are heard or `patience` is over.
-    /// Its address is the server's own, because service workers and WebTransport need a secure context.
+    /// Serves a page that makes every attempt, and finishes once `expected` of them are heard or
+    /// `patience` is over. Its address is the server's own, because service workers and
+    /// WebTransport need a secure context.
     fn serve(self: &Arc<Self>, web: &Web, expected: usize, patience: Duration) -> String {
         let listeners = self.clone();
         web.handle("*/done", move |_| {
@@ -101,7 +104,8 @@ impl Listeners {
 
 /// What gets through when the bot reads the page, with `launch` starting its Chromium.
 fn leaks_of_a_read(launch: &str, expected: usize) -> Vec<&'static str> {
-    let (web, listeners) = (Web::start(), Listeners::open());
+    let web = Web::start();
+    let listeners = Listeners::open();
     let url = listeners.serve(&web, expected, Duration::from_secs(12));
     let mut bot = Bot::new(&web);
     bot.configure(&format!("ports = [{}]", web.address.port()));
@@ -133,7 +137,13 @@ fn control_without_the_network_flags_sockets_get_out_of_the_same_read() {
         return;
     };
     let launch = format!(
-        r#"for flag; do shift; case $flag in --host-resolver*|--proxy*|--webrtc*|--disable-quic) ;; *) set -- "$@" "$flag"; esac; done
+        r#"for flag; do
+            shift
+            case $flag in
+                --host-resolver*|--proxy*|--webrtc*|--disable-quic) ;;
+                *) set -- "$@" "$flag"
+            esac
+        done
         exec {chromium:?} "$@" {LOOPBACK_IS_PUBLIC} "{LOOPBACK_ONLY}""#
     );
     assert_eq!(
@@ -147,11 +157,9 @@ fn control_everything_gets_out_of_a_plain_chromium() {
     let Some((chromium, _permit)) = chromium() else {
         return;
     };
-    let (web, listeners, home) = (
-        Web::start(),
-        Listeners::open(),
-        tempfile::tempdir().unwrap(),
-    );
+    let web = Web::start();
+    let listeners = Listeners::open();
+    let home = tempfile::tempdir().unwrap();
     let mut browser = Command::new(chromium)
         .args([
             "--headless",

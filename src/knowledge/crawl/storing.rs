@@ -5,18 +5,18 @@ use url::Url;
 use super::MIN_CHARACTERS;
 use super::filter::Filter;
 use super::skip::Skip;
+use crate::consent::KeptText;
 use crate::error::Result;
 use crate::knowledge::index::chunks::chunks;
 use crate::knowledge::index::keywords;
 use crate::knowledge::{Assistant, Knowledge, address, page_limit};
-use crate::providers::embeddings::Estimate;
+use crate::providers::embeddings::EstimatedWindow;
 use crate::reader::Page;
 use crate::store::Tx;
 use crate::store::knowledge::pages::{NewPage, PageRow};
-use crate::store::knowledge::text::PageText;
 
 /// Until a page is embedded it is cut for this window, so that keywords find it without any model.
-const FIRST_CUT: Estimate = Estimate(256);
+const FIRST_CUT: EstimatedWindow = EstimatedWindow(256);
 const PAGE_TYPES: [&str; 4] = [
     "text/html",
     "application/xhtml+xml",
@@ -74,7 +74,7 @@ pub fn candidate(page: &Page, url: Url, filter: &Filter) -> Result<NewPage, Fate
     {
         return Err(skipped(Skip::File, ""));
     }
-    let text = PageText::of(&permitted);
+    let text = KeptText::of(&permitted);
     if text.text().chars().count() < MIN_CHARACTERS {
         return Err(skipped(Skip::Short, ""));
     }
@@ -97,9 +97,9 @@ pub fn candidate(page: &Page, url: Url, filter: &Filter) -> Result<NewPage, Fate
 }
 
 impl Knowledge {
-    /// Stores a page once, however many addresses it has. `asked` is the key of the address that led to it, and
-    /// `since` the start of the crawl. The caller has locked the assistant.
-    pub(super) async fn keep(
+    /// Stores a page once, however many addresses it has. `asked` is the key of the address that
+    /// led to it, and `since` the start of the crawl. The caller has locked the assistant.
+    pub(super) async fn store_page(
         &self,
         tx: &mut Tx,
         assistant: &Assistant,
@@ -107,10 +107,7 @@ impl Knowledge {
         asked: &str,
         since: i64,
     ) -> Result<Fate> {
-        let kindred = self
-            .store
-            .kindred_pages(tx, &assistant.id, page, asked)
-            .await?;
+        let kindred = self.store.kindred_pages(tx, assistant, page, asked).await?;
         let at = |key: &str| kindred.iter().find(|row| row.address == key);
         let is_alike =
             |row: &&PageRow| row.digest == page.digest || row.canonical == page.canonical;
@@ -122,7 +119,8 @@ impl Knowledge {
         let duplicate =
             |of: &PageRow| Fate::Skipped(Skip::Duplicate, format!("Kept as {}", of.url));
 
-        // A twin gives way to its canonical address, and to the address under which the site now shows it.
+        // A twin gives way to its canonical address, and to the address under which the site now
+        // shows it.
         let gives_way = |twin: &PageRow| {
             page.address == page.canonical && (!is_fresh(twin) || twin.address != twin.canonical)
         };
@@ -138,8 +136,10 @@ impl Knowledge {
             (None, None) => at(asked),
         };
         let fate = match old {
-            Some(old) if old.digest == page.digest && old.title == page.text.title() => {
-                self.store.touch_knowledge_page(tx, page, old).await?;
+            Some(old) if old.digest == page.digest && old.title == **page.text.title() => {
+                self.store
+                    .touch_knowledge_page(tx, assistant, page, old)
+                    .await?;
                 Fate::Unchanged
             }
             None if self.is_full(tx, assistant).await? => {
@@ -147,7 +147,7 @@ impl Knowledge {
             }
             _ => {
                 self.store
-                    .put_knowledge_page(tx, &assistant.id, page, old)
+                    .put_knowledge_page(tx, assistant, page, old)
                     .await?;
                 if old.is_some() {
                     Fate::Updated
@@ -165,6 +165,6 @@ impl Knowledge {
     }
 
     pub(super) async fn is_full(&self, tx: &mut Tx, assistant: &Assistant) -> Result<bool> {
-        Ok(self.store.count_knowledge_pages(tx, &assistant.id).await? >= page_limit(assistant))
+        Ok(self.store.count_knowledge_pages(tx, assistant).await? >= page_limit(assistant))
     }
 }
