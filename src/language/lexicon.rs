@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Language;
 use super::frequency::Frequencies;
+use super::name_form::{self, Casing};
 use super::split::{is_apostrophe, is_ideograph, is_invisible};
 use super::word_list::WordList;
 
@@ -37,6 +38,9 @@ pub struct LexiconEntry {
     pub stem: u64,
     /// A hash of this inflection.
     pub form: u64,
+    /// A hash that all spellings of the word as a name share.
+    pub name: u64,
+    pub casing: Casing,
     /// The base-10 logarithm of this inflection's uses in a billion words of the language.
     pub zipf: f32,
     pub role: Role,
@@ -101,7 +105,7 @@ impl Lexicon {
         if let Some(entry) = self.seen.get(&key) {
             return *entry;
         }
-        let entry = self.describe(&self.fold(word));
+        let entry = self.describe(&self.fold(word), Casing::of(word));
         self.seen.insert(key, entry);
         entry
     }
@@ -132,7 +136,7 @@ impl Lexicon {
         matches!(self.language.code(), "tr" | "az")
     }
 
-    fn describe(&self, folded: &str) -> LexiconEntry {
+    fn describe(&self, folded: &str, casing: Casing) -> LexiconEntry {
         let form = hash(folded);
         let zipf = self.frequencies.zipf(folded);
         let role = self.role(folded, zipf);
@@ -145,6 +149,8 @@ impl Lexicon {
         LexiconEntry {
             stem,
             form,
+            name: hash(&name_form::root(folded, self.language)),
+            casing,
             zipf,
             role,
             stock: self.stock.contains(&stem),

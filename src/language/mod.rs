@@ -12,6 +12,7 @@
 mod frequency;
 mod lexicon;
 pub mod meaning;
+mod name_form;
 mod prose;
 mod split;
 mod stems;
@@ -19,6 +20,7 @@ mod tag;
 mod word_list;
 
 pub use lexicon::{Lexicon, LexiconEntry, Role};
+pub use name_form::{Casing, without_suffix};
 pub use prose::{BOLD_LEAD, BOLD_LINE, Prose};
 pub use stems::{LONGEST_PHRASE, MOST_WORDS, Sentence, Stems, Word, phrase_key};
 pub use tag::Language;

@@ -27,6 +27,13 @@ pub struct Word {
     link: Link,
 }
 
+impl Word {
+    /// Whether more than a space or a hyphen parts it from the word before, or there is none.
+    pub fn is_after_punctuation(&self) -> bool {
+        self.link == Link::Punctuation
+    }
+}
+
 /// What stands between a word and the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Link {

@@ -32,6 +32,7 @@ mod headlines;
 mod history;
 mod input;
 mod model;
+mod names;
 mod outline;
 mod pages;
 mod points;

@@ -14,3 +14,12 @@ pub struct Name {
     /// The pages that name it.
     pub ranks: Vec<u32>,
 }
+
+impl Name {
+    /// The usual spelling, and then the others.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.name)
+            .chain(&self.variants)
+            .map(String::as_str)
+    }
+}
