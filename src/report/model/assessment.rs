@@ -25,9 +25,21 @@ pub struct Assessment {
     pub outline: Vec<Coverage>,
     /// One for each of the report's questions.
     pub questions: Vec<Coverage>,
+    /// The passages that a ranking page has too, in their order. They earn nothing.
+    pub copied: Vec<Copied>,
     /// At most ten, those that gain most first.
     pub fixes: Vec<Fix>,
     pub warnings: Vec<String>,
+}
+
+/// A passage of the draft that a ranking page has too, word for word or nearly.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Copied {
+    /// The page that has it.
+    pub rank: u32,
+    /// How many of the draft's words come before it.
+    pub start: u32,
+    pub words: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -40,9 +52,12 @@ pub struct ScorePart {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Aspect {
+    Points,
+    Names,
     Terms,
     Outline,
     Questions,
+    /// Only in reports of version 1.
     Length,
 }
 
@@ -61,13 +76,15 @@ pub enum TermState {
     High,
 }
 
-/// How far a draft deals with a topic or a question.
+/// How far a draft deals with a point, a name, a section or a question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Coverage {
     Missing,
-    /// In a sentence, but not in a heading.
+    /// Touched on: part of a point, a name in a list, a section without a passage of its own.
     Mentioned,
+    /// A point that is made, but with none of the figures that the pages give for it.
+    NoFigure,
     Covered,
     /// A question that only one page asks, or that has no telling word.
     NotScored,
@@ -79,13 +96,18 @@ pub struct Fix {
     pub action: String,
     pub points: f64,
     pub part: Aspect,
-    /// Its place among the report's terms, outline or questions.
+    /// Its place among the report's points, names, terms, outline or questions.
     pub index: usize,
+    /// The rank of a page that does what the fix asks.
+    #[serde(default)]
+    pub source: Option<u32>,
 }
 
 impl Aspect {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Points => "Points",
+            Self::Names => "Names",
             Self::Terms => "Terms",
             Self::Outline => "Outline",
             Self::Questions => "Questions",
@@ -110,6 +132,7 @@ impl Coverage {
         match self {
             Self::Missing => "missing",
             Self::Mentioned => "mentioned",
+            Self::NoFigure => "no figure",
             Self::Covered => "covered",
             Self::NotScored => "not scored",
         }

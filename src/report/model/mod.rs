@@ -22,7 +22,7 @@ mod theme;
 mod titles;
 mod vote;
 
-pub use assessment::{Aspect, Assessment, Coverage, Fix, ScorePart, TermCount, TermState};
+pub use assessment::{Aspect, Assessment, Copied, Coverage, Fix, ScorePart, TermCount, TermState};
 pub use brief::{Brief, Claim};
 pub use intent::Intent;
 pub use names::Name;

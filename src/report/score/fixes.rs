@@ -24,6 +24,7 @@ pub fn best_fixes(report: &Report, marks: &Marks, assessment: &Assessment) -> Ve
                 points: item.gain,
                 part: item.part,
                 index: item.index,
+                source: None,
             }),
         }
     }
@@ -69,6 +70,7 @@ pub fn fix_action(report: &Report, draft: &Assessment, part: Aspect, index: usiz
                 }
             )
         }),
+        Aspect::Points | Aspect::Names => None,
         Aspect::Length => report.structure.as_ref().map(|structure| {
             let low = structure.words.low;
             let unit = unit(report.counted_in());

@@ -61,6 +61,7 @@ impl Part {
             Aspect::Terms => (60.0, 60.0),
             Aspect::Outline => (20.0, 3.0),
             Aspect::Questions => (10.0, 2.5),
+            Aspect::Points | Aspect::Names => (0.0, 0.0),
             Aspect::Length => (10.0, 10.0),
         };
         let scored = self.goals.iter().filter(|goal| goal.weight > 0.0).count();

@@ -304,7 +304,7 @@ fn subjects_part(aspect: Aspect, subjects: &[Subject], found: &[Coverage]) -> Pa
         credit: match found {
             Coverage::Covered => 1.0,
             Coverage::Mentioned => MENTIONED,
-            Coverage::Missing | Coverage::NotScored => 0.0,
+            Coverage::Missing | Coverage::NoFigure | Coverage::NotScored => 0.0,
         },
     });
     Part::new(aspect, goals.collect())

@@ -99,6 +99,7 @@ impl<'a> Scorer<'a> {
             questions: marks.questions.clone(),
             points: Vec::new(),
             names: Vec::new(),
+            copied: Vec::new(),
             fixes: Vec::new(),
             warnings: self.warnings(&marks, &text, is_scored),
         };

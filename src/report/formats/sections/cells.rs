@@ -15,7 +15,7 @@ pub fn quoted(quote: &Quote) -> String {
 pub fn coverage(found: Option<&Coverage>) -> Cell {
     let tone = match found {
         Some(Coverage::Covered) => Tone::Good,
-        Some(Coverage::Mentioned) => Tone::Fair,
+        Some(Coverage::Mentioned | Coverage::NoFigure) => Tone::Fair,
         Some(Coverage::Missing) => Tone::Poor,
         Some(Coverage::NotScored) | None => Tone::Quiet,
     };

@@ -250,7 +250,7 @@ impl<'a> Panel<'a> {
                     @if self.draft.fixes.is_empty() { "Nothing to fix." }
                     @else { "What gains most, first." }
                 }
-                @for Fix { action, points, part, index } in &self.draft.fixes {
+                @for Fix { action, points, part, index, .. } in &self.draft.fixes {
                     div.item.fix {
                         span.badge.good { (format!("+{points:.1}")) span.unseen { " points:" } }
                         p { (action) }
@@ -345,7 +345,7 @@ impl<'a> Panel<'a> {
                 .get(index)
                 .map(|topic| (topic.level, topic.label()))?,
             Aspect::Questions => (2, self.report.questions.get(index)?.label()),
-            Aspect::Terms | Aspect::Length => return None,
+            Aspect::Points | Aspect::Names | Aspect::Terms | Aspect::Length => return None,
         };
         Some(format!(
             "{} {}",
