@@ -1,15 +1,19 @@
 //! The numbers that any page may give, whatever its site says about AI use.
 
+use std::ops::Range;
+
 use chrono::NaiveDate;
 
 use super::Sealed;
 use super::prose::prose_of;
-use crate::extract::{Block, Document, Stub};
+use crate::extract::{Block, Census, Document, Stub};
 use crate::language::{Language, Lexicon, Stems};
 
 /// This many pieces of this many bytes are enough to tell a text's language.
 const SAMPLES: usize = 4;
 const SAMPLE: usize = 400;
+/// A number beyond these is more often a size, such as 2048, than a year.
+const YEARS: Range<i32> = 2000..2048;
 
 /// The schema.org types that can be named for a restricted page. Any other name is a word of the page's own.
 const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog \
@@ -33,9 +37,22 @@ pub struct Measure {
     pub modified: Option<NaiveDate>,
     pub has_author: bool,
     pub schema_types: Vec<&'static str>,
-    pub title_characters: Option<u32>,
-    pub description_characters: Option<u32>,
+    pub title: Option<Label>,
+    pub description: Option<Label>,
+    pub h1: Option<Label>,
+    pub h1s: u32,
+    /// The body was passed through as it came, so its images, links, lists and tables are unknown.
+    pub is_verbatim: bool,
+    pub census: Option<Census>,
     pub stub: Option<Stub>,
+}
+
+/// A title, a description or an H1, without its spelling.
+#[derive(Clone, Debug)]
+pub struct Label {
+    pub stems: Stems,
+    pub characters: u32,
+    pub year: Option<i32>,
 }
 
 impl Sealed {
@@ -58,7 +75,12 @@ impl Sealed {
 
     /// What a report may take from this page even if its text is reserved.
     pub(crate) fn measure(&self, lexicon: &mut Lexicon) -> Measure {
-        let document: &Document = &self.content.document;
+        Measure::of(&self.content.document, lexicon)
+    }
+}
+
+impl Measure {
+    pub(crate) fn of(document: &Document, lexicon: &mut Lexicon) -> Self {
         let count = |is_kind: fn(&Block) -> bool| {
             document
                 .blocks
@@ -67,11 +89,14 @@ impl Sealed {
                 .count() as u32
         };
         let date = |text: &Option<String>| text.as_ref()?.parse().ok();
-        let characters =
-            |text: &Option<String>| text.as_ref().map(|text| text.chars().count() as u32);
+        let mut label = |text: Option<&str>| Some(Label::of(text?, lexicon));
+        let h1s: Vec<&str> = document.blocks.iter().filter_map(h1_text).collect();
+        let title = label(document.title.as_deref());
+        let description = label(document.description.as_deref());
+        let h1 = label(document.h1.as_deref().or(h1s.first().copied()));
         let is_used = |name: &&str| document.schema_types.iter().any(|used| used == name);
         let prose = prose_of(document);
-        Measure {
+        Self {
             stems: Stems::of(&prose, lexicon),
             prices: prose.text.matches(['$', '€', '£', '¥', '₽', '₹']).count() as u32,
             images: document.images,
@@ -82,11 +107,43 @@ impl Sealed {
             modified: date(&document.modified),
             has_author: document.has_author,
             schema_types: COMMON_TYPES.split(' ').filter(is_used).collect(),
-            title_characters: characters(&document.title),
-            description_characters: characters(&document.description),
+            title,
+            description,
+            h1,
+            h1s: document
+                .census
+                .map_or(0, |census| census.h1s)
+                .max(h1s.len() as u32),
+            is_verbatim: count(|block| matches!(block, Block::Verbatim(_))) > 0,
+            census: document.census,
             stub: document.stub,
         }
     }
+}
+
+impl Label {
+    fn of(text: &str, lexicon: &mut Lexicon) -> Self {
+        Self {
+            stems: Stems::plain(text, lexicon),
+            characters: text.chars().count() as u32,
+            year: latest_year(text),
+        }
+    }
+}
+
+fn h1_text(block: &Block) -> Option<&str> {
+    match block {
+        Block::Heading { level: 1, text } => Some(&text.text),
+        _ => None,
+    }
+}
+
+/// The latest year of this century that a text names. Digits in a name such as "RTX2080" are none.
+pub fn latest_year(text: &str) -> Option<i32> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '$')
+        .filter_map(|word| word.parse().ok())
+        .filter(|year| YEARS.contains(year))
+        .max()
 }
 
 /// Whether a type's name belongs to schema.org's everyday vocabulary, and so to no page.

@@ -10,6 +10,8 @@ pub struct Document {
     pub title: Option<String>,
     /// The description that it gives search engines.
     pub description: Option<String>,
+    /// The `<h1>`, whether or not it is in the main content.
+    pub h1: Option<String>,
     /// The language tag that the page declares.
     pub language: Option<String>,
     /// The main content, in reading order.
@@ -30,6 +32,18 @@ pub struct Document {
     pub faq_questions: Vec<String>,
     /// Set when the text is not the content that the address promises.
     pub stub: Option<Stub>,
+    /// Absent unless the text came from a whole HTML page.
+    pub census: Option<Census>,
+}
+
+/// Counts over a whole page, menus included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Census {
+    /// It has a `<title>`.
+    pub has_title: bool,
+    /// `<h1>` elements that show text.
+    pub h1s: u32,
 }
 
 /// What a page shows in place of its content.

@@ -15,6 +15,7 @@ macro_rules! is_tag {
 }
 
 mod assemble;
+mod census;
 mod charset;
 mod document;
 mod dom;
@@ -44,6 +45,7 @@ pub use parse::TooComplex;
 #[cfg(feature = "internals")]
 pub use select::training;
 use url::Url;
+pub use values::{date, line};
 
 /// Everything that the reader needs from one HTML page.
 #[derive(Clone, Debug, Default)]

@@ -183,6 +183,8 @@ impl<'a> Page<'a> {
         Document {
             title: head.title.clone(),
             description: head.meta(&["description", "og:description"]).find_map(line),
+            h1: self.h1(),
+            census: Some(self.census()),
             language: head.language.clone(),
             published: schema
                 .published

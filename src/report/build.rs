@@ -4,7 +4,7 @@ use super::corpus::{SourcePage, Theme, Vocabulary, excerpt, report_language, tex
 use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
 use super::outline::Outline;
-use super::pages::{Selection, descriptions, page_row, schema, structure, titles};
+use super::pages::{Selection, descriptions, h1s, page_row, schema, structure, titles};
 use super::points::Points;
 use super::questions::Questions;
 use super::score::Findings;
@@ -87,6 +87,7 @@ pub fn build(input: &Input) -> Report {
     report.questions = findings.questions.merged(None);
     report.titles = titles(&set, &keyword, &mut lexicon);
     report.descriptions = descriptions(&set, &keyword, &mut lexicon);
+    report.h1s = h1s(&set, &keyword, &mut lexicon);
     rate_compared_pages(&mut report, &findings, &mut lexicon);
 
     report.warnings = warnings(&report);

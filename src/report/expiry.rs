@@ -140,6 +140,7 @@ fn drop_own_words(page: &mut PageRow) {
     let Some(details) = details else { return };
     let PageDetails {
         schema_types,
+        h1: _,
         h2: _,
         h3: _,
         images: _,
@@ -148,6 +149,7 @@ fn drop_own_words(page: &mut PageRow) {
         links: _,
         published: _,
         modified: _,
+        title_year: _,
         has_author: _,
     } = details;
     schema_types.retain(|name| is_common_schema_type(name));

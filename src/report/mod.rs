@@ -24,6 +24,7 @@
     allow(missing_docs, reason = "public only to benchmarks")
 )]
 
+mod audit;
 mod build;
 mod corpus;
 mod expiry;

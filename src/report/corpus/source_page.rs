@@ -128,6 +128,7 @@ impl SourcePage {
                 .collect()
         };
         PageDetails {
+            h1: Some(measure.h1s),
             h2: self.heading_count(2),
             h3: self.heading_count(3),
             images: measure.images,
@@ -136,6 +137,7 @@ impl SourcePage {
             links: measure.links,
             published: measure.published.map(|date| date.to_string()),
             modified: measure.modified.map(|date| date.to_string()),
+            title_year: measure.title.as_ref().and_then(|title| title.year),
             has_author: measure.has_author,
             schema_types: self.document().map_or_else(common, all),
         }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::audit::Check;
+
 /// A draft's score with every part of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
@@ -30,6 +32,8 @@ pub struct Assessment {
     /// At most ten, those that gain most first.
     pub fixes: Vec<Fix>,
     pub warnings: Vec<String>,
+    /// Title, description, dates, markup and the like, each beside the ranking pages.
+    pub audit: Vec<Check>,
 }
 
 /// A passage of the draft that a ranking page has too, word for word or nearly.

@@ -4,6 +4,7 @@
 //! a [`Quote`](super::Quote), never in a `String`.
 
 mod assessment;
+mod audit;
 mod brief;
 mod intent;
 mod names;
@@ -23,6 +24,7 @@ mod titles;
 mod vote;
 
 pub use assessment::{Aspect, Assessment, Copied, Coverage, Fix, ScorePart, TermCount, TermState};
+pub use audit::{Check, CheckSubject, CheckVerdict};
 pub use brief::{Brief, Claim};
 pub use intent::Intent;
 pub use names::Name;

@@ -48,6 +48,8 @@ pub struct PageRow {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct PageDetails {
+    /// In the whole page. Absent in older reports.
+    pub h1: Option<u32>,
     pub h2: u32,
     pub h3: u32,
     pub images: u32,
@@ -56,6 +58,8 @@ pub struct PageDetails {
     pub links: u32,
     pub published: Option<String>,
     pub modified: Option<String>,
+    /// The latest year that the title names.
+    pub title_year: Option<i32>,
     pub has_author: bool,
     pub schema_types: Vec<String>,
 }

@@ -61,6 +61,7 @@ pub struct Report {
     pub related_searches: Option<Vec<String>>,
     pub titles: Snippets,
     pub descriptions: Snippets,
+    pub h1s: Snippets,
     pub schema: Vec<SchemaUse>,
     /// The median score of the compared pages, each against a report built without it.
     pub target_score: Option<u32>,

@@ -14,4 +14,4 @@ pub use row::page_row;
 pub use schema::schema;
 pub use selection::Selection;
 pub use structure::structure;
-pub use titles::{descriptions, titles};
+pub use titles::{KEYWORD_PATTERNS, descriptions, h1s, has_keyword, titles};

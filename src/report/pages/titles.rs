@@ -2,18 +2,24 @@
 
 use super::cues::Cues;
 use crate::extract::Document;
-use crate::language::{Lexicon, Stems};
+use crate::language::{Lexicon, Stems, Word};
 use crate::report::corpus::SourcePage;
 use crate::report::headlines::is_question;
 use crate::report::model::{Pattern, Snippets, Spread};
 
 /// A keyword within this many words opens its text.
 const OPENING_WORDS: usize = 3;
+/// The patterns of a text that has the keyword. Stored reports have these names.
+pub const KEYWORD_PATTERNS: [&str; 3] = [
+    "Keyword within the first three words",
+    "Keyword further on",
+    "Keyword's words, apart or reordered",
+];
 
 pub fn titles(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon) -> Snippets {
     let characters = Spread::of(
         set.iter()
-            .filter_map(|source| source.measure.title_characters),
+            .filter_map(|source| Some(source.measure.title.as_ref()?.characters)),
     );
     Snippets {
         characters,
@@ -24,7 +30,7 @@ pub fn titles(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon) -> Sn
 pub fn descriptions(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon) -> Snippets {
     let characters = Spread::of(
         set.iter()
-            .filter_map(|source| source.measure.description_characters),
+            .filter_map(|source| Some(source.measure.description.as_ref()?.characters)),
     );
     Snippets {
         characters,
@@ -35,6 +41,27 @@ pub fn descriptions(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon)
             lexicon,
         ),
     }
+}
+
+pub fn h1s(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon) -> Snippets {
+    let lengths = set
+        .iter()
+        .filter_map(|source| Some(source.measure.h1.as_ref()?.characters));
+    Snippets {
+        characters: Spread::of(lengths),
+        patterns: patterns(set, |document| document.h1.as_deref(), keyword, lexicon),
+    }
+}
+
+/// Whether a text has all of the keyword's telling words, in any order and inflection.
+pub fn has_keyword(text: &Stems, keyword: &Stems) -> bool {
+    let has = |wanted: &Word| {
+        text.words
+            .iter()
+            .any(|word| word.entry.stem == wanted.entry.stem)
+    };
+    let has_all = keyword.content().next().is_some() && keyword.content().all(has);
+    has_all || text.find(keyword).next().is_some()
 }
 
 fn patterns(
@@ -66,25 +93,11 @@ fn traits(text: &str, keyword: &Stems, lexicon: &mut Lexicon) -> [(&'static str,
     let cues = Cues::of(text);
     let stems = Stems::plain(text, lexicon);
     let place = stems.find(keyword).next();
-    let has_all = keyword.content().all(|wanted| {
-        stems
-            .words
-            .iter()
-            .any(|word| word.entry.stem == wanted.entry.stem)
-    });
+    let [opening, further_on, apart] = KEYWORD_PATTERNS;
     [
-        (
-            "Keyword within the first three words",
-            place.is_some_and(|at| at < OPENING_WORDS),
-        ),
-        (
-            "Keyword further on",
-            place.is_some_and(|at| at >= OPENING_WORDS),
-        ),
-        (
-            "Keyword's words, apart or reordered",
-            place.is_none() && has_all && keyword.content().next().is_some(),
-        ),
+        (opening, place.is_some_and(|at| at < OPENING_WORDS)),
+        (further_on, place.is_some_and(|at| at >= OPENING_WORDS)),
+        (apart, place.is_none() && has_keyword(&stems, keyword)),
         ("A number", cues.has_count(usize::MAX)),
         ("A year", cues.has_year()),
         ("“Best” or “top”", cues.says_best()),

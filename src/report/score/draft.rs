@@ -1,13 +1,13 @@
 //! A draft as its writer saved it: HTML, Markdown or plain text.
 
-use std::mem::take;
 use std::sync::LazyLock;
 
-use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
+use super::front_matter;
+use super::markdown::markdown;
 use crate::error::{Error, Result};
-use crate::extract::{Block, Document, Inline, Mark, Style, extract};
+use crate::extract::{Document, extract};
 use crate::report::input::Draft;
 
 /// A line of more characters than this is prose, even without a full stop.
@@ -37,16 +37,28 @@ impl Draft {
             .lines()
             .any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));
         let document = if is_html(text, has_marked_headings) {
-            extract(first_document(text), None, false)
-                .map_err(|error| Error::Input(format!("the draft cannot be read: {error}")))?
-                .document
+            html(text)?
         } else if has_marked_headings {
             markdown(text)
         } else {
-            markdown(&with_headings_marked(text))
+            let (front_matter, body) = front_matter::split(text);
+            markdown(&format!("{front_matter}{}", with_headings_marked(body)))
         };
         Ok(Self::Written(Box::new(document)))
     }
+}
+
+fn html(text: &str) -> Result<Document> {
+    let mut document = extract(first_document(text), None, false)
+        .map_err(|error| Error::Input(format!("the draft cannot be read: {error}")))?
+        .document;
+    let has_title = document.census.is_some_and(|census| census.has_title);
+    // A fragment from an editor has no head yet, and its first heading is no title.
+    if !has_title && !is_whole_document(text) {
+        document.census = None;
+        document.title = None;
+    }
+    Ok(document)
 }
 
 /// Two whole pages in one file would look to the extractor like one page that is all template.
@@ -63,11 +75,15 @@ fn first_document(html: &str) -> &str {
 /// Markdown may open with a tag or a comment too, but then it has headings of its own or ends in
 /// text.
 fn is_html(text: &str, has_marked_headings: bool) -> bool {
+    text.starts_with('<')
+        && (is_whole_document(text) || (!has_marked_headings && text.ends_with('>')))
+}
+
+fn is_whole_document(text: &str) -> bool {
     let opening = text[..text.floor_char_boundary(OPENING)].to_ascii_lowercase();
-    let is_document = ["<!doctype", "<html", "<head>", "<body"]
+    ["<!doctype", "<html", "<head>", "<body"]
         .iter()
-        .any(|tag| opening.contains(tag));
-    text.starts_with('<') && (is_document || (!has_marked_headings && text.ends_with('>')))
+        .any(|tag| opening.contains(tag))
 }
 
 /// Plain text shows a heading as a short line that neither continues a sentence nor ends one, with
@@ -97,85 +113,4 @@ fn with_headings_marked(text: &str) -> String {
         marked.push('\n');
     }
     marked
-}
-
-/// Headings, text and bold, which is all that a score looks at. Front matter, code and addresses
-/// are left out.
-fn markdown(text: &str) -> Document {
-    let options = Options::ENABLE_TABLES
-        | Options::ENABLE_STRIKETHROUGH
-        | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
-        | Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS;
-    let mut blocks = Vec::new();
-    let mut run = Inline::default();
-    let mut is_prose = true;
-    let mut bold_from = 0;
-    for event in Parser::new_ext(text, options) {
-        match event {
-            Event::Start(
-                Tag::MetadataBlock(_)
-                | Tag::Image { .. }
-                | Tag::CodeBlock(CodeBlockKind::Fenced(_)),
-            ) => is_prose = false,
-            Event::End(TagEnd::MetadataBlock(_) | TagEnd::Image) => is_prose = true,
-            Event::Text(text) | Event::Code(text) | Event::Html(text) if is_prose => {
-                run.text.push_str(&text)
-            }
-            Event::Start(Tag::Strong) => bold_from = run.text.len() as u32,
-            Event::End(TagEnd::Strong) => run.marks.push(Mark {
-                start: bold_from,
-                end: run.text.len() as u32,
-                style: Style::Strong,
-            }),
-            Event::SoftBreak => run.text.push(' '),
-            Event::HardBreak | Event::Start(Tag::List(_)) => run.text.push('\n'),
-            Event::End(TagEnd::Heading(level)) => blocks.push(Block::Heading {
-                level: level as u8,
-                text: take(&mut run),
-            }),
-            Event::End(TagEnd::HtmlBlock) => blocks.extend(html_blocks(&take(&mut run).text)),
-            Event::End(
-                TagEnd::Paragraph | TagEnd::Item | TagEnd::TableCell | TagEnd::CodeBlock,
-            ) => {
-                blocks.push(Block::Paragraph(take(&mut run)));
-                is_prose = true;
-            }
-            _ => {}
-        }
-    }
-    Document {
-        blocks,
-        ..Document::default()
-    }
-}
-
-/// The headings and text of HTML that stands among plain paragraphs, as blog editors save it.
-fn html_blocks(html: &str) -> Vec<Block> {
-    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [
-            r"(?s)<!--.*?-->",
-            r"(?is)<h([1-6])(?:\s[^>]*)?>(.*?)</h[1-6]\s*>",
-            "<[^>]*>",
-        ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
-    });
-    let [comments, headings, tags] = &*PATTERNS;
-    let html = comments.replace_all(html, " ");
-    let words = |html: &str| Inline {
-        text: tags.replace_all(html, " ").trim().to_owned(),
-        marks: Vec::new(),
-    };
-    let mut blocks = Vec::new();
-    let mut done = 0;
-    for part in headings.captures_iter(&html) {
-        let whole = part.get(0).expect("a match has a whole");
-        blocks.push(Block::Paragraph(words(&html[done..whole.start()])));
-        blocks.push(Block::Heading {
-            level: part[1].as_bytes()[0] - b'0',
-            text: words(&part[2]),
-        });
-        done = whole.end();
-    }
-    blocks.push(Block::Paragraph(words(&html[done..])));
-    blocks
 }

@@ -3,6 +3,8 @@
 
 mod draft;
 mod fixes;
+mod front_matter;
+mod markdown;
 mod peers;
 mod points;
 mod rubric;

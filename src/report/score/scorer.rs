@@ -7,6 +7,7 @@ use super::rubric::{Marks, Rubric, TermGoal};
 use super::stuffing::discount_examples;
 use crate::consent::prose_of;
 use crate::language::{Lexicon, MOST_WORDS, Stems, phrase_key};
+use crate::report::audit::audit;
 use crate::report::corpus::text_of;
 use crate::report::input::Draft;
 use crate::report::model::{Assessment, Report, Term, TermCount, TermState};
@@ -101,6 +102,7 @@ impl<'a> Scorer<'a> {
             names: Vec::new(),
             copied: Vec::new(),
             fixes: Vec::new(),
+            audit: Vec::new(),
             warnings: self.warnings(&marks, &text, is_scored),
         };
         if is_scored {
@@ -224,7 +226,10 @@ impl Report {
     pub fn assess(&mut self, draft: &Draft) {
         let assessment = Scorer::new(self).score(draft);
         self.score = assessment.score;
-        self.draft = Some(assessment);
+        self.draft = Some(Assessment {
+            audit: audit(self, draft),
+            ..assessment
+        });
         self.summary = summary(self);
     }
 }

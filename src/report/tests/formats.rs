@@ -173,7 +173,7 @@ fn an_agent_gets_a_short_summary_and_sections_by_name() {
     let summary = formats::agent_summary(&report);
     assert!(summary.len() < 6000, "{summary}");
     assert!(summary.contains("banneton ("), "{summary}");
-    assert!(summary.ends_with("schema, draft.\n"), "{summary}");
+    assert!(summary.ends_with("schema, draft, audit.\n"), "{summary}");
     assert!(
         formats::section(&report, " Terms ")
             .unwrap()

@@ -1,5 +1,6 @@
 //! Each section of a report as blocks, which every format then draws in its own way.
 
+mod audit;
 mod brief;
 mod cells;
 mod draft;
@@ -33,5 +34,6 @@ pub const ALL: &[(&str, &str, Writer)] = &[
     ("titles", "Titles and descriptions", titles::titles),
     ("schema", "Schema", schema::schema),
     ("draft", "Your page", draft::draft),
+    ("audit", "Page audit", audit::audit),
     ("brief", "Model's brief", brief::brief),
 ];
