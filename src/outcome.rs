@@ -79,7 +79,8 @@ pub enum CacheUse {
     Revalidated,
 }
 
-/// Why a page was not read. It holds no page text, so it may be stored and shown anywhere; `Display` is the reason.
+/// Why a page was not read. It holds no page text, so it may be stored and shown anywhere;
+/// `Display` is the reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "cause", rename_all = "snake_case")]
 pub enum Cause {
@@ -125,7 +126,8 @@ pub enum Cause {
     },
     NoText,
     ConsentWall,
-    /// The page has no text without its scripts, and `problem` says why they were not run or gave none.
+    /// The page has no text without its scripts, and `problem` says why they were not run or gave
+    /// none.
     NeedsScripts {
         problem: String,
     },

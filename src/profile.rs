@@ -1,4 +1,5 @@
-//! The three ways of reading, as data. The engine reads these fields, and the public bot page is written from them.
+//! The three ways of reading, as data. The engine reads these fields, and the public bot page is
+//! written from them.
 
 use std::time::Duration;
 
@@ -27,7 +28,8 @@ pub enum TdmRule {
 pub struct Caching {
     /// Served without asking the site for this long.
     pub fresh_for: Duration,
-    /// Revalidated until this age, then downloaded anew, so that text made from it has some life left.
+    /// Revalidated until this age, then downloaded anew, so that text made from it has some life
+    /// left.
     pub entry_life: Duration,
     /// The text, and all text made from it, expires at this age. A 304 never renews it.
     pub text_life: Duration,
@@ -146,9 +148,11 @@ pub const ROBOTS_LAST_GOOD: Duration = days(30);
 pub const ROBOTS_RETRY_WITH_COPY: Duration = Duration::from_mins(10);
 pub const ROBOTS_RETRY_WITHOUT_COPY: Duration = Duration::from_mins(5);
 
-/// The hold after a 429 or 503 that names no wait. It doubles with each one in a row, up to the longest.
+/// The hold after a 429 or 503 that names no wait. It doubles with each one in a row, up to the
+/// longest.
 pub const FIRST_BACKOFF: Duration = Duration::from_mins(1);
 pub const LONGEST_BACKOFF: Duration = HOUR;
 
-/// Records of requests, and a report's numbers, go at this age, so that a daily sweep keeps "within 12 months".
+/// Records of requests, and a report's numbers, go at this age, so that a daily sweep keeps "within
+/// 12 months".
 pub const RECORD_LIFE: Duration = days(364);

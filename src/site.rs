@@ -78,7 +78,8 @@ impl Host {
         }
     }
 
-    /// A domain as an operator types it: in any case or script, as `*.example.com`, or as a whole address.
+    /// A domain as an operator types it: in any case or script, as `*.example.com`, or as a whole
+    /// address.
     pub fn parse(text: &str) -> Result<Self> {
         let bare = text.trim().trim_start_matches("*.").trim_start_matches('.');
         let address = if bare.contains("://") {
@@ -138,7 +139,8 @@ impl fmt::Display for Host {
     }
 }
 
-/// The unit of pacing: a registrable domain or an IP literal, whatever the scheme, port or subdomain.
+/// The unit of pacing: a registrable domain or an IP literal, whatever the scheme, port or
+/// subdomain.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Site(String);
 

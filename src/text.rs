@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-/// Text for a terminal: without control characters or direction overrides, but with its lines and tabs.
+/// Text for a terminal: without control characters or direction overrides, but with its lines and
+/// tabs.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let harmful = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t'))

@@ -1,4 +1,5 @@
-//! Each line `name:value` is both a header and a meta tag, and the whole input is also a tdmrep.json.
+//! Each line `name:value` is both a header and a meta tag, and the whole input is also a
+//! tdmrep.json.
 #![no_main]
 
 use http::{HeaderMap, HeaderName, HeaderValue};

@@ -1,7 +1,7 @@
 //! Shows pages to `train.py` as the extractor sees them.
 //!
-//! Each line of input is a JSON array: what to show, a page's file, a model's file. Each answer is its length in
-//! bytes on a line, then those bytes.
+//! Each line of input is a JSON array: what to show, a page's file, a model's file. Each answer is
+//! its length in bytes on a line, then those bytes.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;

@@ -14,7 +14,8 @@ use super::{Block, Document, Inline, Item, Mark, Style};
 /// A longer "heading" is a paragraph in large type, or a tag left open.
 const MAX_HEADING_CHARS: usize = 250;
 const MAX_LIST_DEPTH: u8 = 12;
-/// An address is copied for each segment that its link covers. Past this many bytes in all, links are plain text.
+/// An address is copied for each segment that its link covers. Past this many bytes in all, links
+/// are plain text.
 const MAX_ADDRESS_BYTES: usize = 8 << 20;
 
 /// An `<li>` with more segments of its own than this, among its first few, is a post or a card.
@@ -99,7 +100,8 @@ impl Assembler<'_> {
         self.layout.elements[element].segments.start
     }
 
-    /// Forums and listings wrap whole posts and cards in `<li>`; those are not list items to a reader.
+    /// Forums and listings wrap whole posts and cards in `<li>`; those are not list items to a
+    /// reader.
     fn is_plain_item(&self, item: usize) -> bool {
         let own = self.layout.segments[self.layout.elements[item].segments.clone()]
             .iter()

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// The stored form of a page. Every field has a default, so that what an older release stored still loads.
+/// The stored form of a page. Every field has a default, so that what an older release stored still
+/// loads.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Document {

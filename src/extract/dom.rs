@@ -1,4 +1,5 @@
-//! The tree that html5ever builds for us: elements and text only, with a count of the work that it cost.
+//! The tree that html5ever builds for us: elements and text only, with a count of the work that it
+//! cost.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -8,7 +9,8 @@ use html5ever::tendril::StrTendril;
 use html5ever::tree_builder::{ElementFlags, NodeOrText, QuirksMode, TreeSink};
 use html5ever::{Attribute, ExpandedName, LocalName, QualName, local_name};
 
-/// Longer values are pictures and script data. Without them no value is costly to look at again and again.
+/// Longer values are pictures and script data. Without them no value is costly to look at again and
+/// again.
 const MAX_VALUE_BYTES: usize = 4_096;
 /// Repeated `<html>` and `<body>` tags add their attributes to the first, up to this many.
 const MAX_MERGED_ATTRIBUTES: usize = 100;
@@ -141,7 +143,8 @@ impl Builder {
         tag.depth = depth;
         tag.formatting = formatting;
         if tag.is_formatting() {
-            // The parser compares a new formatting element with every open one, copying and sorting their attributes.
+            // The parser compares a new formatting element with every open one, copying and sorting
+            // their attributes.
             let weight = tag.attributes.len() + 1;
             self.spend(STEPS_PER_COPY * weight * formatting);
             tag.formatting += weight;

@@ -1,4 +1,5 @@
-//! The tree as two flat lists in document order: its elements, and the segments of text that they hold.
+//! The tree as two flat lists in document order: its elements, and the segments of text that they
+//! hold.
 
 use std::ops::Range;
 
@@ -63,7 +64,8 @@ pub struct Segment {
 impl Segment {
     /// `chars` of this segment's characters as a length in letters.
     pub fn weigh(&self, chars: usize) -> usize {
-        // The wide scripts take three bytes a character; a few digits or Latin letters lower the mean.
+        // The wide scripts take three bytes a character; a few digits or Latin letters lower the
+        // mean.
         let is_wide = self.text.len() > self.chars * 5 / 2;
         if is_wide {
             LETTERS_PER_WIDE_CHAR * chars
@@ -72,7 +74,8 @@ impl Segment {
         }
     }
 
-    /// Its length outside links. Link text beyond the length of a menu entry counts too, as on a page of headlines.
+    /// Its length outside links. Link text beyond the length of a menu entry counts too, as on a
+    /// page of headlines.
     pub fn substance(&self) -> usize {
         self.weigh(self.chars - self.link_chars)
             + self
@@ -119,7 +122,8 @@ impl Within {
     }
 }
 
-/// Control characters, soft hyphens, zero-width spaces and direction overrides. Joiners stay: scripts need them.
+/// Control characters, soft hyphens, zero-width spaces and direction overrides. Joiners stay:
+/// scripts need them.
 pub fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{AD}' | '\u{200B}' | '\u{FEFF}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}')

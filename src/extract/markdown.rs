@@ -108,7 +108,8 @@ fn fence(text: &str, least: usize) -> String {
     )
 }
 
-/// Where marks overlap one wins, a link before any other, so that the output never has unbalanced marks.
+/// Where marks overlap one wins, a link before any other, so that the output never has unbalanced
+/// marks.
 fn inline(source: &Inline, line_break: &str) -> String {
     let text = &*source.text;
     let is_link = |mark: &Mark| matches!(mark.style, Style::Link(_));
@@ -139,7 +140,8 @@ fn inline(source: &Inline, line_break: &str) -> String {
     out
 }
 
-/// Asterisks and backticks count as marks only at the edges of words, and not straight after other marks.
+/// Asterisks and backticks count as marks only at the edges of words, and not straight after other
+/// marks.
 fn stands_apart(text: &str, done: usize, mark: &Mark) -> bool {
     let (start, end) = (mark.start as usize, mark.end as usize);
     let is_edge = |c: char| c.is_whitespace() || c.is_ascii_punctuation();

@@ -58,7 +58,8 @@ pub struct Extraction {
     pub canonical: Option<Url>,
     /// An RSL licence: `<link rel=license type=application/rsl+xml>`.
     pub licence: Option<Url>,
-    /// Every http(s) link of the whole page, absolute, without fragment, each once. Empty unless asked for.
+    /// Every http(s) link of the whole page, absolute, without fragment, each once. Empty unless
+    /// asked for.
     pub links: Vec<Url>,
     /// The page has scripts and no real text: an app shell, with at most a menu or a notice.
     pub needs_scripts: bool,
@@ -66,7 +67,8 @@ pub struct Extraction {
     pub visible_chars: usize,
 }
 
-/// Reads one page, in time and memory that grow with its size. Without `url`, links that are relative are left out.
+/// Reads one page, in time and memory that grow with its size. Without `url`, links that are
+/// relative are left out.
 pub fn extract(html: &str, url: Option<&Url>, with_links: bool) -> Result<Extraction, TooComplex> {
     let tree = parse::parse(html)?;
     let page = Page::of(&tree, url);

@@ -66,7 +66,8 @@ pub fn parse(html: &str) -> Result<Tree<Node>, TooComplex> {
         queue.push_back(html.subtendril(start as u32, (end - start) as u32));
         while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
         feeder.check()?;
-        // A whole chunk without a token: the tokenizer compares each attribute of a tag with all before it.
+        // A whole chunk without a token: the tokenizer compares each attribute of a tag with all
+        // before it.
         if feeder.token_end.get() <= start && inspected < end {
             inspected = inspect_long_tag(html.as_bytes(), feeder.token_end.get(), end)?;
         }
@@ -148,7 +149,8 @@ impl Feeder<'_> {
             {
                 return self.token_end.set(start + at);
             }
-            // A comment or a namesake changes which end tag counts, and a `<meta>` may count even here.
+            // A comment or a namesake changes which end tag counts, and a `<meta>` may count even
+            // here.
             if after.starts_with(b"!--")
                 || starts_with_name(after, name)
                 || starts_with_name(after, b"meta")
@@ -181,7 +183,8 @@ impl TokenSink for Feeder<'_> {
         let is_tag = matches!(token, Token::TagToken(_));
         let end = self.token_end.get();
         let result = self.build(token);
-        // After a tag the tokenizer holds nothing back, so it can go on from anywhere between two tokens.
+        // After a tag the tokenizer holds nothing back, so it can go on from anywhere between two
+        // tokens.
         if is_tag
             && !matches!(
                 result,
@@ -213,7 +216,8 @@ impl TokenSink for Feeder<'_> {
     }
 }
 
-/// Counts the attributes of the tag that starts at `start` and is still open at `fed`. Gives where it ends.
+/// Counts the attributes of the tag that starts at `start` and is still open at `fed`. Gives where
+/// it ends.
 fn inspect_long_tag(html: &[u8], start: usize, fed: usize) -> Result<usize, TooComplex> {
     if html[start..].starts_with(b"<!") || html[start..].starts_with(b"<?") {
         return Ok(fed);

@@ -58,8 +58,8 @@ pub fn named(tag: &Tag) -> Regions {
     regions
 }
 
-/// For each element, the regions that it lies in. A name on something that holds most of the page's text, or much
-/// of it and its `<h1>`, describes the page ("has-sidebar"), so it starts no region.
+/// For each element, the regions that it lies in. A name on something that holds most of the page's
+/// text, or much of it and its `<h1>`, describes the page ("has-sidebar"), so it starts no region.
 pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
     // Running totals: what stands before each segment, and before the page's end.
     let mut chars_before = vec![0];
@@ -91,8 +91,8 @@ pub fn inherited(layout: &Layout, own: &[Regions]) -> Vec<Regions> {
     regions
 }
 
-/// Calls `found` with each word of the names that a site gave an element, in lower case, and with each pair of
-/// words that follow each other: "entry", "content", "entrycontent".
+/// Calls `found` with each word of the names that a site gave an element, in lower case, and with
+/// each pair of words that follow each other: "entry", "content", "entrycontent".
 pub fn for_each_word(tag: &Tag, mut found: impl FnMut(&[u8])) {
     // A name that starts so tells a state or a subject, not what the element is.
     const STATES: [&str; 6] = ["tag-", "category-", "has-", "no-", "with-", "author-"];
@@ -174,33 +174,44 @@ fn by_role(role: &str) -> Regions {
 #[rustfmt::skip]
 fn by_word(word: &[u8]) -> Regions {
     match word {
-        b"nav" | b"navbar" | b"navi" | b"navigation" | b"menu" | b"submenu" | b"megamenu" | b"breadcrumb"
-        | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown" | b"prev"
-        | b"navheader" | b"navfooter" | b"navlinks" | b"mainnav" | b"topnav" | b"subnav" | b"mainmenu" => MENU,
-        b"footer" | b"foot" | b"copyright" | b"colophon" | b"legal" | b"disclaimer" | b"disclosure" => FOOTER,
+        b"nav" | b"navbar" | b"navi" | b"navigation" | b"menu" | b"submenu" | b"megamenu"
+        | b"breadcrumb" | b"breadcrumbs" | b"pagination" | b"pager" | b"toc" | b"skip" | b"dropdown"
+        | b"prev" | b"navheader" | b"navfooter" | b"navlinks" | b"mainnav" | b"topnav" | b"subnav"
+        | b"mainmenu" => MENU,
+        b"footer" | b"foot" | b"copyright" | b"colophon" | b"legal" | b"disclaimer"
+        | b"disclosure" => FOOTER,
         b"header" | b"masthead" | b"topbar" | b"logo" => HEADER,
         b"sidebar" | b"aside" | b"side" | b"rail" | b"secondary" => SIDEBAR,
-        b"cookie" | b"cookies" | b"consent" | b"gdpr"  | b"onetrust" | b"cookiebot" | b"didomi" | b"cmplz"
-        | b"cky" | b"cookieconsent" | b"usercentrics" | b"borlabs" | b"cookiebanner" => CONSENT,
-        b"modal" | b"popup" | b"dialog" | b"drawer" | b"tooltip" | b"lightbox" | b"offcanvas" | b"popover" => DIALOG,
-        b"comment" | b"comments" | b"commentlist" | b"respond" | b"disqus" | b"kommentar" | b"kommentare" => COMMENTS,
-        b"share" | b"sharing" | b"social" | b"sharedaddy" | b"shariff" | b"follow" | b"print" | b"likes" => SHARING,
-        b"related" | b"relatedposts" | b"recommended" | b"recommendations" | b"popular" | b"trending" | b"recent"
-        | b"latest" | b"similar" | b"more" | b"outbrain" | b"taboola" | b"upsell" | b"recirc" | b"yarpp" => RELATED,
-        b"ad" | b"ads" | b"advert" | b"advertisement" | b"promo" | b"sponsor" | b"sponsored" | b"newsletter"
-        | b"subscribe" | b"subscription" | b"signup" | b"cta" | b"donate" | b"optin" | b"werbung" => PROMOTION,
-        b"byline" | b"author" | b"bio" | b"meta" | b"metadata" | b"postmetadata" | b"date" | b"timestamp" | b"tags"
-        | b"categories" | b"signature" | b"user" | b"username" | b"avatar" | b"posted" | b"published" => BYLINE,
+        b"cookie" | b"cookies" | b"consent" | b"gdpr" | b"onetrust" | b"cookiebot" | b"didomi"
+        | b"cmplz" | b"cky" | b"cookieconsent" | b"usercentrics" | b"borlabs"
+        | b"cookiebanner" => CONSENT,
+        b"modal" | b"popup" | b"dialog" | b"drawer" | b"tooltip" | b"lightbox" | b"offcanvas"
+        | b"popover" => DIALOG,
+        b"comment" | b"comments" | b"commentlist" | b"respond" | b"disqus" | b"kommentar"
+        | b"kommentare" => COMMENTS,
+        b"share" | b"sharing" | b"social" | b"sharedaddy" | b"shariff" | b"follow" | b"print"
+        | b"likes" => SHARING,
+        b"related" | b"relatedposts" | b"recommended" | b"recommendations" | b"popular"
+        | b"trending" | b"recent" | b"latest" | b"similar" | b"more" | b"outbrain" | b"taboola"
+        | b"upsell" | b"recirc" | b"yarpp" => RELATED,
+        b"ad" | b"ads" | b"advert" | b"advertisement" | b"promo" | b"sponsor" | b"sponsored"
+        | b"newsletter" | b"subscribe" | b"subscription" | b"signup" | b"cta" | b"donate" | b"optin"
+        | b"werbung" => PROMOTION,
+        b"byline" | b"author" | b"bio" | b"meta" | b"metadata" | b"postmetadata" | b"date"
+        | b"timestamp" | b"tags" | b"categories" | b"signature" | b"user" | b"username" | b"avatar"
+        | b"posted" | b"published" => BYLINE,
         b"caption" | b"credit" | b"credits" | b"gallery" | b"figure" | b"slideshow" => CAPTION,
         b"button" | b"btn" | b"toolbar" | b"actions" | b"controls" => CONTROL,
-        b"form" | b"login" | b"search" | b"filter" | b"filters" | b"facet" | b"facets" | b"sort" | b"cart" => FORM,
+        b"form" | b"login" | b"search" | b"filter" | b"filters" | b"facet" | b"facets" | b"sort"
+        | b"cart" => FORM,
         b"hidden" | b"hide" | b"invisible" | b"sr" | b"visuallyhidden" => HIDDEN,
         b"paywall" | b"regwall" | b"paywalled" => PAYWALL,
         b"main" => MAIN,
         b"article" | b"post" | b"entry" | b"story" | b"hentry" => ARTICLE,
-        b"entrycontent" | b"postcontent" | b"articlecontent" | b"articlebody" | b"articletext" | b"postbody"
-        | b"storybody" | b"storycontent" | b"contentbody" | b"bodytext" | b"bodycontent" | b"prose" | b"richtext"
-        | b"rte" | b"wysiwyg" | b"markdown" | b"productdescription" => BODY,
+        b"entrycontent" | b"postcontent" | b"articlecontent" | b"articlebody" | b"articletext"
+        | b"postbody" | b"storybody" | b"storycontent" | b"contentbody" | b"bodytext"
+        | b"bodycontent" | b"prose" | b"richtext" | b"rte" | b"wysiwyg" | b"markdown"
+        | b"productdescription" => BODY,
         b"product" | b"products" | b"price" | b"specs" | b"specifications" => PRODUCT,
         b"card" | b"teaser" | b"tile" | b"excerpt" | b"carousel" | b"slider" | b"swiper" => CARD,
         b"faq" | b"faqs" | b"accordion" | b"question" | b"answer" => FAQ,

@@ -1,5 +1,6 @@
-//! Reads the plain tokens that make up most of a page, at several times the speed of a complete tokenizer.
-//! Anything with a rule of its own (references, comments, raw text, upper case, errors) is left to html5ever's.
+//! Reads the plain tokens that make up most of a page, at several times the speed of a complete
+//! tokenizer. Anything with a rule of its own (references, comments, raw text, upper case, errors)
+//! is left to html5ever's.
 
 use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::{EndTag, StartTag, Tag, Token};

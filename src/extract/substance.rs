@@ -55,7 +55,8 @@ impl Substance {
             let mut own = regions & (MENU | FOOTER | CONSENT | DIALOG | CONTROL) == 0
                 && !in_masthead
                 && !within.hidden;
-            // The wording costs time, and matters only while the page may still turn out to have nothing else.
+            // The wording costs time, and matters only while the page may still turn out to have
+            // nothing else.
             if substance.chars < MAX_WALL_CHARS
                 && (own || regions & (CONSENT | DIALOG | FOOTER) != 0)
             {
@@ -90,7 +91,8 @@ impl Substance {
         substance
     }
 
-    /// Counts a long text that was chosen against its markup, such as one that is hidden until a script shows it.
+    /// Counts a long text that was chosen against its markup, such as one that is hidden until a
+    /// script shows it.
     pub fn allow_for(&mut self, layout: &Layout, regions: &[Regions], keep: &[bool]) {
         use regions::*;
         if self.chars >= AMPLE {
@@ -107,7 +109,8 @@ impl Substance {
         }
     }
 
-    /// No real text: nothing beyond a label, or a few words beside the empty element that an app will fill.
+    /// No real text: nothing beyond a label, or a few words beside the empty element that an app
+    /// will fill.
     pub fn is_hollow(&self, layout: &Layout) -> bool {
         let is_mount = |id: &str| {
             matches!(

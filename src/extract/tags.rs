@@ -6,15 +6,17 @@ use super::dom::Tag;
 
 /// Whether the element's content is never text of the page.
 pub fn is_textless(tag: &Tag) -> bool {
-    is_tag!(tag.name, "script" "style" "template" "svg" "iframe" "title" "select" "textarea" "video" "audio" "canvas"
-        "noembed" "noframes" "datalist" "rt" "rp" "annotation" "annotation-xml" "meta" "link")
+    is_tag!(tag.name, "script" "style" "template" "svg" "iframe" "title" "select" "textarea"
+        "video" "audio" "canvas" "noembed" "noframes" "datalist" "rt" "rp" "annotation"
+        "annotation-xml" "meta" "link")
 }
 
 /// Whether the element continues the line, where others start a new one.
 pub fn is_inline(tag: &Tag) -> bool {
-    is_tag!(tag.name, "a" "span" "b" "i" "em" "strong" "code" "u" "s" "sub" "sup" "small" "big" "mark" "abbr" "acronym"
-        "time" "font" "cite" "q" "kbd" "samp" "var" "img" "picture" "source" "wbr" "ins" "del" "strike" "tt" "dfn" "bdi"
-        "bdo" "data" "ruby" "rb" "nobr" "input" "br")
+    is_tag!(tag.name, "a" "span" "b" "i" "em" "strong" "code" "u" "s" "sub" "sup" "small"
+        "big" "mark" "abbr" "acronym" "time" "font" "cite" "q" "kbd" "samp" "var" "img" "picture"
+        "source" "wbr" "ins" "del" "strike" "tt" "dfn" "bdi" "bdo" "data" "ruby" "rb" "nobr"
+        "input" "br")
 }
 
 /// Whether the element holds running text, so that an unknown one inside is part of the sentence.
@@ -23,9 +25,10 @@ pub fn is_prose(tag: &Tag) -> bool {
 }
 
 pub fn is_structural(tag: &Tag) -> bool {
-    is_tag!(tag.name, "div" "p" "ul" "ol" "li" "dl" "dt" "dd" "table" "tbody" "thead" "tfoot" "tr" "td" "th" "caption"
-        "pre" "blockquote" "section" "article" "aside" "nav" "header" "footer" "main" "figure" "figcaption" "form"
-        "fieldset" "hr" "details" "summary" "address" "center" "h1" "h2" "h3" "h4" "h5" "h6" "dialog")
+    is_tag!(tag.name, "div" "p" "ul" "ol" "li" "dl" "dt" "dd" "table" "tbody" "thead" "tfoot"
+        "tr" "td" "th" "caption" "pre" "blockquote" "section" "article" "aside" "nav" "header"
+        "footer" "main" "figure" "figcaption" "form" "fieldset" "hr" "details" "summary" "address"
+        "center" "h1" "h2" "h3" "h4" "h5" "h6" "dialog")
 }
 
 /// From 1 to 6, or 0 for anything but a heading.
@@ -51,7 +54,8 @@ pub fn is_hidden(tag: &Tag) -> bool {
                 _ => false,
             })
     };
-    // React streams the parts of a page in hidden elements, which a line of script then moves into place.
+    // React streams the parts of a page in hidden elements, which a line of script then moves into
+    // place.
     let is_streamed = || tag.value(local_name!("id")).starts_with("S:");
     (tag.get(local_name!("hidden")).is_some() && !is_streamed())
         || tag

@@ -280,7 +280,8 @@ impl Within {
         self.hidden |= tags::is_hidden(tag);
         if breaks {
             self.block = index;
-            // A paragraph may carry a heading's text, but a list or a table in a heading is an unclosed tag.
+            // A paragraph may carry a heading's text, but a list or a table in a heading is an
+            // unclosed tag.
             let inherited = if tag.name == local_name!("p") {
                 self.heading
             } else {

@@ -147,7 +147,8 @@ fn rank(cell: &str) -> Option<u32> {
         .ok()
 }
 
-/// What an export's name records: `KEYWORD_serp_urls_us_DATE` from Semrush, `google_us_SEED_…_serps_…` from Ahrefs.
+/// What an export's name records: `KEYWORD_serp_urls_us_DATE` from Semrush,
+/// `google_us_SEED_…_serps_…` from Ahrefs.
 fn from_name(file_name: &str) -> (Ranking, String) {
     let name = file_name
         .rsplit(['/', '\\'])

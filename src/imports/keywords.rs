@@ -64,8 +64,8 @@ fn read(bytes: &[u8]) -> Result<Vec<String>, FileProblem> {
     }
 }
 
-/// A line is one keyword, perhaps with figures beside it. Only a file of a single line is split at its commas, since
-/// "hotels in paris, texas" is one keyword.
+/// A line is one keyword, perhaps with figures beside it. Only a file of a single line is split at
+/// its commas, since "hotels in paris, texas" is one keyword.
 fn in_line(line: &str, is_only_line: bool) -> Vec<String> {
     if list::is_comment(line) {
         return Vec::new();

@@ -1,4 +1,5 @@
-//! Addresses as people paste them: numbered, bulleted, quoted, in Markdown, several to a line, or among words.
+//! Addresses as people paste them: numbered, bulleted, quoted, in Markdown, several to a line, or
+//! among words.
 
 use std::sync::LazyLock;
 
@@ -19,7 +20,8 @@ static MARKER: LazyLock<Regex> =
 static JOINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)[,;|](https?://|www\.)"));
 /// A Markdown link, whose text may look like an address too.
 static LINK_TEXT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[[^\[\]]*\]\("));
-/// Any scheme: what is not a web address is kept too, so that its line gets an outcome that says why.
+/// Any scheme: what is not a web address is kept too, so that its line gets an outcome that says
+/// why.
 static SCHEME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Za-z][A-Za-z0-9+-]*(?::|//)\S"));
 
 fn pattern(text: &str) -> Regex {
@@ -88,7 +90,8 @@ pub fn in_line(line: &str) -> Vec<String> {
     finder.kinds(&[LinkKind::Url]);
     let address = |word: &&str| {
         let is_whole = is_address(word, among_words) && !word.contains(['<', '>', '"']);
-        // In a sentence, or wrapped in markup, an address ends before the punctuation that follows it.
+        // In a sentence, or wrapped in markup, an address ends before the punctuation that follows
+        // it.
         let link = (among_words || !is_whole)
             .then(|| finder.links(word).next())
             .flatten();

@@ -32,7 +32,8 @@ pub struct Hit {
     pub url: String,
     pub title: Option<String>,
     pub snippet: Option<String>,
-    /// The provider gave an opaque redirect in place of the address. It keeps its rank, and is never fetched.
+    /// The provider gave an opaque redirect in place of the address. It keeps its rank, and is
+    /// never fetched.
     pub unresolved: bool,
 }
 
@@ -62,7 +63,8 @@ impl Ranking {
     }
 }
 
-/// An address without what differs between two links to one page: scheme, `www`, fragment and tracking parameters.
+/// An address without what differs between two links to one page: scheme, `www`, fragment and
+/// tracking parameters.
 fn comparable(address: &str) -> String {
     let Ok(url) = parse_address(address) else {
         return address.to_owned();

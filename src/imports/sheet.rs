@@ -58,7 +58,8 @@ impl File {
         }
     }
 
-    /// A workbook's lines are the rows of its first sheet that has any, with tabs between the cells.
+    /// A workbook's lines are the rows of its first sheet that has any, with tabs between the
+    /// cells.
     pub fn lines(&self) -> Vec<String> {
         match self {
             Self::Text(text) => text.lines().map(Into::into).collect(),
@@ -80,8 +81,8 @@ impl File {
         }
     }
 
-    /// The first table whose header has one of `names` among at least `width` named columns. The separator is the one
-    /// under which that header is widest.
+    /// The first table whose header has one of `names` among at least `width` named columns. The
+    /// separator is the one under which that header is widest.
     pub fn table(&self, names: &[&str], width: usize) -> Option<Table> {
         let is_header = |row: &Row| {
             filled(row) >= width
@@ -139,7 +140,8 @@ fn filled(row: &Row) -> usize {
 fn text_table(text: &str, is_header: impl Fn(&Row) -> bool) -> Option<Table> {
     let mut rest = text;
     let mut best: Option<(Row, u8, &str)> = None;
-    // Each line is tried alone, so that a stray quotation mark in a title cannot swallow the header.
+    // Each line is tried alone, so that a stray quotation mark in a title cannot swallow the
+    // header.
     for _ in 0..HEADER_WITHIN {
         let line;
         (line, rest) = rest

@@ -24,7 +24,8 @@ static MARKERS: LazyLock<[(&str, Vec<&str>); 8]> = LazyLock::new(|| {
     VENDORS.map(|vendor| (vendor, word_lists::merged(&[file], vendor)))
 });
 
-/// Ordinary pages hold the same markers, so a marker counts only on a page with less visible text than this.
+/// Ordinary pages hold the same markers, so a marker counts only on a page with less visible text
+/// than this.
 const MAX_VISIBLE_CHARS: usize = 2000;
 
 /// The vendor whose header says that this response is a challenge.

@@ -17,8 +17,8 @@ pub fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<Cow<'a, str>> {
         .map(|value| String::from_utf8_lossy(value.as_bytes().trim_ascii()))
 }
 
-/// The longest wait that a response asks for. A date is measured against the response's own `Date`, so that the
-/// two clocks need not agree.
+/// The longest wait that a response asks for. A date is measured against the response's own `Date`,
+/// so that the two clocks need not agree.
 pub fn retry_after(headers: &HeaderMap) -> Option<Duration> {
     let wait = |value: &str| {
         // A proxy may have joined two lines with a comma.
@@ -105,7 +105,8 @@ pub fn is_text(media_type: &str) -> bool {
     }
 }
 
-/// The price that a 402 names: Cloudflare's `crawler-price`, or the first offer of x402's `payment-required`.
+/// The price that a 402 names: Cloudflare's `crawler-price`, or the first offer of x402's
+/// `payment-required`.
 pub fn price(headers: &HeaderMap) -> Option<String> {
     let x402 = || {
         let demand = STANDARD

@@ -57,7 +57,8 @@ pub struct Signals {
     tdm_file: Option<bool>,
     tdm_header: Option<bool>,
     tdm_meta: Option<bool>,
-    /// A reservation that no meta tag can lift, because it came from another response than the tag's.
+    /// A reservation that no meta tag can lift, because it came from another response than the
+    /// tag's.
     tdm_settled: bool,
 }
 
@@ -76,7 +77,8 @@ impl Signals {
         }
     }
 
-    /// These statements as ones that can only add restrictions to a page: a rendered page's, a script's.
+    /// These statements as ones that can only add restrictions to a page: a rendered page's, a
+    /// script's.
     pub fn only_restrictions(self, rule: TdmRule) -> Self {
         Self {
             tdm_settled: self.reserves(rule),
@@ -87,8 +89,8 @@ impl Signals {
         }
     }
 
-    /// These statements after a response that confirms the body. Its header may reserve, but the tag in the
-    /// unchanged body keeps whatever say the profile's rule gives it.
+    /// These statements after a response that confirms the body. Its header may reserve, but the
+    /// tag in the unchanged body keeps whatever say the profile's rule gives it.
     pub fn confirmed_by(self, later: Self) -> Self {
         self.and(Self {
             tdm_header: later.tdm_header.filter(|reserves| *reserves),
@@ -246,7 +248,8 @@ pub fn content_signal(value: &str) -> Vec<Statement> {
         .collect()
 }
 
-/// Reads the IETF draft's `train-ai=n, ai-use=y`: an RFC 9651 dictionary, which says nothing if it does not parse.
+/// Reads the IETF draft's `train-ai=n, ai-use=y`: an RFC 9651 dictionary, which says nothing if it
+/// does not parse.
 pub fn content_usage(value: &str) -> Vec<Statement> {
     let Ok(dictionary) = sfv::Parser::new(value.trim()).parse::<sfv::Dictionary>() else {
         return Vec::new();
@@ -259,7 +262,8 @@ pub fn content_usage(value: &str) -> Vec<Statement> {
         },
         sfv::ListEntry::InnerList(_) => None,
     };
-    // Earlier drafts had labels that cover several uses. They count where no narrower label is given.
+    // Earlier drafts had labels that cover several uses. They count where no narrower label is
+    // given.
     let broad = || {
         ["genai", "ai", "tdm", "all", "bots"]
             .into_iter()
@@ -289,7 +293,8 @@ fn tdm_value(value: &str) -> Option<bool> {
     }
 }
 
-/// Whether one line of robots directives says `noai` to this bot. `otherbot: a, b` addresses that bot alone.
+/// Whether one line of robots directives says `noai` to this bot. `otherbot: a, b` addresses that
+/// bot alone.
 fn says_noai(line: &str, tokens: &[String]) -> bool {
     const WITH_VALUES: [&str; 4] = [
         "unavailable_after",

@@ -155,7 +155,8 @@ impl Key {
     }
 }
 
-/// httpsig's own key type signs with another library and has another key id, so it only builds the base for us.
+/// httpsig's own key type signs with another library and has another key id, so it only builds the
+/// base for us.
 impl httpsig::prelude::SigningKey for Key {
     fn sign(&self, data: &[u8]) -> HttpSigResult<Vec<u8>> {
         Ok(self.secret.sign(data).to_bytes().to_vec())
@@ -179,7 +180,8 @@ pub fn key_set(keys: &[Key]) -> String {
     json!({"keys": keys.iter().map(Key::jwk).collect::<Vec<_>>()}).to_string()
 }
 
-/// The directory's response headers and body, signed once by each key for the configured public host.
+/// The directory's response headers and body, signed once by each key for the configured public
+/// host.
 pub fn directory(keys: &[Key], identity: &Identity, now: Time) -> Result<(Headers, String)> {
     let body = key_set(keys);
     let content_digest = format!("sha-256=:{}:", STANDARD.encode(Sha256::digest(&body)));

@@ -6,7 +6,8 @@ use url::Url;
 use super::robots::{Pattern, Target};
 use super::signals::Signals;
 
-/// What the file says about an address. The first matching entry decides; a file that is no list says nothing.
+/// What the file says about an address. The first matching entry decides; a file that is no list
+/// says nothing.
 pub fn signals(file: &[u8], url: &Url) -> Signals {
     let entries: Vec<Value> =
         serde_json::from_str(&encoding_rs::UTF_8.decode(file).0).unwrap_or_default();

@@ -56,7 +56,8 @@ pub enum AgentForm {
     String,
     /// `sig1="https://bot.example"`
     Dictionary,
-    /// `sig1="https://bot.example/.well-known/http-message-signatures-directory"`: the working group's draft.
+    /// `sig1="https://bot.example/.well-known/http-message-signatures-directory"`: the working
+    /// group's draft.
     Directory,
 }
 

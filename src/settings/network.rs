@@ -16,8 +16,8 @@ pub struct Network {
     pub ports: Vec<u16>,
     /// The local address of every connection to a site.
     pub bind: Option<IpAddr>,
-    /// Domains, subdomains included, that are dialled at a fixed socket instead of being looked up. The socket must
-    /// be public or allowed like any other.
+    /// Domains, subdomains included, that are dialled at a fixed socket instead of being looked up.
+    /// The socket must be public or allowed like any other.
     pub hosts: BTreeMap<String, SocketAddr>,
     /// Whether `/.well-known/tdmrep.json` is checked. It costs each origin one more request a day.
     pub tdmrep: bool,

@@ -5,6 +5,7 @@ mod editor;
 mod extract;
 mod fleet;
 mod gateway;
+mod imports;
 mod knowledge;
 mod layout;
 mod ranking;

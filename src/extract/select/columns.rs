@@ -56,7 +56,8 @@ impl Columns {
     }
 }
 
-/// An amount on a logarithmic scale, eight steps to a doubling: a float's exponent and first three bits.
+/// An amount on a logarithmic scale, eight steps to a doubling: a float's exponent and first three
+/// bits.
 pub fn size(amount: f32) -> u8 {
     (((amount.max(0.0) + 1.0).to_bits() >> 20) - (127 << 3)).min(255) as u8
 }

@@ -21,7 +21,8 @@ pub struct Model {
     pub words: Lexicon,
     /// Judges a segment by what it is and where it stands.
     pub first: Forest,
-    /// The rest know the first verdicts on everything around a segment. This one says whether it is in an article.
+    /// The rest know the first verdicts on everything around a segment. This one says whether it is
+    /// in an article.
     pub genre: Forest,
     /// Judges the segments of an article.
     pub article: Forest,
@@ -83,7 +84,8 @@ pub struct Forest(Vec<Tree>);
 
 #[derive(Deserialize)]
 struct Tree {
-    /// `(leaf, column, limit)`: the nth split moves the rows of that leaf which are above the limit to leaf n.
+    /// `(leaf, column, limit)`: the nth split moves the rows of that leaf which are above the limit
+    /// to leaf n.
     splits: Vec<(u8, usize, u8)>,
     /// Log-odds, in thousandths.
     leaves: Vec<i32>,
@@ -100,7 +102,8 @@ impl Forest {
         let mut leaves = vec![0u8; columns.stride()];
         for tree in &self.0 {
             leaves.fill(0);
-            // A split at a time over all rows has no branches, so it compiles to vector instructions.
+            // A split at a time over all rows has no branches, so it compiles to vector
+            // instructions.
             for (&(from, column, limit), to) in tree.splits.iter().zip(1u8..) {
                 for (leaf, &value) in leaves.iter_mut().zip(columns.column(column)) {
                     *leaf = (*leaf).max(to * u8::from((*leaf == from) & (value > limit)));

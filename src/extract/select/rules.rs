@@ -1,4 +1,5 @@
-//! What is decided by rule: pages that the model is not for, and what must stay whole whatever it says.
+//! What is decided by rule: pages that the model is not for, and what must stay whole whatever it
+//! says.
 
 use std::ops::Range;
 
@@ -195,7 +196,8 @@ fn wholes<'a>(page: &'a Page, shape: &Shape) -> Vec<&'a Range<usize>> {
     wholes.map(|(_, element)| &element.segments).collect()
 }
 
-/// In a text that is nearly all kept, so are the paragraphs, lists and tables that nothing marks as foreign to it.
+/// In a text that is nearly all kept, so are the paragraphs, lists and tables that nothing marks as
+/// foreign to it.
 fn fill_holes(page: &Page, shape: &Shape, wholes: &[&Range<usize>], keep: &mut [bool]) {
     let Some(first) = keep.iter().position(|&kept| kept) else {
         return;

@@ -1,4 +1,5 @@
-//! How a page's segments hang together: in containers, in sections, and as instances of one template.
+//! How a page's segments hang together: in containers, in sections, and as instances of one
+//! template.
 
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
@@ -24,8 +25,8 @@ pub struct Shape<'a> {
     pub prose: Sums,
     /// For each element, the nearest above it that holds more segments.
     wider: Vec<usize>,
-    /// For each element, the nearest at or above it that holds several segments and has siblings like it:
-    /// a post, a card, a row. 0 if there is none.
+    /// For each element, the nearest at or above it that holds several segments and has siblings
+    /// like it: a post, a card, a row. 0 if there is none.
     pub item: Vec<usize>,
     /// For each element, how many of its parent's children are like it.
     pub alike: Vec<usize>,
@@ -156,7 +157,8 @@ impl<'a> Shape<'a> {
             .map_or(0, |(index, _)| index)
     }
 
-    /// For each element, the amounts of the segments close under it: its own paragraphs, and half of its children's.
+    /// For each element, the amounts of the segments close under it: its own paragraphs, and half
+    /// of its children's.
     pub fn gathered(&self, amounts: &Sums) -> Vec<f32> {
         let mut gathered = vec![0.0; self.layout.elements.len()];
         for (row, [near, far]) in self.containers().into_iter().enumerate() {

@@ -8,7 +8,8 @@ pub use super::model::Model;
 use super::shape::Shape;
 use super::{measure, select_with, texture};
 
-/// The page's segments with their words, and the words that name each element with the segments it holds.
+/// The page's segments with their words, and the words that name each element with the segments it
+/// holds.
 pub fn segments(html: &str) -> Result<Value, TooComplex> {
     let tree = parse::parse(html)?;
     let layout = Page::of(&tree, None).layout;

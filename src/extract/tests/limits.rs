@@ -90,7 +90,8 @@ const TEXTS: &[&str] = &[
     PROSE[0],
 ];
 
-/// Tags in any order, each with a text after it: once with their names in lower case, once in upper.
+/// Tags in any order, each with a text after it: once with their names in lower case, once in
+/// upper.
 fn tag_soup() -> impl Strategy<Value = (String, String)> {
     let piece = (
         select(&["", "", "/"][..]),

@@ -44,7 +44,8 @@ pub fn markdown(html: &str) -> String {
     read(html).document.markdown()
 }
 
-/// `content` in a site's template, which has no semantic tags. All of the template's own text says "Chrome".
+/// `content` in a site's template, which has no semantic tags. All of the template's own text says
+/// "Chrome".
 pub fn in_template(head: &str, content: &str) -> String {
     let links = |count: usize, label: &str| -> String {
         (0..count)

@@ -1,4 +1,5 @@
-//! Splits a robots.txt into fields. It works on bytes, since real files are in any encoding or none.
+//! Splits a robots.txt into fields. It works on bytes, since real files are in any encoding or
+//! none.
 
 use std::borrow::Cow;
 
@@ -24,7 +25,8 @@ pub struct Line<'a> {
     pub value: &'a [u8],
 }
 
-/// The part of a file that counts: after its byte order mark, and up to the last whole line within the limit.
+/// The part of a file that counts: after its byte order mark, and up to the last whole line within
+/// the limit.
 pub fn prepare(mut file: &[u8]) -> Cow<'_, [u8]> {
     if file.len() > MAX_BYTES {
         file = &file[..memchr::memrchr2(b'\n', b'\r', &file[..=MAX_BYTES]).unwrap_or(0)];

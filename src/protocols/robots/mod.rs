@@ -1,4 +1,5 @@
-//! robots.txt by RFC 9309, with Crawl-delay, Content-Signal, Content-Usage, Sitemap and License lines.
+//! robots.txt by RFC 9309, with Crawl-delay, Content-Signal, Content-Usage, Sitemap and License
+//! lines.
 
 mod lines;
 mod pattern;
@@ -142,7 +143,8 @@ impl Robots {
         self.deciding_rule(url).filter(|rule| !rule.allows)
     }
 
-    /// The AI-use preferences for an address: for each use the longest matching path, a refusal winning a tie.
+    /// The AI-use preferences for an address: for each use the longest matching path, a refusal
+    /// winning a tie.
     pub fn signals(&self, url: &Url) -> Signals {
         if is_robots_txt(url) {
             return Signals::default();

@@ -59,8 +59,9 @@ impl Pattern {
     }
 }
 
-/// One spelling for each byte: unreserved and reserved characters bare, the rest as upper-case escapes. An escaped
-/// reserved character stays escaped, since `%2F` is not `/`. Literal `*` and `$` are escaped unless in `special`.
+/// One spelling for each byte: unreserved and reserved characters bare, the rest as upper-case
+/// escapes. An escaped reserved character stays escaped, since `%2F` is not `/`. Literal `*` and
+/// `$` are escaped unless in `special`.
 fn normalise(written: &[u8], special: &[u8]) -> Vec<u8> {
     let is_unreserved = |byte: u8| byte.is_ascii_alphanumeric() || b"-._~".contains(&byte);
     let mut out = Vec::with_capacity(written.len());
