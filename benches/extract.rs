@@ -1,6 +1,6 @@
 //! What extraction costs beside a bare parse, and how it takes huge and tangled pages.
 //!
-//! `cargo bench --bench extract -- [FOLDER…]` reads the `.html` and `.html.gz` files of the
+//! `cargo bench -F internals --bench extract -- [FOLDER…]` reads the `.html` and `.html.gz` files of the
 //! folders, or without any a page of its own making.
 
 use std::hint::black_box;

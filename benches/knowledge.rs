@@ -1,6 +1,6 @@
 //! Times a search over 2,000 pages, from the embedded query to the passages read from the database.
 //!
-//! `cargo bench --bench knowledge`. Pages are seeded random words with the frequencies of natural text.
+//! `cargo bench -F internals --bench knowledge`. Pages are seeded random words with the frequencies of natural text.
 
 use std::time::Instant;
 

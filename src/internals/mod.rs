@@ -5,6 +5,5 @@ pub mod browser;
 pub mod extract;
 pub mod knowledge;
 pub mod parsers;
-pub mod ranking;
 pub mod reader;
 pub mod report;
