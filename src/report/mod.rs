@@ -28,6 +28,7 @@ mod audit;
 mod build;
 mod corpus;
 mod expiry;
+mod figures;
 pub mod formats;
 mod headlines;
 mod history;
