@@ -1,0 +1,270 @@
+//! From a report to the words of its writer's brief.
+
+use std::cmp::Reverse;
+
+use super::budget::{self, Placed};
+use super::content::{Fact, InternalLink, Link, Part, SourcedPoint, SuggestedLink, WritersBrief};
+use super::keyword::respelled;
+use super::lengths::{lengths, rounded};
+use super::title_ideas::title_ideas;
+use super::wording::Wording;
+use crate::report::formats::view::{link_target, short_address, site_name};
+use crate::report::wording::{listed, unit};
+use crate::report::{Point, Report};
+use crate::text::{one_line, shorten};
+
+const MOST_SECTIONS: usize = 24;
+const MOST_NAMES: usize = 15;
+const MOST_QUESTIONS: usize = 5;
+const MOST_LINKS: usize = 5;
+const MOST_FIGURES: usize = 3;
+
+/// In characters.
+const LONGEST_KEYWORD: usize = 100;
+const LONGEST_HEADING: usize = 80;
+const LONGEST_POINT: usize = 240;
+const LONGEST_QUESTION: usize = 110;
+const LONGEST_NAME: usize = 40;
+const LONGEST_LINK: usize = 60;
+
+pub fn writers_brief(report: &Report, links: &[InternalLink]) -> WritersBrief {
+    let composer = Composer {
+        report,
+        wording: Wording::of(&report.language),
+        sections: shown_sections(report),
+    };
+    let keyword = cut(&respelled(report), LONGEST_KEYWORD);
+    let links = links.iter().take(MOST_LINKS);
+    let mut brief = WritersBrief {
+        wording: composer.wording,
+        language: report.counted_in().code().into(),
+        basis: composer.basis(),
+        facts: composer.facts(),
+        notices: composer.notices(),
+        title_ideas: title_ideas(report, &keyword, composer.wording),
+        title_advice: composer.title_advice(),
+        parts: composer.parts(),
+        names: composer.names(),
+        questions: composer.questions(),
+        links: links.map(|link| composer.suggested(link)).collect(),
+        keyword,
+    };
+    budget::fill(&mut brief, composer.points(), composer.terms());
+    brief
+}
+
+fn cut(text: &str, characters: usize) -> String {
+    shorten(&one_line(text), characters).into_owned()
+}
+
+/// The places in the outline of the sections of most pages, in the outline's order.
+fn shown_sections(report: &Report) -> Vec<usize> {
+    let mut places: Vec<usize> = (0..report.outline.len()).collect();
+    places.sort_by_key(|&at| Reverse(report.outline[at].ranks.len()));
+    places.truncate(MOST_SECTIONS);
+    places.sort_unstable();
+    places
+}
+
+struct Composer<'a> {
+    report: &'a Report,
+    wording: Wording,
+    /// For each part of the brief but the last, its place in the report's outline.
+    sections: Vec<usize>,
+}
+
+impl Composer<'_> {
+    fn basis(&self) -> String {
+        let count = self.report.compared().to_string();
+        let mut basis = self.wording.phrase("basis", &[("count", &count)]);
+        if let Some(time) = self.report.search.time {
+            basis += &format!(" · {}", time.format(self.wording.label("date")));
+        }
+        basis
+    }
+
+    fn facts(&self) -> Vec<Fact> {
+        let vote = &self.report.intent;
+        let mut facts = Vec::new();
+        if let Some(share) = vote.formats.first() {
+            facts.push(self.explained("format", share.page_type.label()));
+        }
+        if let Some(share) = vote.shares.first() {
+            facts.push(self.explained("intent", share.intent.label()));
+        }
+        if let Some(structure) = &self.report.structure {
+            let [low, median, high] = [
+                structure.words.low,
+                structure.words.median,
+                structure.words.high,
+            ]
+            .map(|words| rounded(words.into()));
+            let range = self.wording.between(low, high);
+            let headings = self
+                .wording
+                .between(structure.headings.low, structure.headings.high);
+            let ranges = [("range", &*range), ("headings", &*headings)];
+            facts.push(Fact {
+                label: self.wording.label("length"),
+                value: self.length(median),
+                explanation: self.wording.phrase("length.advice", &ranges),
+            });
+        }
+        facts
+    }
+
+    /// A fact whose value and explanation are the labels `subject.kind` and `subject.kind.advice`.
+    fn explained(&self, subject: &str, kind: &str) -> Fact {
+        let name = format!("{subject}.{kind}");
+        Fact {
+            label: self.wording.label(subject),
+            value: self.wording.label(&name).into(),
+            explanation: self.wording.label(&format!("{name}.advice")).into(),
+        }
+    }
+
+    fn length(&self, length: u32) -> String {
+        let count = self.wording.number(length);
+        let unit = unit(self.report.counted_in());
+        self.wording.phrase(unit, &[("count", &count)])
+    }
+
+    fn notices(&self) -> Vec<&'static str> {
+        let mut notices = Vec::new();
+        if self.report.structure.is_none() {
+            notices.push(self.wording.label("notice.few-pages"));
+        }
+        if self.report.quotations_expired {
+            notices.push(self.wording.label("notice.expired"));
+        }
+        notices
+    }
+
+    fn title_advice(&self) -> Option<String> {
+        let length = self.report.titles.characters?;
+        let range = self.wording.between(length.low, length.high);
+        Some(self.wording.phrase("titles.advice", &[("range", &range)]))
+    }
+
+    fn heading(&self, place: usize) -> String {
+        cut(&self.report.outline[place].label(), LONGEST_HEADING)
+    }
+
+    fn parts(&self) -> Vec<Part> {
+        let lengths = lengths(self.report, &self.sections);
+        let mut parts = Vec::new();
+        for (at, &place) in self.sections.iter().enumerate() {
+            parts.push(Part {
+                level: Some(self.report.outline[place].level),
+                heading: self.heading(place),
+                length: lengths.as_ref().map(|all| self.length(all.sections[at])),
+                ..Part::default()
+            });
+        }
+        let rest = lengths.map(|all| all.rest).filter(|rest| *rest > 0);
+        let heading = if rest.is_some() { "rest" } else { "anywhere" };
+        parts.push(Part {
+            heading: self.wording.label(heading).into(),
+            length: rest.map(|rest| self.length(rest)),
+            ..Part::default()
+        });
+        parts
+    }
+
+    /// The part for a place in the report's outline: the last, if that section is not shown.
+    fn part_of(&self, section: Option<usize>) -> usize {
+        let shown = self.sections.iter().position(|&at| Some(at) == section);
+        shown.unwrap_or(self.sections.len())
+    }
+
+    fn points(&self) -> Vec<Placed<SourcedPoint>> {
+        let points = self.report.points.iter();
+        points
+            .filter(|point| !point.label().is_empty())
+            .map(|point| (self.part_of(point.section), self.sourced(point)))
+            .collect()
+    }
+
+    fn sourced(&self, point: &Point) -> SourcedPoint {
+        let words = cut(&point.label(), LONGEST_POINT);
+        let quoted_rank = point.quote.as_ref().map(|quote| quote.rank);
+        let rank = quoted_rank.or(point.ranks.first().copied());
+        let page = self.report.pages.iter().find(|page| Some(page.rank) == rank);
+        SourcedPoint {
+            figures: self.figures(point, &words),
+            text: match point.quote {
+                Some(_) => self.wording.phrase("quotation", &[("text", &words)]),
+                None => words,
+            },
+            source: page.map(|page| Link {
+                label: cut(&site_name(&page.url), LONGEST_NAME),
+                target: link_target(&page.url),
+            }),
+            others: point.ranks.len().saturating_sub(1),
+        }
+    }
+
+    /// All the figures of a disputed point; of another, those that `shown` lacks.
+    fn figures(&self, point: &Point, shown: &str) -> Option<String> {
+        let values = point.figures.iter().map(|figure| &figure.value);
+        let values = values.filter(|value| point.disputed || !shown.contains(value.as_str()));
+        let figures = listed(values.take(MOST_FIGURES).map(|value| cut(value, LONGEST_NAME)));
+        let label = if point.disputed {
+            "figures.disputed"
+        } else {
+            "figures"
+        };
+        (!figures.is_empty()).then(|| self.wording.phrase(label, &[("figures", &figures)]))
+    }
+
+    /// The terms that are not already there as a name or as their section's heading.
+    fn terms(&self) -> Vec<Placed<String>> {
+        let mut shown = self.names();
+        shown.extend(self.sections.iter().map(|&place| self.heading(place)));
+        let shown: Vec<String> = shown.iter().map(|text| text.to_lowercase()).collect();
+        let terms = self.report.terms.iter();
+        terms
+            .filter(|term| !shown.contains(&term.term.to_lowercase()))
+            .map(|term| (self.part_of(term.section), cut(&term.term, LONGEST_NAME)))
+            .collect()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let names = self.report.names.iter().take(MOST_NAMES);
+        names.map(|name| cut(&name.name, LONGEST_NAME)).collect()
+    }
+
+    /// The questions that are no heading of the outline already. One whose wordings have expired is
+    /// only a few loose words, which a writer could not answer.
+    fn questions(&self) -> Vec<String> {
+        let headings: Vec<String> = self.report.outline.iter().map(|t| t.label()).collect();
+        let questions = self.report.questions.iter();
+        questions
+            .filter(|question| question.also_asked.is_some() || !question.wordings.is_empty())
+            .map(|question| question.label())
+            .filter(|question| !headings.iter().any(|h| h.eq_ignore_ascii_case(question)))
+            .take(MOST_QUESTIONS)
+            .map(|question| cut(&question, LONGEST_QUESTION))
+            .collect()
+    }
+
+    fn suggested(&self, link: &InternalLink) -> SuggestedLink {
+        let label = if link.title.trim().is_empty() {
+            &short_address(&link.url)
+        } else {
+            &link.title
+        };
+        let section = link.section.filter(|place| self.sections.contains(place));
+        let place = section.map(|place| {
+            let heading = cut(&self.heading(place), LONGEST_NAME);
+            self.wording.phrase("links.place", &[("section", &heading)])
+        });
+        SuggestedLink {
+            link: Link {
+                label: cut(label, LONGEST_LINK),
+                target: link_target(&link.url),
+            },
+            place,
+        }
+    }
+}
