@@ -17,18 +17,24 @@ const PAGE_CSS: &str = ":root{color-scheme:light dark}body{margin:0;padding:clam
 /// One self-contained file, which may load nothing.
 pub fn html(shown: &impl Show) -> String {
     let view = shown.view();
+    let title = format!("{}: {}", view.kind, view.title);
+    standalone("en", &title, &[PAGE_CSS, CSS], article(&view))
+}
+
+/// A whole document around `body`, with a policy that lets it load nothing.
+pub fn standalone(language: &str, title: &str, styles: &[&'static str], body: Markup) -> String {
     let page = html! {
         (DOCTYPE)
-        html lang="en" {
+        html lang=(language) {
             head {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy"
                     content="default-src 'none'; style-src 'unsafe-inline'";
-                title { (view.kind) ": " (view.title) }
-                style { (PreEscaped(PAGE_CSS)) (PreEscaped(CSS)) }
+                title { (title) }
+                style { (PreEscaped(styles.concat())) }
             }
-            body { main { (article(&view)) } }
+            body { main { (body) } }
         }
     };
     page.into_string() + "\n"

@@ -22,7 +22,8 @@ pub fn blocks(blocks: &[Block], level: usize) -> String {
     joined(blocks.iter().map(|shown| block(shown, level)))
 }
 
-fn joined(paragraphs: impl Iterator<Item = String>) -> String {
+/// Paragraphs, without the empty ones.
+pub fn joined(paragraphs: impl Iterator<Item = String>) -> String {
     paragraphs
         .filter(|text| !text.is_empty())
         .collect::<Vec<_>>()
@@ -87,13 +88,23 @@ fn table(table: &Table) -> String {
 fn cell(shown: &Cell) -> String {
     match shown {
         Cell::Page(address, title) => {
-            let label = escaped(&title.clone().unwrap_or_else(|| shown.plain()));
-            let target =
-                link_target(address).map(|url| url.replace('|', "%7C").replace('\\', "%5C"));
-            target.map_or_else(|| label.clone(), |url| format!("[{label}](<{url}>)"))
+            let label = title.clone().unwrap_or_else(|| shown.plain());
+            link(&label, link_target(address).as_deref())
         }
         Cell::Noted(main, note) => format!("{} — _{}_", cell(main), escaped(note)),
         _ => escaped(&shown.plain()),
+    }
+}
+
+/// A link to an address from [`link_target`], or only its label if there is none.
+pub fn link(label: &str, target: Option<&str>) -> String {
+    let label = escaped(label);
+    match target {
+        Some(url) => {
+            let url = url.replace('|', "%7C").replace('\\', "%5C");
+            format!("[{label}](<{url}>)")
+        }
+        None => label,
     }
 }
 

@@ -10,6 +10,7 @@ mod sections;
 mod sheets;
 mod terminal;
 pub mod view;
+mod writers_brief;
 
 pub use agent::{agent_summary, section};
 pub use html::{CSS, html, html_body};
@@ -17,6 +18,7 @@ pub use markdown::markdown;
 pub use sheets::{Sheet, csv, spreadsheet};
 pub use terminal::terminal;
 use view::{Section, View};
+pub use writers_brief::{InternalLink, writers_brief_html, writers_brief_markdown};
 
 use super::Report;
 

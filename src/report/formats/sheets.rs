@@ -3,7 +3,7 @@
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 
 use crate::report::wording::{listed, ranks};
-use crate::report::{PageDetails, PageRow, Question, Report, Term};
+use crate::report::{Name, PageDetails, PageRow, Point, Question, Report, Term};
 use crate::text::one_line;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,31 +11,29 @@ pub enum Sheet {
     Terms,
     Pages,
     Questions,
+    Points,
+    Names,
 }
 
 pub fn csv(report: &Report, sheet: Sheet) -> String {
-    let (header, rows): (_, Vec<_>) = match sheet {
-        Sheet::Terms => (
-            TERMS,
-            report
-                .terms
-                .iter()
-                .enumerate()
-                .map(|(at, term)| term_row(report, at, term))
-                .collect(),
-        ),
+    let (header, rows) = match sheet {
+        Sheet::Terms => (TERMS, rows(report, &report.terms, term_row)),
         Sheet::Pages => (PAGES, report.pages.iter().map(page_row).collect()),
-        Sheet::Questions => (
-            QUESTIONS,
-            report
-                .questions
-                .iter()
-                .enumerate()
-                .map(|(at, asked)| question_row(report, at, asked))
-                .collect(),
-        ),
+        Sheet::Questions => (QUESTIONS, rows(report, &report.questions, question_row)),
+        Sheet::Points => (POINTS, rows(report, &report.points, point_row)),
+        Sheet::Names => (NAMES, rows(report, &report.names, name_row)),
     };
     spreadsheet(&header.split(' ').collect::<Vec<_>>(), rows)
+}
+
+/// A row for each item. Its place finds the item in the draft's assessment.
+fn rows<T>(
+    report: &Report,
+    items: &[T],
+    row: fn(&Report, usize, &T) -> Vec<String>,
+) -> Vec<Vec<String>> {
+    let placed = items.iter().enumerate();
+    placed.map(|(at, item)| row(report, at, item)).collect()
 }
 
 /// CSV of any rows, with a byte order mark and formulas neutralised.
@@ -140,6 +138,42 @@ fn question_row(report: &Report, at: usize, question: &Question) -> Vec<String> 
         question.origins(),
         pages.len().to_string(),
         ranks(&pages),
+        or_blank(own.map(|own| own.label())),
+    ]
+}
+
+const POINTS: &str = "point source_url section figures disputed pages ranks your_coverage";
+
+fn point_row(report: &Report, at: usize, point: &Point) -> Vec<String> {
+    let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
+    let source = point
+        .quote
+        .as_ref()
+        .and_then(|quote| report.page(quote.rank));
+    let section = point.section.and_then(|place| report.outline.get(place));
+    // A comma may be part of a figure.
+    let figures: Vec<&str> = point.figures.iter().map(|figure| &*figure.value).collect();
+    vec![
+        point.label(),
+        or_blank(source.map(|page| &page.url)),
+        or_blank(section.map(|topic| topic.label())),
+        figures.join("; "),
+        point.disputed.to_string(),
+        point.ranks.len().to_string(),
+        ranks(&point.ranks),
+        or_blank(own.map(|own| own.label())),
+    ]
+}
+
+const NAMES: &str = "name variants pages ranks your_coverage";
+
+fn name_row(report: &Report, at: usize, name: &Name) -> Vec<String> {
+    let own = report.draft.as_ref().and_then(|draft| draft.names.get(at));
+    vec![
+        name.name.clone(),
+        listed(&name.variants),
+        name.ranks.len().to_string(),
+        ranks(&name.ranks),
         or_blank(own.map(|own| own.label())),
     ]
 }

@@ -242,6 +242,13 @@ pub fn short_address(address: &str) -> String {
     )
 }
 
+/// The host without `www`, by which a reader knows a source.
+pub fn site_name(address: &str) -> String {
+    let address = short_address(address);
+    let host = address.split(['/', '?', '#']).next();
+    host.unwrap_or_default().into()
+}
+
 /// Where a link to `address` may lead: only to the web.
 pub fn link_target(address: &str) -> Option<String> {
     parse_address(address)

@@ -87,6 +87,11 @@ impl Report {
         pages.map(|page| page.rank).collect()
     }
 
+    /// The result at `rank`.
+    pub(in crate::report) fn page(&self, rank: u32) -> Option<&PageRow> {
+        self.pages.iter().find(|page| page.rank == rank)
+    }
+
     /// How many pages are in the comparison set.
     pub fn compared(&self) -> usize {
         self.pages.iter().filter(|page| page.compared).count()

@@ -18,3 +18,10 @@ pub struct Pattern {
     pub pattern: String,
     pub ranks: Vec<u32>,
 }
+
+/// The names of the patterns that title ideas follow. Stored reports have these names.
+impl Pattern {
+    pub(in crate::report) const NUMBER: &str = "A number";
+    pub(in crate::report) const YEAR: &str = "A year";
+    pub(in crate::report) const BEST: &str = "“Best” or “top”";
+}

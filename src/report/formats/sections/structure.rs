@@ -1,7 +1,7 @@
 //! Length and structure, as a chart and as ranges.
 
 use super::cells::length_title;
-use crate::report::formats::view::{Bar, Block, Chart, Table, Tone, number, short_address, text};
+use crate::report::formats::view::{Bar, Block, Chart, Table, Tone, number, site_name, text};
 use crate::report::model::{PageRow, Report, Spread};
 use crate::report::wording::{between, capitalised, unit};
 
@@ -45,11 +45,7 @@ pub fn structure(report: &Report) -> Vec<Block> {
         number("Most"),
     ];
     let bar = |page: &PageRow| {
-        let site = short_address(&page.url)
-            .split('/')
-            .next()
-            .unwrap_or_default()
-            .to_owned();
+        let site = site_name(&page.url);
         let tone = if page.compared {
             Tone::Plain
         } else {

@@ -32,7 +32,11 @@ const UNPLACED_FACTOR: usize = 3;
 pub type Placed<T> = (usize, T);
 
 /// Adds those of `points` and `terms` that have room. Both come with the most important first.
-pub fn fill(brief: &mut WritersBrief, points: Vec<Placed<SourcedPoint>>, terms: Vec<Placed<String>>) {
+pub fn fill(
+    brief: &mut WritersBrief,
+    points: Vec<Placed<SourcedPoint>>,
+    terms: Vec<Placed<String>>,
+) {
     let mut terms = terms.into_iter();
     for (at, point) in points {
         add_point(brief, at, point);
@@ -100,10 +104,19 @@ impl Size {
 
     fn add_part(&mut self, part: &Part, terms_label: &str) {
         self.lines += PART_GAP;
-        self.add(["H2", &part.heading].into_iter().chain(part.length.as_deref()));
+        self.add(
+            ["H2", &part.heading]
+                .into_iter()
+                .chain(part.length.as_deref()),
+        );
         for point in &part.points {
             let source = point.source.as_ref().map(|source| source.label.as_str());
-            let pieces = [Some(&*point.text), point.figures.as_deref(), source, Some("+1")];
+            let pieces = [
+                Some(&*point.text),
+                point.figures.as_deref(),
+                source,
+                Some("+1"),
+            ];
             self.add(pieces.into_iter().flatten());
         }
         if !part.terms.is_empty() {

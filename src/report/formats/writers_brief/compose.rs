@@ -189,7 +189,7 @@ impl Composer<'_> {
         let words = cut(&point.label(), LONGEST_POINT);
         let quoted_rank = point.quote.as_ref().map(|quote| quote.rank);
         let rank = quoted_rank.or(point.ranks.first().copied());
-        let page = self.report.pages.iter().find(|page| Some(page.rank) == rank);
+        let page = rank.and_then(|rank| self.report.page(rank));
         SourcedPoint {
             figures: self.figures(point, &words),
             text: match point.quote {
@@ -208,7 +208,11 @@ impl Composer<'_> {
     fn figures(&self, point: &Point, shown: &str) -> Option<String> {
         let values = point.figures.iter().map(|figure| &figure.value);
         let values = values.filter(|value| point.disputed || !shown.contains(value.as_str()));
-        let figures = listed(values.take(MOST_FIGURES).map(|value| cut(value, LONGEST_NAME)));
+        let figures = listed(
+            values
+                .take(MOST_FIGURES)
+                .map(|value| cut(value, LONGEST_NAME)),
+        );
         let label = if point.disputed {
             "figures.disputed"
         } else {
@@ -225,7 +229,7 @@ impl Composer<'_> {
         let terms = self.report.terms.iter();
         terms
             .filter(|term| !shown.contains(&term.term.to_lowercase()))
-            .map(|term| (self.part_of(term.section), cut(&term.term, LONGEST_NAME)))
+            .map(|term| (self.part_of(None), cut(&term.term, LONGEST_NAME)))
             .collect()
     }
 

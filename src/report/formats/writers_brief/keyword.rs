@@ -32,7 +32,10 @@ fn is_separator(letter: char) -> bool {
 fn written_words(report: &Report) -> Vec<&str> {
     let terms = report.terms.iter().chain([&report.keyword_use]);
     let examples = terms.filter_map(|term| term.example.as_ref());
-    let points = report.points.iter().filter_map(|point| point.quote.as_ref());
+    let points = report
+        .points
+        .iter()
+        .filter_map(|point| point.quote.as_ref());
     let pages = report.pages.iter();
     let descriptions = pages.filter_map(|page| page.description.as_deref());
     let sentences = examples

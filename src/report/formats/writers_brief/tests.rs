@@ -2,7 +2,6 @@
 
 use super::title_ideas::title_ideas;
 use super::wording::{FILES, Wording, filled};
-use crate::report::pages::{NUMBER_PATTERN, YEAR_PATTERN};
 use crate::report::{FormatShare, PageType, Pattern, Report, Topic};
 
 fn gaps(text: &str) -> Vec<String> {
@@ -60,7 +59,7 @@ fn ranking_of(page_type: PageType) -> Report {
         percent: 100,
         ranks: vec![1],
     }];
-    for pattern in [NUMBER_PATTERN, YEAR_PATTERN] {
+    for pattern in [Pattern::NUMBER, Pattern::YEAR] {
         report.titles.patterns.push(Pattern {
             pattern: pattern.into(),
             ranks: vec![1],

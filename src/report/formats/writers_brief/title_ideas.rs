@@ -5,9 +5,8 @@
 use chrono::Datelike;
 
 use super::wording::{Wording, filled};
-use crate::report::pages::{BEST_PATTERN, NUMBER_PATTERN, YEAR_PATTERN};
 use crate::report::wording::{capitalised, listed};
-use crate::report::{PageType, Report};
+use crate::report::{PageType, Pattern, Report};
 
 const IDEAS: usize = 3;
 /// A pattern is followed if one title in this many has it.
@@ -40,7 +39,7 @@ fn tails_for(report: &Report, wording: Wording) -> &'static str {
     match report.intent.formats.first().map(|share| share.page_type) {
         Some(PageType::HowTo) => "titles.how-to",
         Some(PageType::Comparison) => "titles.comparison",
-        Some(PageType::List) if follows(report, BEST_PATTERN) => "titles.best",
+        Some(PageType::List) if follows(report, Pattern::BEST) => "titles.best",
         Some(PageType::List) => "titles.list",
         Some(PageType::Product | PageType::Category) => "titles.shop",
         Some(PageType::LocalService | PageType::Home) => "titles.service",
@@ -53,17 +52,19 @@ fn tails_for(report: &Report, wording: Wording) -> &'static str {
 fn gaps(report: &Report) -> Vec<(&'static str, String)> {
     let mut gaps = Vec::new();
     // A keyword with a year or a count of its own gets no second one.
-    let numbers = report.keyword.split(|letter: char| !letter.is_ascii_digit());
+    let numbers = report
+        .keyword
+        .split(|letter: char| !letter.is_ascii_digit());
     let digits: Vec<usize> = numbers.map(str::len).collect();
     if let Some(time) = report.search.time
-        && follows(report, YEAR_PATTERN)
+        && follows(report, Pattern::YEAR)
         && !digits.contains(&4)
     {
         gaps.push(("year", time.year().to_string()));
     }
     let items = item_count(report);
     let has_count = digits.contains(&1) || digits.contains(&2);
-    if items >= FEWEST_ITEMS && follows(report, NUMBER_PATTERN) && !has_count {
+    if items >= FEWEST_ITEMS && follows(report, Pattern::NUMBER) && !has_count {
         gaps.push(("count", items.to_string()));
     }
     let names = leading_names(report);
@@ -94,7 +95,9 @@ fn leading_names(report: &Report) -> Vec<&str> {
         .filter(|name| headings.iter().any(|heading| heading.starts_with(name)))
         .filter(|name| {
             let name = name.to_lowercase();
-            !keyword.split(' ').any(|word| name.split(' ').next() == Some(word))
+            !keyword
+                .split(' ')
+                .any(|word| name.split(' ').next() == Some(word))
         })
         .take(NAMES_IN_A_TITLE)
         .collect()
@@ -139,7 +142,10 @@ fn opens_with(keyword: &str, openings: &str, wording: Wording) -> bool {
 
 /// Whether a ranking page happens to have these very words in its title.
 fn is_taken(idea: &str, report: &Report) -> bool {
-    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let letters = |text: &str| {
+        text.to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
     let idea = letters(idea);
     let mut titles = report.pages.iter().filter_map(|page| page.title.as_deref());
     titles.any(|title| letters(title).contains(&idea))
