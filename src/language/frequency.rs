@@ -6,7 +6,7 @@ use super::Language;
 static TABLE: &[u8] = include_bytes!("data/frequencies.bin");
 
 /// What a word that is too rare for the table is taken to be: once in a million words.
-const RARE: f32 = 3.0;
+pub const RARE: f32 = 3.0;
 
 pub struct Frequencies {
     language: Language,

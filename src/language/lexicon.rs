@@ -50,6 +50,13 @@ pub struct LexiconEntry {
     pub furniture: bool,
 }
 
+impl LexiconEntry {
+    /// Too rare for the language's list of words, or nearly so.
+    pub fn is_rare(&self) -> bool {
+        self.zipf <= super::frequency::RARE
+    }
+}
+
 /// Looks words up, and remembers the answers by hash, so that it never holds a page's words.
 pub struct Lexicon {
     language: Language,

@@ -75,6 +75,9 @@ pub(super) fn root(folded: &str, language: Language) -> String {
 
 /// Only Latin letters lose their marks. In other scripts a mark makes another letter.
 fn without_accents(word: &str) -> String {
+    if word.is_ascii() {
+        return word.into();
+    }
     let bare: String = word.nfd().filter(|&c| !is_combining_mark(c)).collect();
     if bare.is_ascii() { bare } else { word.into() }
 }

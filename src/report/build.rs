@@ -3,6 +3,7 @@
 use super::corpus::{SourcePage, Theme, Vocabulary, excerpt, report_language, text_of};
 use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
+use super::names::Names;
 use super::outline::Outline;
 use super::pages::{Selection, descriptions, h1s, page_row, schema, structure, titles};
 use super::points::Points;
@@ -75,6 +76,7 @@ pub fn build(input: &Input) -> Report {
         set: &set,
         terms: Terms::gather(&set, &vocabulary, &input.choices, &mut lexicon),
         points: Points::gather(&set, &theme, &vocabulary, &mut lexicon),
+        names: Names::gather(&set, &keyword, &input.choices, &mut lexicon),
         outline: Outline::gather(&set, &vocabulary, &mut lexicon),
         questions: Questions::gather(&set, also_asked, &vocabulary, &mut lexicon),
     };
@@ -82,6 +84,7 @@ pub fn build(input: &Input) -> Report {
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);
     report.terms = findings.terms.described(&mut lexicon);
     report.points = findings.points.chosen(None);
+    report.names = findings.names.listed(None);
     report.outline = findings.outline.topics(None);
     report.angles = findings.outline.angles();
     report.questions = findings.questions.merged(None);

@@ -8,9 +8,6 @@ use rustc_hash::FxHashMap;
 use crate::language::{Casing, Lexicon, Stems, Word};
 use crate::report::model::Name;
 
-/// A word that is commoner than this in the language may also be an ordinary word ("Zoom").
-const RARE_ZIPF: f32 = 3.0;
-
 /// One use of a name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mention {
@@ -83,8 +80,14 @@ impl NameFinder {
 
     /// Whether `phrase` is exactly one of the names, in capitals or not.
     pub fn is_name(&self, phrase: &[Word]) -> bool {
+        self.name_of(phrase).is_some()
+    }
+
+    /// The index of the name that `phrase` is.
+    pub(super) fn name_of(&self, phrase: &[Word]) -> Option<usize> {
         self.spellings_that_open(phrase)
-            .any(|spelling| spelling.words.len() == phrase.len())
+            .find(|spelling| spelling.words.len() == phrase.len())
+            .map(|spelling| spelling.name)
     }
 
     fn spellings_that_open(&self, words: &[Word]) -> impl Iterator<Item = &Spelling> {
@@ -110,10 +113,10 @@ impl Spelling {
             return true;
         };
         match own.entry.casing {
-            _ if word.entry.zipf <= RARE_ZIPF => true,
+            _ if own.entry.is_rare() => true,
             Casing::Upper => word.entry.casing == Casing::Upper,
-            Casing::Initial => word.entry.casing.has_capital(),
-            Casing::None | Casing::Lower | Casing::Mixed => true,
+            Casing::Initial | Casing::Mixed => word.entry.casing.has_capital(),
+            Casing::None | Casing::Lower => true,
         }
     }
 }

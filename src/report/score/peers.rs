@@ -4,6 +4,7 @@ use super::rubric::{Rubric, TermGoal};
 use crate::language::Lexicon;
 use crate::report::corpus::SourcePage;
 use crate::report::model::Spread;
+use crate::report::names::Names;
 use crate::report::outline::Outline;
 use crate::report::points::Points;
 use crate::report::questions::Questions;
@@ -15,6 +16,7 @@ pub struct Findings<'a> {
     pub set: &'a [&'a SourcePage],
     pub terms: Terms<'a>,
     pub points: Points<'a>,
+    pub names: Names<'a>,
     pub outline: Outline<'a>,
     pub questions: Questions<'a>,
 }
