@@ -70,7 +70,10 @@ pub fn gather<'a>(texts: &[Text<'a>], stretches: &[Vec<Stretch>]) -> Vec<Candida
     // Small letters count against a phrase in any inflection: "web form" against "Web Forms".
     let mut by_stems = FxHashMap::<u64, Vec<usize>>::default();
     for (at, candidate) in candidates.iter().enumerate() {
-        by_stems.entry(inflected_key(candidate.words)).or_default().push(at);
+        by_stems
+            .entry(inflected_key(candidate.words))
+            .or_default()
+            .push(at);
     }
     let first_words = candidates.iter().map(|found| found.words[0].entry.name);
     let first_words: FxHashSet<u64> = first_words.collect();
@@ -155,7 +158,7 @@ impl<'a> Candidate<'a> {
             spelt_out: 0,
             glosses: BTreeMap::new(),
             has_gloss: false,
- possessive: None,
+            possessive: None,
         }
     }
 
@@ -165,7 +168,13 @@ impl<'a> Candidate<'a> {
         let usual = spellings.max_by_key(|(text, spelt)| {
             let is_shouted = Casing::of(text) == Casing::Upper;
             let sites = spelt.sites;
-            (sites.are_several(), spelt.plain_uses > 0, sites.count(), !is_shouted, spelt.plain_uses)
+            (
+                sites.are_several(),
+                spelt.plain_uses > 0,
+                sites.count(),
+                !is_shouted,
+                spelt.plain_uses,
+            )
         });
         usual.map_or("", |(text, _)| text)
     }
@@ -210,7 +219,9 @@ impl<'a> Candidate<'a> {
         if text.gap_before(start).contains('(') {
             self.spelt_out += u32::from(is_spelt_out(text, start));
         }
-        if let Some(glossed) = previous.filter(|previous| is_gloss(text, &previous.words, &stretch.words)) {
+        if let Some(glossed) =
+            previous.filter(|previous| is_gloss(text, &previous.words, &stretch.words))
+        {
             let key = key_of(&text.words[glossed.words.clone()]);
             self.glosses.entry(key).or_default().insert(text.site);
         }
@@ -223,7 +234,10 @@ impl<'a> Candidate<'a> {
         if suffix > 0 && written.ends_with('s') {
             self.possessive.get_or_insert((written, 0)).1 += 1;
         }
-        let spelt = self.spellings.entry(&written[..written.len() - suffix]).or_default();
+        let spelt = self
+            .spellings
+            .entry(&written[..written.len() - suffix])
+            .or_default();
         spelt.sites.insert(text.site);
         let before = text.word_before(words.start);
         spelt.plain_uses += u32::from(before.is_none_or(|word| word.entry.role != Role::Function));
@@ -248,7 +262,10 @@ fn is_second_name(text: &Text, bracket: usize, at: usize) -> bool {
 
 /// Whether the words before the acronym at `at` are in small letters and have its initials.
 fn is_spelt_out(text: &Text, at: usize) -> bool {
-    let acronym = text.spelling(at..at + 1).trim_end_matches('s').to_lowercase();
+    let acronym = text
+        .spelling(at..at + 1)
+        .trim_end_matches('s')
+        .to_lowercase();
     let Some(start) = at.checked_sub(acronym.chars().count()) else {
         return false;
     };

@@ -37,7 +37,11 @@ impl Capitals {
         };
         for text in texts {
             for &span in &text.code {
-                capitals.code.entry(span.into()).or_default().insert(text.site);
+                capitals
+                    .code
+                    .entry(span.into())
+                    .or_default()
+                    .insert(text.site);
             }
             for (at, word) in text.words.iter().enumerate() {
                 let entry = &word.entry;

@@ -54,13 +54,32 @@ impl Joiner<'_> {
     pub fn joined(&self) -> Vec<Name> {
         let count = self.names.len();
         let mut groups: Vec<usize> = (0..count).collect();
-        let closed: Vec<String> = self.names.iter().map(|name| closed_up(name.spelling())).collect();
-        let initials: Vec<String> = self.names.iter().map(|name| initials(name.spelling())).collect();
+        let closed: Vec<String> = self
+            .names
+            .iter()
+            .map(|name| closed_up(name.spelling()))
+            .collect();
+        let initials: Vec<String> = self
+            .names
+            .iter()
+            .map(|name| initials(name.spelling()))
+            .collect();
         for at in 0..count {
             let same = closed.iter().position(|other| *other == closed[at]);
             let is_acronym = Casing::of(self.names[at].spelling()) == Casing::Upper;
-            let spelt_out = only((0..count).filter(|&other| is_acronym && initials[other] == closed[at]));
-            for other in [same, spelt_out, self.singular(at), self.full_name(at), self.shorter_name(at), self.glossed(at)].into_iter().flatten() {
+            let spelt_out =
+                only((0..count).filter(|&other| is_acronym && initials[other] == closed[at]));
+            for other in [
+                same,
+                spelt_out,
+                self.singular(at),
+                self.full_name(at),
+                self.shorter_name(at),
+                self.glossed(at),
+            ]
+            .into_iter()
+            .flatten()
+            {
                 let (old, new) = (groups[at], groups[other]);
                 for group in groups.iter_mut().filter(|group| **group == old) {
                     *group = new;
@@ -68,8 +87,15 @@ impl Joiner<'_> {
             }
         }
         let distinct: BTreeSet<usize> = groups.iter().copied().collect();
-        let members = |group| (0..count).filter(|&at| groups[at] == group).collect::<Vec<_>>();
-        distinct.into_iter().filter_map(|group| self.name_of(&members(group))).collect()
+        let members = |group| {
+            (0..count)
+                .filter(|&at| groups[at] == group)
+                .collect::<Vec<_>>()
+        };
+        distinct
+            .into_iter()
+            .filter_map(|group| self.name_of(&members(group)))
+            .collect()
     }
 
     /// "Marie Kondo" for "Kondo", if no other name ends so. "Latin America" is not "America".
@@ -77,13 +103,19 @@ impl Joiner<'_> {
         let short = self.names[at];
         let ends_so = |other: &usize| {
             let words = self.names[*other].words;
-            words.len() > short.words.len() && key_of(&words[words.len() - short.words.len()..]) == short.key
+            words.len() > short.words.len()
+                && key_of(&words[words.len() - short.words.len()..]) == short.key
         };
-        let longer: Vec<usize> = (0..self.names.len()).filter(ends_so).filter(|&other| self.alone[other].count() > 0).collect();
+        let longer: Vec<usize> = (0..self.names.len())
+            .filter(ends_so)
+            .filter(|&other| self.alone[other].count() > 0)
+            .collect();
         let full = only(longer.into_iter())?;
         let words = self.names[full].words;
         let before = &words[..words.len() - short.words.len()];
-        let is_other_thing = before.iter().any(|word| self.cues.regions.has(&word.entry) || word.entry.role == Role::Function);
+        let is_other_thing = before
+            .iter()
+            .any(|word| self.cues.regions.has(&word.entry) || word.entry.role == Role::Function);
         (!is_other_thing).then_some(full)
     }
 
@@ -92,7 +124,9 @@ impl Joiner<'_> {
         let plural = self.names[at];
         let singular = plural.spelling().strip_suffix('s')?;
         let is_rare = plural.words.iter().all(|word| word.entry.is_rare());
-        self.names.iter().position(|name| (is_rare || plural.words.len() > 1) && name.spelling() == singular)
+        self.names
+            .iter()
+            .position(|name| (is_rare || plural.words.len() > 1) && name.spelling() == singular)
     }
 
     /// "Zoho" for "Zoho CRM", where the last word only says what kind of thing it is.
@@ -127,14 +161,23 @@ impl Joiner<'_> {
 
     /// `None` if the group is only ever part of other names.
     fn name_of(&self, members: &[usize]) -> Option<Name> {
-        let sites = members.iter().fold(Sites::default(), |all, &at| all.with(self.alone[at]));
+        let sites = members
+            .iter()
+            .fold(Sites::default(), |all, &at| all.with(self.alone[at]));
         if !sites.are_several() {
             return None;
         }
-        let members = members.iter().copied().filter(|&at| self.alone[at].count() > 0);
+        let members = members
+            .iter()
+            .copied()
+            .filter(|&at| self.alone[at].count() > 0);
         let usual = members.clone().max_by_key(|&at| {
             let name = self.names[at];
-            (self.glossed(at).is_none(), self.alone[at].count(), name.uses)
+            (
+                self.glossed(at).is_none(),
+                self.alone[at].count(),
+                name.uses,
+            )
         })?;
         // A person is introduced in full, and then called by the last name.
         let is_usual_too = |&full: &usize| {
@@ -144,10 +187,17 @@ impl Joiner<'_> {
         let label = self.full_name(usual).filter(is_usual_too).unwrap_or(usual);
         let name = self.names[label].label();
         let members = members.map(|at| self.names[at]);
-        let forms = self.others.iter().copied().filter(|other| self.is_form_of(name, other));
+        let forms = self
+            .others
+            .iter()
+            .copied()
+            .filter(|other| self.is_form_of(name, other));
         let mut variants = BTreeSet::new();
         for candidate in members.chain(forms) {
-            let shared = candidate.spellings.iter().filter(|(_, spelt)| spelt.sites.are_several());
+            let shared = candidate
+                .spellings
+                .iter()
+                .filter(|(_, spelt)| spelt.sites.are_several());
             variants.extend(shared.map(|(text, _)| *text));
         }
         variants.remove(self.names[label].spelling());
@@ -171,7 +221,10 @@ impl Joiner<'_> {
         }
         let root = name.trim_end_matches(['a', 'e', 'o', 'y']);
         self.cues.nationalities.has(&word.entry)
-            && other.spelling().strip_prefix(root).is_some_and(|ending| NATIONALITY_ENDINGS.contains(&ending))
+            && other
+                .spelling()
+                .strip_prefix(root)
+                .is_some_and(|ending| NATIONALITY_ENDINGS.contains(&ending))
     }
 }
 
@@ -195,5 +248,8 @@ fn closed_up(spelling: &str) -> String {
 fn initials(spelling: &str) -> String {
     let words = spelling.split([' ', '-']);
     let first_letters = words.filter_map(|word| word.chars().next());
-    first_letters.filter(|letter| letter.is_uppercase()).flat_map(char::to_lowercase).collect()
+    first_letters
+        .filter(|letter| letter.is_uppercase())
+        .flat_map(char::to_lowercase)
+        .collect()
 }

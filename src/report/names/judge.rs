@@ -27,7 +27,9 @@ pub struct Judge<'a> {
 
 impl Judge<'_> {
     pub fn is_name(&self, candidate: &Candidate) -> bool {
-        if !candidate.has_shared_spelling() || self.capitals.is_code(candidate.spelling(), candidate.sites) {
+        if !candidate.has_shared_spelling()
+            || self.capitals.is_code(candidate.spelling(), candidate.sites)
+        {
             return false;
         }
         match candidate.words {
@@ -58,7 +60,8 @@ impl Judge<'_> {
             return true;
         }
         let letters = spelling.chars().filter(|c| c.is_alphabetic()).count();
-        let is_a_word = word.zipf > UNCOMMON_ZIPF || candidate.small.count() >= candidate.sites.count();
+        let is_a_word =
+            word.zipf > UNCOMMON_ZIPF || candidate.small.count() >= candidate.sites.count();
         let is_distinct = letters >= SHORTEST_ACRONYM || candidate.heads.are_several();
         is_distinct && !is_a_word && candidate.spelt_out == 0 && candidate.running_uses > 0
     }
@@ -80,7 +83,8 @@ impl Judge<'_> {
                 && candidate.whole.are_several()
                 && small_uses == 0
                 && word.zipf < EVERYDAY_ZIPF);
-        let is_item = candidate.heads.are_several() && candidate.running_uses > candidate.small_uses;
+        let is_item =
+            candidate.heads.are_several() && candidate.running_uses > candidate.small_uses;
         let is_mostly_capital = candidate.running.count() > candidate.small.count()
             && candidate.running_uses > CAPITALS_PER_SMALL_USE * candidate.small_uses;
         !word.stock && is_attested && (is_item || is_mostly_capital)
@@ -92,7 +96,10 @@ impl Judge<'_> {
             word.role != Role::Content || word.stock || word.furniture || self.is_generic(word)
         };
         let is_standard = self.cues.bodies.has(&candidate.words[0].entry);
-        if words().all(says_nothing) || is_plural_acronym(candidate.spelling()) || self.starts_with_its_owner(candidate) {
+        if words().all(says_nothing)
+            || is_plural_acronym(candidate.spelling())
+            || self.starts_with_its_owner(candidate)
+        {
             return false;
         }
         if !candidate.whole.are_several() && !is_standard {

@@ -86,7 +86,9 @@ impl<'a> Names<'a> {
             }
         }
         // A product with sections on two sites is kept before one that three mention in passing.
-        shared.sort_by_key(|(counted, places, _)| (Reverse(counted.weight(places)), &counted.name.name));
+        shared.sort_by_key(|(counted, places, _)| {
+            (Reverse(counted.weight(places)), &counted.name.name)
+        });
         shared.truncate(MOST_NAMES);
         shared.sort_by_key(|(.., sites)| Reverse(*sites));
         let with_ranks = |(counted, places, _): (&Counted, Vec<usize>, _)| Name {
@@ -111,22 +113,43 @@ impl Counted {
 }
 
 fn is_specific(name: &Stems) -> bool {
-    name.words.len() > 2 || name.words.iter().any(|word| word.entry.zipf < SPECIFIC_ZIPF)
+    name.words.len() > 2
+        || name
+            .words
+            .iter()
+            .any(|word| word.entry.zipf < SPECIFIC_ZIPF)
 }
 
 /// The names that the open pages supply, without their pages.
 fn discover(set: &[&SourcePage], keyword: &Stems, lexicon: &mut Lexicon) -> Vec<Name> {
     let site_of = |page: &&'_ SourcePage| set.iter().position(|other| other.site == page.site);
-    let texts: Vec<Text> = set.iter().filter_map(|page| Text::of(page, site_of(page)?)).collect();
+    let texts: Vec<Text> = set
+        .iter()
+        .filter_map(|page| Text::of(page, site_of(page)?))
+        .collect();
     let cues = &Cues::new(lexicon);
     let capitals = &Capitals::of(&texts, cues, lexicon);
-    let stretches: Vec<_> = texts.iter().map(|text| Runs { text, capitals, cues }.stretches()).collect();
+    let stretches: Vec<_> = texts
+        .iter()
+        .map(|text| {
+            Runs {
+                text,
+                capitals,
+                cues,
+            }
+            .stretches()
+        })
+        .collect();
     let candidates = gather(&texts, &stretches);
-    let judge = Judge { capitals, cues, keyword };
-    let (names, others): (Vec<_>, Vec<_>) = candidates.iter().partition(|found| judge.is_name(found));
-    if std::env::var("DUMP").is_ok() { for c in &candidates { eprintln!("{} {:30} sites{} whole{} run{}/{} head{} small{}/{} uses{} z{:.1} sp{}", if judge.is_name(c) {"+"} else {"-"}, c.spelling(), c.sites.count(), c.whole.count(), c.running.count(), c.running_uses, c.heads.count(), c.small.count(), c.small_uses, c.uses, c.words[0].entry.zipf, c.spelt_out); } } // DUMP
+    let judge = Judge {
+        capitals,
+        cues,
+        keyword,
+    };
+    let (names, others): (Vec<_>, Vec<_>) =
+        candidates.iter().partition(|found| judge.is_name(found));
     let joiner = Joiner {
- capitals,
+        capitals,
         cues,
         keyword,
         names: &names,

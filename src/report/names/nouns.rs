@@ -54,13 +54,13 @@ pub fn common_nouns(texts: &[Text], cues: &Cues, lexicon: &mut Lexicon) -> FxHas
         let word = &uses.word;
         let abroad = english.entry(uses.spelling);
         let is_noun = word.role == Role::Function
- || (uses.free < FEWEST_FREE && !word.is_rare())
+            || (uses.free < FEWEST_FREE && !word.is_rare())
             || uses.determined as f32 > MOST_DETERMINED * uses.free as f32
             || inflections[&word.stem].len() > 1
             || (abroad.zipf > word.zipf + COMMONER_ABROAD && !uses.heads.are_several())
             || (word.zipf > EVERYDAY_ZIPF && abroad.zipf < word.zipf - RARER_ABROAD)
             || has_noun_ending(uses.spelling, lexicon.language())
- || (abroad.is_rare() && is_compound(uses.spelling, lexicon));
+            || (abroad.is_rare() && is_compound(uses.spelling, lexicon));
         if is_noun && !cues.places.has(word) {
             nouns.insert(form);
         }
@@ -79,11 +79,14 @@ fn count_uses<'a>(texts: &[Text<'a>], articles: &Listed) -> FxHashMap<u64, Uses<
                 word: word.entry,
                 spelling: text.spelling(at..at + 1),
                 free: 0,
-                determined: 0, heads: Sites::default(),
+                determined: 0,
+                heads: Sites::default(),
             });
             if text.gap_before(at + 1) != "-" {
                 uses.free += 1;
-if text.is_head(at..at + 1) { uses.heads.insert(text.site); }
+                if text.is_head(at..at + 1) {
+                    uses.heads.insert(text.site);
+                }
                 uses.determined += u32::from(is_determined(text, at, articles));
             }
         }
@@ -115,9 +118,8 @@ fn has_noun_ending(spelling: &str, language: Language) -> bool {
 
 /// "Paket" and "Verwaltung". A first part may gain an "s" or an "n", or lose its "e".
 fn is_compound(spelling: &str, lexicon: &mut Lexicon) -> bool {
-    let mut is_word = |part: &str| {
-        part.chars().count() >= SHORTEST_PART && lexicon.entry(part).zipf >= PART_ZIPF
-    };
+    let mut is_word =
+        |part: &str| part.chars().count() >= SHORTEST_PART && lexicon.entry(part).zipf >= PART_ZIPF;
     let mut cuts = spelling.char_indices().skip(SHORTEST_PART);
     cuts.any(|(at, _)| {
         let (first, last) = spelling.split_at(at);

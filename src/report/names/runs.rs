@@ -51,7 +51,7 @@ impl Runs<'_> {
                         stretches.push(Stretch {
                             words: start..last + 1,
                             is_whole: self.begins_run(start) && self.ends_run(last),
- is_running: self.is_running(start, last),
+                            is_running: self.is_running(start, last),
                         });
                     }
                 } else if last > start {
@@ -87,14 +87,15 @@ impl Runs<'_> {
     }
 
     fn is_mere_opening(&self, at: usize) -> bool {
-        self.text.positions[at] == Position::Opening && self.capitals.is_ordinary(&self.text.words[at].entry)
+        self.text.positions[at] == Position::Opening
+            && self.capitals.is_ordinary(&self.text.words[at].entry)
     }
 
     /// "The" and "I" are, and "US" is not.
     fn is_function_word(&self, at: usize) -> bool {
         let word = &self.text.words[at].entry;
-        let is_acronym =
-            word.casing == Casing::Upper && without_suffix(self.text.spelling(at..at + 1)).len() > 1;
+        let is_acronym = word.casing == Casing::Upper
+            && without_suffix(self.text.spelling(at..at + 1)).len() > 1;
         word.role == Role::Function && word.casing != Casing::None && !is_acronym
     }
 

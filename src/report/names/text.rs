@@ -118,7 +118,8 @@ impl<'a> Text<'a> {
             let later = capitals.saturating_sub(1);
             return later as f32 >= TITLE_CASE * (later + small) as f32;
         }
-        let is_long_and_small = |word: &Word| word.entry.casing == Casing::Lower && word.bytes.len() > 4;
+        let is_long_and_small =
+            |word: &Word| word.entry.casing == Casing::Lower && word.bytes.len() > 4;
         small == 0
             && !words.iter().any(is_long_and_small)
             && self.spelling(clause).matches(',').count() < LIST_COMMAS

@@ -5,6 +5,7 @@ mod brief;
 mod cells;
 mod draft;
 mod intent;
+mod names;
 mod outline;
 mod pages;
 mod questions;
@@ -28,6 +29,7 @@ pub const ALL: &[(&str, &str, Writer)] = &[
     ("comparison", "Comparison set", pages::comparison_set),
     ("intent", "Intent and format", intent::intent),
     ("structure", "Length and structure", structure::structure),
+    ("names", "Names", names::names),
     ("terms", "Terms", terms::terms),
     ("outline", "Outline", outline::outline),
     ("questions", "Questions", questions::questions),
