@@ -77,8 +77,8 @@ pub fn build(input: &Input) -> Report {
         terms: Terms::gather(&set, &vocabulary, &input.choices, &mut lexicon),
         points: Points::gather(&set, &theme, &vocabulary, &mut lexicon),
         names: Names::gather(&set, &keyword, &input.choices, &mut lexicon),
-        outline: Outline::gather(&set, &vocabulary, &mut lexicon),
-        questions: Questions::gather(&set, also_asked, &vocabulary, &mut lexicon),
+        outline: Outline::gather(&set, &vocabulary, &theme, &mut lexicon),
+        questions: Questions::gather(&set, also_asked, &vocabulary, &theme, &mut lexicon),
     };
 
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::language::meaning::Packed;
 use crate::report::quote::Quote;
 use crate::report::wording::{calmed, capitalised};
 
@@ -18,6 +19,11 @@ pub struct Topic {
     pub ranks: Vec<u32>,
     /// One for each page, the plainest first.
     pub headings: Vec<Quote>,
+    /// The median length that its pages give to it, without its subsections in the outline.
+    pub typical_words: u32,
+    /// What its headings and their opening text mean, with the report's theme taken off.
+    #[schema(value_type = Option<String>)]
+    pub meaning: Option<Packed>,
 }
 
 impl Topic {

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::language::meaning::Packed;
 use crate::report::quote::Quote;
 use crate::report::wording::calmed;
 
@@ -19,6 +20,9 @@ pub struct Question {
     pub words: Vec<String>,
     pub in_faq: Vec<u32>,
     pub in_headings: Vec<u32>,
+    /// What its wordings and the openings of their answers mean, with the report's theme taken off.
+    #[schema(value_type = Option<String>)]
+    pub meaning: Option<Packed>,
 }
 
 impl Question {

@@ -1,9 +1,14 @@
 //! The sections that the pages share, and those that only one has.
 
+mod passage;
+
 use std::cmp::Reverse;
 
+pub use passage::{Passage, SectionMap};
+
+use crate::language::meaning::{Packed, Vector};
 use crate::language::{BOLD_LEAD, Lexicon, Stems, Word};
-use crate::report::corpus::{SourcePage, Vocabulary};
+use crate::report::corpus::{SourcePage, Theme, Vocabulary};
 use crate::report::headlines::{Clusters, Headline, is_furniture, weightiest};
 use crate::report::model::Topic;
 use crate::report::quote::Quote;
@@ -29,10 +34,12 @@ const TELLING: f32 = 4.0;
 pub struct Outline<'a> {
     clusters: Clusters<'a>,
     /// One for each line.
-    places: Vec<Place>,
+    places: Vec<Place<'a>>,
+    theme: Theme,
 }
 
-struct Place {
+struct Place<'a> {
+    passage: Passage<'a>,
     level: u8,
     /// How far through its page the heading stands, 0 to 1.
     position: f64,
@@ -41,7 +48,12 @@ struct Place {
 }
 
 impl<'a> Outline<'a> {
-    pub fn gather(set: &[&'a SourcePage], vocabulary: &Vocabulary, lexicon: &mut Lexicon) -> Self {
+    pub fn gather(
+        set: &[&'a SourcePage],
+        vocabulary: &Vocabulary,
+        theme: &Theme,
+        lexicon: &mut Lexicon,
+    ) -> Self {
         let mut lines = Vec::new();
         let mut places = Vec::new();
         for &source in set {
@@ -75,7 +87,11 @@ impl<'a> Outline<'a> {
                 let own = line.as_ref().map(|_| lines.len());
                 if let Some(line) = line {
                     lines.push(line);
+                    let sentences = &source.stems().sentences;
+                    let at =
+                        sentences.partition_point(|other| other.words.start < heading.words.start);
                     places.push(Place {
+                        passage: Passage::under(source, at),
                         level,
                         position,
                         parent: above.last().and_then(|(_, line, _)| *line),
@@ -89,12 +105,42 @@ impl<'a> Outline<'a> {
         Self {
             clusters: Clusters::new(lines, ALIKE),
             places,
+            theme: theme.clone(),
         }
     }
 
     /// In their usual order, each subsection after its section, as if the page of rank `without`
     /// were not in the set.
     pub fn topics(&self, without: Option<u32>) -> Vec<Topic> {
+        let sections = self.sections(without);
+        let map = self.map_of(&sections);
+        let topic = |(at, (group, level)): (usize, &(Vec<usize>, u8))| Topic {
+            typical_words: quantile(&sorted(map.lengths(at).into_iter().map(f64::from)), 0.5)
+                as u32,
+            ..self.topic(group, *level)
+        };
+        sections.iter().enumerate().map(topic).collect()
+    }
+
+    /// Where the sections of `topics(None)` stand in the pages.
+    pub fn section_map(&self) -> SectionMap<'a> {
+        self.map_of(&self.sections(None))
+    }
+
+    fn map_of(&self, sections: &[(Vec<usize>, u8)]) -> SectionMap<'a> {
+        let mut passages = Vec::new();
+        for (at, (group, _)) in sections.iter().enumerate() {
+            passages.extend(
+                group
+                    .iter()
+                    .map(|&line| (self.places[line].passage.clone(), at)),
+            );
+        }
+        SectionMap::new(passages)
+    }
+
+    /// Each section's lines and level.
+    fn sections(&self, without: Option<u32>) -> Vec<(Vec<usize>, u8)> {
         let mut groups = self.clusters.groups(without);
         groups.retain(|group| group.len() > 1 && self.is_topic(group));
         groups.sort_by_cached_key(|group| Reverse(self.clusters.sites(group)));
@@ -117,7 +163,12 @@ impl<'a> Outline<'a> {
         order.sort_by_key(|&at| (section(at).unwrap_or(at), section(at).is_some()));
         order
             .into_iter()
-            .map(|at| self.topic(&groups[at], if section(at).is_some() { 3 } else { 2 }))
+            .map(|at| {
+                (
+                    groups[at].clone(),
+                    if section(at).is_some() { 3 } else { 2 },
+                )
+            })
             .collect()
     }
 
@@ -225,7 +276,13 @@ impl<'a> Outline<'a> {
         if plain.is_empty() {
             plain.append(&mut bracketed);
         }
+        let meanings: Vec<Vector> = group
+            .iter()
+            .map(|&at| self.theme.taken_off(&self.places[at].passage.meaning()))
+            .collect();
         Topic {
+            typical_words: 0,
+            meaning: Some(Packed::of(&Vector::mean(&meanings))),
             words: weightiest(plain),
             other_name: weightiest(bracketed),
             level,

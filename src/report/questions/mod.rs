@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::language::Lexicon;
-use crate::report::corpus::{SourcePage, Vocabulary, excerpt};
+use crate::language::meaning::{Meanings, Packed, Vector};
+use crate::report::corpus::{SourcePage, Theme, Vocabulary, excerpt};
 use crate::report::headlines::{Clusters, Headline, is_question, weightiest};
 use crate::report::model::Question;
 
@@ -30,6 +31,7 @@ enum Origin {
 pub struct Questions<'a> {
     clusters: Clusters<'a>,
     origins: Vec<Origin>,
+    meanings: Vec<Vector>,
 }
 
 impl<'a> Questions<'a> {
@@ -37,6 +39,7 @@ impl<'a> Questions<'a> {
         set: &[&'a SourcePage],
         also_asked: &'a [String],
         vocabulary: &Vocabulary,
+        theme: &Theme,
         lexicon: &mut Lexicon,
     ) -> Self {
         let listed =
@@ -56,8 +59,13 @@ impl<'a> Questions<'a> {
         let line = |(text, source, origin)| {
             Some((Headline::new(text, source, vocabulary, lexicon)?, origin))
         };
-        let (lines, origins) = found.into_iter().filter_map(line).unzip();
+        let (lines, origins): (Vec<Headline>, _) = found.into_iter().filter_map(line).unzip();
+        let mut meanings = Meanings::default();
         Self {
+            meanings: lines
+                .iter()
+                .map(|line| theme.taken_off(&meanings.text(line.text, lexicon)))
+                .collect(),
             clusters: Clusters::new(lines, ALIKE),
             origins,
         }
@@ -120,6 +128,9 @@ impl<'a> Questions<'a> {
             also_asked: also_asked.map(|line| excerpt(line.text)),
             wordings: self.clusters.quotes(group),
             words: weightiest(keys),
+            meaning: Some(Packed::of(&Vector::mean(
+                group.iter().map(|&at| &self.meanings[at]),
+            ))),
             in_faq: ranks(Origin::Faq),
             in_headings: ranks(Origin::Heading),
         }
