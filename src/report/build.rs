@@ -10,7 +10,7 @@ use super::points::Points;
 use super::questions::Questions;
 use super::score::Findings;
 use super::statistics::{quantile, sorted};
-use super::summary::{summary, warnings};
+use super::summary::{own_ranks, summary, warnings};
 use super::terms::{Terms, keyword_use};
 use crate::language::meaning::Meanings;
 use crate::language::{Lexicon, Stems};
@@ -57,6 +57,7 @@ pub fn build(input: &Input) -> Report {
         search: input.search.clone(),
         language: language.code().into(),
         intent: IntentVote::of(&pages, &input.features),
+        own_ranks: own_ranks(input),
         structure: structure(&set),
         also_asked_supplied: input.also_asked.is_some(),
         related_searches: input

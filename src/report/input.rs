@@ -19,6 +19,19 @@ pub struct Input {
     pub choices: Choices,
 }
 
+impl Input {
+    /// The addresses that tell the user's own site: the published page's, and the one chosen.
+    pub(super) fn own_addresses(&self) -> impl Iterator<Item = &str> {
+        let published = match &self.draft {
+            Some(Draft::Published(page)) => vec![page.url(), page.final_url()],
+            _ => Vec::new(),
+        };
+        published
+            .into_iter()
+            .chain(self.choices.own_site.as_deref())
+    }
+}
+
 /// One result of the search, and what came of reading it.
 #[derive(Clone, Debug, Default)]
 pub struct Ranked {

@@ -1,5 +1,7 @@
 //! The report's opening lines and warnings, written from its other sections.
 
+use super::corpus::site_of;
+use super::input::Input;
 use super::model::{Report, Summary, TermState};
 use super::wording::{between, listed, plural, unit};
 use crate::outcome::Outcome;
@@ -81,6 +83,15 @@ fn gaps(report: &Report) -> String {
         .filter(|(at, _)| state(*at).is_none_or(|state| state == TermState::Missing));
     let gaps = listed(missing.take(GAPS).map(|(_, term)| &term.term));
     if gaps.is_empty() { "none".into() } else { gaps }
+}
+
+/// The ranks of the results on the user's site, read or not. `None` if that site is not known.
+pub fn own_ranks(input: &Input) -> Option<Vec<u32>> {
+    let sites: Vec<String> = input.own_addresses().filter_map(site_of).collect();
+    let is_own = |address: &str| site_of(address).is_some_and(|site| sites.contains(&site));
+    let results = input.results.iter();
+    let own = results.filter(|result| is_own(result.page.url()) || is_own(result.page.final_url()));
+    (!sites.is_empty()).then(|| own.map(|result| result.rank).collect())
 }
 
 pub fn warnings(report: &Report) -> Vec<String> {

@@ -4,7 +4,7 @@
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::Show;
-use super::view::{Block, Cell, Chart, Table, Tone, View, link_target};
+use super::view::{Block, Cell, Chart, Table, Tone, View, link_target, site_name};
 use crate::report::wording::thousands;
 use crate::text::one_line;
 
@@ -73,12 +73,12 @@ fn blocks(all: &[Block]) -> Markup {
         @for block in all {
             @match block {
                 Block::Text(text) => p { (one_line(text)) },
+                Block::Lead(text) => p.r-lead { (one_line(text)) },
                 Block::Note(text) => p.r-note { (one_line(text)) },
                 Block::Warning(text) => p.r-warning role="note" { (one_line(text)) },
                 Block::Subheading(text) => h3 { (one_line(text)) },
-                Block::Facts(facts) => dl {
-                    @for (name, value) in facts { div { dt { (name) } dd { (one_line(value)) } } }
-                },
+                Block::Facts(facts) => dl.r-facts { (named(facts)) },
+                Block::Lines(lines) => dl.r-lines { (named(lines)) },
                 Block::Table(rows) => (table(rows)),
                 Block::List(items) => ul {
                     @for (depth, item) in items {
@@ -93,6 +93,10 @@ fn blocks(all: &[Block]) -> Markup {
             }
         }
     }
+}
+
+fn named(values: &[(&str, String)]) -> Markup {
+    html! { @for (name, value) in values { div { dt { (name) } dd { (one_line(value)) } } } }
 }
 
 fn table(table: &Table) -> Markup {
@@ -127,6 +131,12 @@ fn cell(shown: &Cell) -> Markup {
                     (label)
                 }
                 @if title.is_some() { small { (shown.plain()) } }
+            },
+            Cell::Sourced(text, address) => {
+                bdi { (one_line(text)) } " "
+                a.r-source href=[link_target(address)] rel="noopener noreferrer nofollow" {
+                    (site_name(address))
+                }
             },
             Cell::Anchor(rank) => span id={ "report-page-" (rank) } { (rank) },
             Cell::Ranks(ranks) => @for rank in ranks {

@@ -1,7 +1,7 @@
 //! A view as Markdown, in which a page's words can make no link, image, tag or table cell.
 
 use super::Show;
-use super::view::{Block, Cell, Section, Table, link_target};
+use super::view::{Block, Cell, Section, Table, link_target, site_name};
 use crate::text::one_line;
 
 pub fn markdown(shown: &impl Show) -> String {
@@ -35,9 +35,10 @@ fn block(block: &Block, level: usize) -> String {
     let lines = |lines: Vec<String>| lines.join("\n");
     match block {
         Block::Text(text) | Block::Note(text) => escaped(text),
+        Block::Lead(text) => format!("**{}**", escaped(text)),
         Block::Warning(text) => format!("> {}", escaped(text)),
         Block::Subheading(text) => format!("{marks} {}", escaped(text)),
-        Block::Facts(facts) => lines(
+        Block::Facts(facts) | Block::Lines(facts) => lines(
             facts
                 .iter()
                 .map(|(name, value)| format!("- **{name}:** {}", escaped(value)))
@@ -90,6 +91,10 @@ fn cell(shown: &Cell) -> String {
         Cell::Page(address, title) => {
             let label = title.clone().unwrap_or_else(|| shown.plain());
             link(&label, link_target(address).as_deref())
+        }
+        Cell::Sourced(text, address) => {
+            let source = link(&site_name(address), link_target(address).as_deref());
+            format!("{} ({source})", escaped(text))
         }
         Cell::Noted(main, note) => format!("{} — _{}_", cell(main), escaped(note)),
         _ => escaped(&shown.plain()),

@@ -48,7 +48,7 @@ impl Show for Report {
         View::new(
             "Keyword report",
             &self.keyword,
-            sections::provenance(&self.search),
+            sections::subtitle(self),
             sections,
         )
     }

@@ -41,9 +41,11 @@ pub fn terminal(shown: &impl Show) -> String {
 
 fn block(block: &Block) -> Vec<String> {
     match block {
-        Block::Text(text) | Block::Digest(text) | Block::Subheading(text) => wrapped("", text),
+        Block::Text(text) | Block::Lead(text) | Block::Digest(text) | Block::Subheading(text) => {
+            wrapped("", text)
+        }
         Block::Warning(text) => wrapped("! ", text),
-        Block::Facts(facts) => {
+        Block::Facts(facts) | Block::Lines(facts) => {
             let width = facts
                 .iter()
                 .map(|(name, _)| name.len())

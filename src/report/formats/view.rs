@@ -42,11 +42,16 @@ pub struct Section {
 
 pub enum Block {
     Text(String),
+    /// The one sentence that a reader should take away.
+    Lead(String),
     Warning(String),
     Subheading(String),
     /// How to read what follows. The terminal leaves it out.
     Note(String),
+    /// Short values with their names, which HTML shows as cards.
     Facts(Vec<(&'static str, String)>),
+    /// Longer values with their names, one below the other.
+    Lines(Vec<(&'static str, String)>),
     Table(Table),
     /// Each line with its depth, from 0.
     List(Vec<(u8, Cell)>),
@@ -152,6 +157,8 @@ pub enum Cell {
     /// A figure, and the share of a bar that it fills.
     Meter(String, f64),
     Badge(String, Tone),
+    /// Words, and the address of the page that they come from.
+    Sourced(String, String),
     /// A cell with small print, which the terminal leaves out.
     Noted(Box<Cell>, String),
 }
@@ -180,6 +187,7 @@ impl Cell {
         match self {
             Self::Text(text) | Self::Meter(text, _) | Self::Badge(text, _) => one_line(text),
             Self::Page(address, _) => short_address(address),
+            Self::Sourced(text, address) => format!("{} ({})", one_line(text), site_name(address)),
             Self::Anchor(rank) => rank.to_string(),
             Self::Ranks(all) => ranks(all),
             Self::Noted(cell, _) => cell.plain(),

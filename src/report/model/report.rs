@@ -37,6 +37,8 @@ pub struct Report {
     pub warnings: Vec<String>,
     /// Every result, read or not, in rank order.
     pub pages: Vec<PageRow>,
+    /// The results on the user's own site. Absent if that site is not known.
+    pub own_ranks: Option<Vec<u32>>,
     pub intent: IntentVote,
     /// Absent with fewer than three pages to compare.
     pub structure: Option<Structure>,

@@ -6,6 +6,14 @@ use crate::report::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use unicode_width::UnicodeWidthStr;
 
+const SHEETS: [Sheet; 5] = [
+    Sheet::Terms,
+    Sheet::Pages,
+    Sheet::Questions,
+    Sheet::Points,
+    Sheet::Names,
+];
+
 pub fn every_form(report: &Report) -> String {
     let mut forms = vec![
         json(report),
@@ -13,10 +21,10 @@ pub fn every_form(report: &Report) -> String {
         formats::markdown(report),
         formats::html(report),
         formats::agent_summary(report),
+        formats::writers_brief_markdown(report, &[]),
+        formats::writers_brief_html(report, &[]),
     ];
-    forms.extend(
-        [Sheet::Terms, Sheet::Pages, Sheet::Questions].map(|sheet| formats::csv(report, sheet)),
-    );
+    forms.extend(SHEETS.map(|sheet| formats::csv(report, sheet)));
     forms.extend(
         formats::SECTIONS
             .iter()
@@ -173,7 +181,7 @@ fn an_agent_gets_a_short_summary_and_sections_by_name() {
     let summary = formats::agent_summary(&report);
     assert!(summary.len() < 6000, "{summary}");
     assert!(summary.contains("banneton ("), "{summary}");
-    assert!(summary.ends_with("schema, draft, audit.\n"), "{summary}");
+    assert!(summary.ends_with("comparison, method.\n"), "{summary}");
     assert!(
         formats::section(&report, " Terms ")
             .unwrap()
@@ -183,6 +191,54 @@ fn an_agent_gets_a_short_summary_and_sections_by_name() {
         formats::section(&report, "words")
             .unwrap_err()
             .to_string()
-            .contains("summary, pages")
+            .contains("summary, draft, audit")
     );
+}
+
+#[test]
+fn the_answer_comes_first_and_the_method_last() {
+    let mut input = ranking([]);
+    input.search.source = "your list".into();
+    input.choices.own_site = Some("site2.test".into());
+    input.draft = Some(draft(&prose(50, 5)));
+    let report = build(&input);
+    for text in [
+        formats::terminal(&report),
+        formats::markdown(&report),
+        formats::html_body(&report).into_string(),
+        formats::agent_summary(&report),
+    ] {
+        let order = [
+            "Write a step-by-step guide of ",
+            "#2 (site2.test/blog/bread)",
+            "the median ranking page scores",
+            &format!("+{:.1}", report.draft.as_ref().unwrap().fixes[0].points),
+            "Ranking from your list",
+        ];
+        let places = order.map(|part| text.find(part).unwrap_or_else(|| panic!("{part}: {text}")));
+        assert!(places.is_sorted(), "{text}");
+    }
+}
+
+#[test]
+fn a_rank_is_given_only_for_a_known_site() {
+    let shown = |input: &Input| formats::markdown(&build(input));
+    let mut input = ranking([refused("https://www.closed.test/bread")]);
+    assert!(!shown(&input).contains("Your rank"));
+    input.choices.own_site = Some("elsewhere.test".into());
+    assert!(shown(&input).contains("**Your rank:** not among the 6 results"));
+    input.choices.own_site = Some("closed.test".into());
+    assert_eq!(build(&input).own_ranks, Some(vec![6]));
+    input.choices.own_site = None;
+    input.draft = Some(Draft::Published(Box::new(article(3))));
+    assert_eq!(build(&input).own_ranks, Some(vec![3]));
+}
+
+#[test]
+fn only_json_tells_a_cached_page_from_a_fresh_one() {
+    let mut report = report();
+    let fresh = formats::markdown(&report);
+    report.pages[0].cache = crate::outcome::CacheUse::Fresh;
+    assert_eq!(formats::markdown(&report), fresh);
+    assert_ne!(json(&report), json(&super::sourdough::report()));
 }

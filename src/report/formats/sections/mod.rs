@@ -5,6 +5,7 @@ mod brief;
 mod cells;
 mod draft;
 mod intent;
+mod method;
 mod names;
 mod outline;
 mod pages;
@@ -15,27 +16,30 @@ mod summary;
 mod terms;
 mod titles;
 
-pub use summary::{moment, provenance, summary};
+pub use method::{moment, provenance};
+pub use summary::{cautions, subtitle, verdict};
 
 use super::view::Block;
 use crate::report::model::Report;
 
 type Writer = fn(&Report) -> Vec<Block>;
 
-/// The name, title and writer of every section, in the report's order.
+/// The name, title and writer of every section, in the report's order: the answer, then what a
+/// writer needs, then the evidence and the method. Names are released; titles are not.
 pub const ALL: &[(&str, &str, Writer)] = &[
-    ("summary", "Summary", summary),
-    ("pages", "Pages", pages::pages),
-    ("comparison", "Comparison set", pages::comparison_set),
-    ("intent", "Intent and format", intent::intent),
-    ("structure", "Length and structure", structure::structure),
-    ("names", "Names", names::names),
-    ("terms", "Terms", terms::terms),
-    ("outline", "Outline", outline::outline),
-    ("questions", "Questions", questions::questions),
-    ("titles", "Titles and descriptions", titles::titles),
-    ("schema", "Schema", schema::schema),
-    ("draft", "Your page", draft::draft),
+    ("summary", "What to write", summary::summary),
+    ("draft", "What to fix", draft::draft),
     ("audit", "Page audit", audit::audit),
+    ("outline", "Outline", outline::outline),
+    ("names", "Names", names::names),
+    ("questions", "Questions", questions::questions),
+    ("terms", "Terms", terms::terms),
     ("brief", "Model's brief", brief::brief),
+    ("titles", "Titles and descriptions", titles::titles),
+    ("structure", "Length and structure", structure::structure),
+    ("schema", "Schema", schema::schema),
+    ("pages", "Ranking pages", pages::pages),
+    ("intent", "Intent and format", intent::intent),
+    ("comparison", "Comparison set", pages::comparison_set),
+    ("method", "Method", method::method),
 ];

@@ -1,7 +1,7 @@
 //! Every result, and which of them are compared.
 
 use super::cells::length_title;
-use crate::outcome::{CacheUse, Outcome};
+use crate::outcome::Outcome;
 use crate::report::formats::view::{Block, Cell, Table, Tone, number, text};
 use crate::report::model::{PageDetails, PageRow, Report};
 use crate::report::wording::{listed, plural, ranks};
@@ -11,7 +11,7 @@ pub fn pages(report: &Report) -> Vec<Block> {
         [
             Cell::Anchor(page.rank),
             Cell::Page(page.url.clone(), page.title.clone()),
-            outcome(page),
+            outcome(report, page),
             page.shows_its_kind().then(|| page.page_type.label()).into(),
             page.words.into(),
             page.details
@@ -48,12 +48,19 @@ pub fn pages(report: &Report) -> Vec<Block> {
     blocks
 }
 
-fn outcome(page: &PageRow) -> Cell {
+fn outcome(report: &Report, page: &PageRow) -> Cell {
     let (label, tone) = match page.outcome {
+        _ if report
+            .own_ranks
+            .iter()
+            .flatten()
+            .any(|own| *own == page.rank) =>
+        {
+            ("your site", Tone::Own)
+        }
         Outcome::Read if !page.compared => ("left out", Tone::Quiet),
         Outcome::Read if page.withheld => ("numbers only", Tone::Fair),
-        Outcome::Read if page.cache == CacheUse::Miss => ("read", Tone::Good),
-        Outcome::Read => ("cached", Tone::Good),
+        Outcome::Read => ("read", Tone::Good),
         Outcome::OverLimit => ("over limit", Tone::Poor),
         Outcome::Failed => ("failed", Tone::Poor),
         other => (other.as_str(), Tone::Quiet),
