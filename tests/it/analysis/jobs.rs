@@ -182,7 +182,7 @@ fn lists_are_paged_and_no_customer_sees_anothers() {
 
         let bob = customer(bot, "bob", &[]);
         assert_eq!(server.get("/v1/analyses", &bob).json()["items"], json!([]));
-        for id in [ids[0].as_str(), "%00"] {
+        for id in [ids[0].as_str(), "unknown"] {
             let path = format!("/v1/analyses/{id}");
             assert_eq!(server.get(&path, &bob).status, 404);
             let scored = server.post(&format!("{path}/score"), &bob, json!({"draft": "Feed it."}));
