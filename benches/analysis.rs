@@ -1,4 +1,5 @@
-//! The whole `analyze` command on ten sites of this process: first with nothing known of them, then from the cache.
+//! The whole `analyze` command on ten sites of this process: first with nothing known of them, then
+//! from the cache.
 
 use std::path::Path;
 use std::process::Command;
@@ -19,10 +20,8 @@ const SAMPLE: &str = concat!(
 
 /// About 3,000 words in 200 kB of HTML, as is usual for an article that ranks.
 fn page(seed: u64) -> String {
-    let (mut random, words) = (
-        fastrand::Rng::with_seed(seed),
-        SAMPLE.split_whitespace().collect::<Vec<_>>(),
-    );
+    let mut random = fastrand::Rng::with_seed(seed);
+    let words = SAMPLE.split_whitespace().collect::<Vec<_>>();
     let mut run = |length: usize| words[random.usize(..words.len() - length)..][..length].join(" ");
     let mut article = String::new();
     for number in 0..PARAGRAPHS {
@@ -71,7 +70,8 @@ async fn main() -> std::io::Result<()> {
         axum::Router::new().route("/guide/{seed}", get(async |Segment(seed)| Html(page(seed))));
     tokio::spawn(axum::serve(listener, sites).into_future());
 
-    let (mut new, mut cached) = (Vec::new(), Vec::new());
+    let mut new = Vec::new();
+    let mut cached = Vec::new();
     for _ in 0..RUNS {
         let folder = tempfile::tempdir()?;
         std::fs::write(folder.path().join("wellread.toml"), &settings)?;

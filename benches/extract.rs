@@ -1,7 +1,7 @@
 //! What extraction costs beside a bare parse, and how it takes huge and tangled pages.
 //!
-//! `cargo bench -F internals --bench extract -- [FOLDER…]` reads the `.html` and `.html.gz` files of the
-//! folders, or without any a page of its own making.
+//! `cargo bench -F internals --bench extract -- [FOLDER…]` reads the `.html` and `.html.gz` files
+//! of the folders, or without any a page of its own making.
 
 use std::hint::black_box;
 use std::io::Read;

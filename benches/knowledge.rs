@@ -1,6 +1,7 @@
 //! Times a search over 2,000 pages, from the embedded query to the passages read from the database.
 //!
-//! `cargo bench -F internals --bench knowledge`. Pages are seeded random words with the frequencies of natural text.
+//! `cargo bench -F internals --bench knowledge`. Pages are seeded random words with the frequencies
+//! of natural text.
 
 use std::time::Instant;
 
@@ -51,7 +52,8 @@ fn vector(rng: &mut Rng, dimensions: usize) -> Vec<f32> {
 #[tokio::main]
 async fn main() -> anyhow::Result<()> {
     for (model, window, dimensions) in MODELS {
-        let (folder, mut rng) = (tempfile::tempdir()?, Rng::with_seed(7));
+        let folder = tempfile::tempdir()?;
+        let mut rng = Rng::with_seed(7);
         let path = folder.path().display();
         let settings = Settings::from_toml(&format!(
             "database = 'sqlite://{path}/bench.db'\nkeys = '{path}/keys'"
@@ -69,7 +71,8 @@ async fn main() -> anyhow::Result<()> {
 
         let mut times = Vec::new();
         for _ in 0..=SEARCHES {
-            let (query, vector) = (words(&mut rng, 8), vector(&mut rng, dimensions));
+            let query = words(&mut rng, 8);
+            let vector = vector(&mut rng, dimensions);
             let start = Instant::now();
             let found = shelf.search(&query, &vector).await?;
             times.push(start.elapsed().as_secs_f64() * 1000.0);

@@ -1,4 +1,5 @@
-//! What a render costs when no site makes it wait, and whether 50 of them leave anything behind. Linux only.
+//! What a render costs when no site makes it wait, and whether 50 of them leave anything behind.
+//! Linux only.
 
 use std::fs;
 use std::num::NonZeroU16;

@@ -1,6 +1,7 @@
 //! Building a report from 30 pages, and rescoring a 5,000-word draft.
 //!
-//! `cargo bench -F internals --bench report [-- FOLDER]` reads the `*.html` files of a folder, or else makes pages up.
+//! `cargo bench -F internals --bench report [-- FOLDER]` reads the `*.html` files of a folder, or
+//! else makes pages up.
 
 use std::hint::black_box;
 use std::time::Instant;

@@ -1,4 +1,5 @@
-//! Parsing robots.txt and matching an address against it: `cargo bench -F internals --bench robots`.
+//! Parsing robots.txt and matching an address against it:
+//! `cargo bench -F internals --bench robots`.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};

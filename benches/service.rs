@@ -1,7 +1,9 @@
-//! The service with a year behind it: 10,000 analyses and a million request records. It times the dashboard's lists
-//! and `log`, and then reads pages while a retention run in another process deletes a quarter of everything.
+//! The service with a year behind it: 10,000 analyses and a million request records. It times the
+//! dashboard's lists and `log`, and then reads pages while a retention run in another process
+//! deletes a quarter of everything.
 //!
-//! `cargo bench --bench service` runs on SQLite, and also on PostgreSQL if `TEST_POSTGRES_URL` is set.
+//! `cargo bench --bench service` runs on SQLite, and also on PostgreSQL if `TEST_POSTGRES_URL` is
+//! set.
 
 #[doc(hidden)]
 #[path = "../tests/it/service/server.rs"]
@@ -40,10 +42,8 @@ fn main() {
 
 fn measure(database: &str, bot: Bot) {
     bot.configure("[service]\nrequests_per_minute = 1000000");
-    let (key, server) = (
-        customer(&bot, "ann", &["--daily-pages", "unlimited"]),
-        Server::start(&bot),
-    );
+    let key = customer(&bot, "ann", &["--daily-pages", "unlimited"]);
+    let server = Server::start(&bot);
     let id = server.submit(
         &key,
         "bees",
@@ -112,13 +112,12 @@ fn measure(database: &str, bot: Bot) {
     // Each site's first read also fetches its robots.txt.
     reads.by_ref().take(SITES).for_each(drop);
     report("a page read, at rest", reads.by_ref().take(200).collect());
-    let (started, mut sweep) = (
-        Instant::now(),
-        bot.command(&["retention", "run"])
-            .stdout(Stdio::piped())
-            .spawn()
-            .unwrap(),
-    );
+    let started = Instant::now();
+    let mut sweep = bot
+        .command(&["retention", "run"])
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     report(
         "a page read, during the retention run",
         reads
@@ -144,7 +143,9 @@ fn seed(bot: &Bot, id: &str) {
     };
     let time = |count: i64| format!("{now} - i * {}", DAYS * DAY_MS / count);
     let site = "CASE WHEN i % 10 = 0 THEN 'busy.test' ELSE 'site' || (i % 1000) || '.test' END";
-    let (analyses, made, requested) = (each(ANALYSES), time(ANALYSES), time(REQUESTS));
+    let analyses = each(ANALYSES);
+    let made = time(ANALYSES);
+    let requested = time(REQUESTS);
     bot.sql(&format!(
         "INSERT INTO analyses {analyses}
          SELECT 'a' || i, customer, 'keyword ' || (i % 500), 'keyword ' || (i % 500), status, error, pages, pages_read, score,

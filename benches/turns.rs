@@ -1,7 +1,9 @@
-//! Site turns a second with 1, 2 and 4 processes: `cargo bench -F internals --bench turns [-- POSTGRES_ADDRESS]`.
+//! Site turns a second with 1, 2 and 4 processes:
+//! `cargo bench -F internals --bench turns [-- POSTGRES_ADDRESS]`.
 //!
-//! A turn is all that a request asks of the database for its pace and its record: taking the site's lease and
-//! releasing it. No request is sent. The PostgreSQL database must be one that can be thrown away.
+//! A turn is all that a request asks of the database for its pace and its record: taking the site's
+//! lease and releasing it. No request is sent. The PostgreSQL database must be one that can be
+//! thrown away.
 
 use std::process::{Command, Stdio};
 use std::time::Duration;

@@ -1,4 +1,5 @@
-//! Prints a page as Markdown, if its site lets a model have it: `cargo run --example read_page -- URL`.
+//! Prints a page as Markdown, if its site lets a model have it:
+//! `cargo run --example read_page -- URL`.
 
 use wellread::{Reader, Sealed, Settings};
 

@@ -1,7 +1,7 @@
 //! A web reader that sites are glad to let in.
 //!
-//! Every request that a [`Reader`] makes is signed, paced, allowed by robots.txt and on record. A page's text comes
-//! [`Sealed`], and opens only for the uses that its site permits.
+//! Every request that a [`Reader`] makes is signed, paced, allowed by robots.txt and on record. A
+//! page's text comes [`Sealed`], and opens only for the uses that its site permits.
 //!
 //! ```no_run
 //! # async fn example() -> wellread::Result<()> {

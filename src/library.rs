@@ -8,8 +8,9 @@ use crate::profile::GATEWAY;
 use crate::reader::{Engine, Page, ReadRequest};
 use crate::settings::Settings;
 
-/// Reads pages with every promise kept. It shares its pace, cache and records with every other process on the same
-/// database. Clones share one set of connections; all methods need a Tokio runtime.
+/// Reads pages with every promise kept. It shares its pace, cache and records with every other
+/// process on the same database. Clones share one set of connections; all methods need a Tokio
+/// runtime.
 #[derive(Clone)]
 pub struct Reader(Engine);
 

@@ -11,7 +11,8 @@ use crate::language::{Language, Lexicon, Stems};
 const SAMPLES: usize = 4;
 const SAMPLE: usize = 400;
 
-/// The schema.org types that can be named for a restricted page. Any other name is a word of the page's own.
+/// The schema.org types that can be named for a restricted page. Any other name is a word of the
+/// page's own.
 const COMMON_TYPES: &str = "AboutPage AggregateOffer AggregateRating Answer Article Blog \
     BlogPosting Book Brand BreadcrumbList CollectionPage Comment ContactPoint Course CreativeWork \
     DiscussionForumPosting Event FAQPage HowTo HowToStep ImageObject ItemList JobPosting ListItem \
@@ -43,7 +44,8 @@ impl Sealed {
     pub(crate) fn language(&self) -> Option<Language> {
         let document = &self.content.document;
         let text = prose_of(document).text;
-        // From all over the page, so that neither its template nor one list of foreign names decides.
+        // From all over the page, so that neither its template nor one list of foreign names
+        // decides.
         let piece = |at: usize| {
             let start = text.len().saturating_sub(SAMPLE) * (2 * at + 1) / (2 * SAMPLES);
             &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + SAMPLE)]

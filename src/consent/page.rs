@@ -16,14 +16,16 @@ pub struct Page {
     pub(crate) cause: Option<Cause>,
     /// The last HTTP status.
     pub(crate) status: Option<u16>,
-    /// The main content of a page that was read, or a refusal's shortened body where the profile returns it.
+    /// The main content of a page that was read, or a refusal's shortened body where the profile
+    /// returns it.
     pub(crate) content: Option<Sealed>,
     pub(crate) media_type: Option<String>,
     pub(crate) cache: CacheUse,
     pub(crate) rendered: bool,
     /// The limit at which rendering stopped, if the text may be incomplete.
     pub(crate) partial: Option<String>,
-    /// When this text, and all text made from it, must be gone. `None` where the profile keeps no cache.
+    /// When this text, and all text made from it, must be gone. `None` where the profile keeps no
+    /// cache.
     pub(crate) expires_at: Option<Time>,
     /// The address of an RSL licence that the site names.
     pub(crate) licence: Option<Url>,

@@ -1,6 +1,7 @@
 //! The error of the library's API. Programs match on its variants, so each stays a plain message.
 
-/// Why an operation could not be carried out. The message names the cause and, where there is one, the fix.
+/// Why an operation could not be carried out. The message names the cause and, where there is one,
+/// the fix.
 #[derive(Clone, Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {

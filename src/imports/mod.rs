@@ -1,10 +1,10 @@
-//! Rankings and keyword lists in the forms that people and providers hand them over: pasted lists, spreadsheet
-//! exports, and search providers' replies.
+//! Rankings and keyword lists in the forms that people and providers hand them over: pasted lists,
+//! spreadsheet exports, and search providers' replies.
 //!
-//! A *ranking* is the ordered *hits* for one keyword. `sheet` opens a file as lines, or as a *table*
-//! under a header whose names `columns` knows. A table with a column of addresses is an *export*,
-//! and may hold the rankings of many keywords. Any other file is a *list*, in which addresses are
-//! looked for line by line.
+//! A *ranking* is the ordered *hits* for one keyword. `sheet` opens a file as lines, or as a
+//! *table* under a header whose names `columns` knows. A table with a column of addresses is an
+//! *export*, and may hold the rankings of many keywords. Any other file is a *list*, in which
+//! addresses are looked for line by line.
 
 mod columns;
 mod export;
@@ -42,7 +42,8 @@ enum Form {
 }
 
 impl Import {
-    /// The form is told from the content. The name is for messages, and for what exports record only there.
+    /// The form is told from the content. The name is for messages, and for what exports record
+    /// only there.
     pub fn read(bytes: &[u8], file_name: &str, read_reply: ReplyReader) -> Result<Self> {
         let form = Form::read(bytes, file_name, read_reply)
             .map_err(|problem| problem.in_file(file_name))?;

@@ -1,4 +1,5 @@
-//! Sitemaps in every form that search engines take: XML, an index, RSS, Atom or plain text, gzipped or not.
+//! Sitemaps in every form that search engines take: XML, an index, RSS, Atom or plain text, gzipped
+//! or not.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -27,7 +28,8 @@ pub struct Sitemap {
     pub sitemaps: Vec<Url>,
 }
 
-/// The addresses in the file at `base`. A damaged file gives those before the damage, and any other file none.
+/// The addresses in the file at `base`. A damaged file gives those before the damage, and any other
+/// file none.
 pub fn parse(body: &[u8], base: &Url) -> Sitemap {
     let bytes = inflate(body);
     let text = encoding_rs::UTF_8.decode(&bytes).0;

@@ -12,7 +12,6 @@ use crate::profile::{Needs, PROFILES, Profile, ROBOTS_FRESH_FOR};
 use crate::protocols::robots::Robots;
 use crate::protocols::signals::Signals;
 use crate::protocols::tdmrep;
-
 use crate::site::{Host, Origin, is_robots_txt};
 
 const ROBOTS: &str = "/robots.txt";

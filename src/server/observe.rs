@@ -32,7 +32,8 @@ pub async fn observe(State(app): State<App>, request: Request, next: Next) -> Re
     let started = Instant::now();
     let id = new_id();
     let method = request.method().clone();
-    // The route's pattern, never its address: a query can hold a customer's words, or a key sent by mistake.
+    // The route's pattern, never its address: a query can hold a customer's words, or a key sent by
+    // mistake.
     let route = request
         .extensions()
         .get::<MatchedPath>()

@@ -66,7 +66,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Reads `file`, or else `wellread.toml` if the current folder has one, and then the `WELLREAD_…` variables.
+    /// Reads `file`, or else `wellread.toml` if the current folder has one, and then the
+    /// `WELLREAD_…` variables.
     pub fn load(file: Option<&Path>) -> public::Result<Self> {
         Ok(Self::read(file)?)
     }
@@ -103,7 +104,8 @@ impl Settings {
     fn merge(toml: &str, with_environment: bool) -> Result<Self, SettingsProblem> {
         let mut sources = Config::builder().add_source(File::from_str(toml, FileFormat::Toml));
         if with_environment {
-            // Values stay text until their field says otherwise, so a version "1.0" or a key "007" is kept whole.
+            // Values stay text until their field says otherwise, so a version "1.0" or a key "007"
+            // is kept whole.
             let variables = Environment::with_prefix("WELLREAD")
                 .prefix_separator("_")
                 .separator("__");

@@ -5,8 +5,8 @@ use sqlx::{AnyConnection, SqlSafeStr};
 
 use crate::error::{DatabaseError, Result};
 
-/// Each file of `migrations/`, with its description. A migration's version is its place here, from 1. A database
-/// holds the checksum of each, so a released one is never edited.
+/// Each file of `migrations/`, with its description. A migration's version is its place here,
+/// from 1. A database holds the checksum of each, so a released one is never edited.
 const MIGRATIONS: &[(&str, &str)] = &[
     ("reader", include_str!("../../migrations/0001_reader.sql")),
     ("service", include_str!("../../migrations/0002_service.sql")),

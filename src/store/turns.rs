@@ -11,10 +11,9 @@ use std::iter::zip;
 use std::time::{Duration, Instant};
 
 use serde::Serialize;
-
-use super::row::row;
 use url::Url;
 
+use super::row::row;
 use super::{Store, Tx, to_json};
 use crate::error::Result;
 use crate::ids::CustomerId;

@@ -1,8 +1,9 @@
-//! The `spider` crate as a peer in the speed benchmark: `spider-peer fetch --urls FILE`, which prints a JSON line for
-//! each page as `wellread fetch` does.
+//! The `spider` crate as a peer in the speed benchmark: `spider-peer fetch --urls FILE`, which
+//! prints a JSON line for each page as `wellread fetch` does.
 //!
-//! It is as polite as the crate allows: robots.txt, one request at a time, a delay of 2 s, no retries and no browser's
-//! headers. The crate extracts no main text, so each page's HTML stands in for that.
+//! It is as polite as the crate allows: robots.txt, one request at a time, a delay of 2 s, no
+//! retries and no browser's headers. The crate extracts no main text, so each page's HTML stands in
+//! for that.
 
 use std::collections::BTreeMap;
 

@@ -1,6 +1,7 @@
 //! What a release has stored opens whole in every later one, and moves whole to PostgreSQL.
 //!
-//! `tests/fixtures/VERSION` holds an installation that each release has written. They are never changed.
+//! `tests/fixtures/VERSION` holds an installation that each release has written. They are never
+//! changed.
 
 use std::path::{Path, PathBuf};
 
@@ -169,16 +170,15 @@ fn assert_whole(web: &Web, bot: &Bot, known: &Value) {
         known["signing_key"]
     );
     let report = bot.json(&["history", "show", "keeping bees", "--customer", "shop"]);
-    assert!(known["score"].is_number() && known["terms"][0].is_string());
+    assert!(known["score"].is_number());
+    assert!(known["terms"][0].is_string());
     assert_eq!(report["score"], known["score"]);
     assert_eq!(
         json!(field(report["terms"].as_array().unwrap(), "term")),
         known["terms"]
     );
-    assert!(
-        report.to_string().contains("The first inspection")
-            && !report.to_string().contains("reservedword")
-    );
+    assert!(report.to_string().contains("The first inspection"));
+    assert!(!report.to_string().contains("reservedword"));
     let found = bot.lines(&[
         "knowledge",
         "search",
@@ -201,9 +201,8 @@ fn assert_whole(web: &Web, bot: &Bot, known: &Value) {
         &[],
     );
     assert_eq!(field(&pages, "cause"), ["", "", "blocked", "held"]);
-    assert!(
-        pages[0]["text"].as_str().unwrap().contains("amarker") && pages[1]["may"]["model"] == false
-    );
+    assert!(pages[0]["text"].as_str().unwrap().contains("amarker"));
+    assert_eq!(pages[1]["may"]["model"], false);
     assert!(
         web.requests("test").is_empty(),
         "the cache, the rules and the hold are all still there"
@@ -211,10 +210,8 @@ fn assert_whole(web: &Web, bot: &Bot, known: &Value) {
 
     web.route("busy.test/", Reply::html(article("at last")));
     bot.age(3 * HOUR);
-    let (key, parked) = (
-        known["api_key"].as_str().unwrap(),
-        known["parked"].as_str().unwrap(),
-    );
+    let key = known["api_key"].as_str().unwrap();
+    let parked = known["parked"].as_str().unwrap();
     assert_eq!(
         Server::start(bot).finished(key, parked)["progress"][0]["outcome"],
         "read"

@@ -45,10 +45,9 @@ fn the_api_reads_searches_and_deletes_for_those_who_may() {
         );
 
         let page = format!("{HELP}/pages/{}", hit["page_id"].as_str().unwrap());
-        let (cancel, status) = (
-            format!("{crawl}/cancel"),
-            |method, path: &str, key: &str| server.call(method, path, key, Value::Null).status,
-        );
+        let cancel = format!("{crawl}/cancel");
+        let status =
+            |method, path: &str, key: &str| server.call(method, path, key, Value::Null).status;
         assert_eq!(search(&stranger).status, 404);
         // An assistant of the same name must not lead to another customer's ids.
         server.post(

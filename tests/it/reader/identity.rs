@@ -29,10 +29,8 @@ pub fn verify(request: &Request, directory: &Value) -> String {
     let components = parameters[1..].split_once(')').unwrap().0;
     assert!(components.contains("@authority"));
     assert!(components.contains("signature-agent"));
-    assert!(
-        parameters.contains("tag=\"web-bot-auth\"") && parameters.contains(";expires="),
-        "{parameters}"
-    );
+    assert!(parameters.contains("tag=\"web-bot-auth\""), "{parameters}");
+    assert!(parameters.contains(";expires="), "{parameters}");
     let base = components.split(' ').map(line).collect::<String>()
         + "\"@signature-params\": "
         + parameters;

@@ -99,7 +99,8 @@ fn text_goes_in_30_days_the_numbers_stay_and_records_go_in_a_year() {
         let before = server.finished(&key, &id)["report"].clone();
         assert!(before.to_string().contains("keptword"));
         assert_eq!(bot.holds("keptword"), bot.database.starts_with("sqlite"));
-        // The service stays up, so that its write-ahead log does, and this claim keeps its own sweep out of the way.
+        // The service stays up, so that its write-ahead log does, and this claim keeps its own
+        // sweep out of the way.
         until("the service's first sweep", || {
             let claim = "UPDATE jobs SET token = 'test', run_at = run_at + 4000000000
                          WHERE token IS NULL AND EXISTS (SELECT 1 FROM duties) RETURNING id";

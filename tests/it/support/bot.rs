@@ -16,7 +16,8 @@ pub const USER_AGENT: &str = "TestBot/1.0 (+https://owner.test/bot)";
 pub struct Bot {
     pub folder: TempDir,
     pub database: String,
-    /// The whole environment but PATH and HOME. Any setting can be given here, as in `WELLREAD_NETWORK__TDMREP`.
+    /// The whole environment but PATH and HOME. Any setting can be given here, as in
+    /// `WELLREAD_NETWORK__TDMREP`.
     pub env: Vec<(String, String)>,
     _postgres: Option<Postgres>,
 }
@@ -115,9 +116,10 @@ impl Bot {
         } = self.command(arguments).output().unwrap();
         let stderr = String::from_utf8_lossy(&stderr);
         assert!(
-            status.success() && !stderr.contains("panicked"),
+            status.success(),
             "{arguments:?} ended with {status}: {stderr}"
         );
+        assert!(!stderr.contains("panicked"), "{arguments:?}: {stderr}");
         String::from_utf8(stdout).unwrap()
     }
 

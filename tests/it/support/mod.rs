@@ -1,6 +1,7 @@
 //! Sites on loopback, and the real binary in a folder and a database of its own.
 //!
-//! Every name under `.test` leads to the one [`Web`] of a test, which tells its sites apart by the Host header.
+//! Every name under `.test` leads to the one [`Web`] of a test, which tells its sites apart by the
+//! Host header.
 
 mod bot;
 mod database;
@@ -43,7 +44,8 @@ pub fn until<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-/// A page whose main text holds `marker`, with a menu and a footer around it and `head` in its head.
+/// A page whose main text holds `marker`, with a menu and a footer around it and `head` in its
+/// head.
 pub fn article_with(marker: &str, head: &str) -> String {
     format!(
         "<!doctype html><html lang=en><head><title>Keeping bees: {marker}</title>{head}</head><body>\

@@ -127,8 +127,8 @@ impl Web {
         web
     }
 
-    /// `route` is `a.test/path?query`, `a.test/path` for any query, or `a.test/*` for every path but `/robots.txt`.
-    /// `*` stands for any host. Whatever has no route is a 404.
+    /// `route` is `a.test/path?query`, `a.test/path` for any query, or `a.test/*` for every path
+    /// but `/robots.txt`. `*` stands for any host. Whatever has no route is a 404.
     pub fn route(&self, route: &str, reply: Reply) -> &Self {
         self.handle(route, move |_| reply.clone())
     }
@@ -242,10 +242,8 @@ fn read_request(stream: &TcpStream) -> io::Result<Request> {
             .map_or(0, |length| length.parse().unwrap())
     ];
     reader.read_exact(&mut body)?;
-    let (method, path) = (
-        first.next().unwrap_or_default(),
-        first.next().unwrap_or_default(),
-    );
+    let method = first.next().unwrap_or_default();
+    let path = first.next().unwrap_or_default();
     let host = headers.get("host").cloned().unwrap_or_default();
     Ok(Request {
         method,
