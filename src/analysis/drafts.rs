@@ -14,7 +14,11 @@ pub async fn score(
     id: &str,
     draft: &str,
 ) -> Result<Report> {
-    let mut report = history::report(engine, customer, id).await?;
+    assessed(history::report(engine, customer, id).await?, draft).await
+}
+
+/// `report` with this draft scored in it.
+pub async fn assessed(mut report: Report, draft: &str) -> Result<Report> {
     let text = draft.to_owned();
     compute(move || {
         report.assess(&Draft::parse(&text)?);

@@ -26,11 +26,11 @@ mod start;
 mod steps;
 mod waiting;
 
-pub use self::drafts::{draft, save_draft, score};
+pub use self::drafts::{assessed, draft, save_draft, score};
 pub use self::history::{
     Analysis, Filter, Listing, Progress, compare, delete, find, find_newest, get, list, report,
 };
-pub use self::recompute::recompute;
+pub use self::recompute::{rebuilt, recompute};
 pub use self::request::{CheckedRequest, MAX_URLS, OwnPage, Request};
 pub use self::runner::Runner;
 pub use self::start::start;

@@ -13,9 +13,24 @@ pub async fn recompute(
     id: &str,
     choices: Choices,
 ) -> Result<Report> {
-    request::check_choices(&choices)?;
+    let report = rebuilt(engine, customer, id, choices).await?;
     let store = engine.store();
     let analysis = history::finished(store, customer, id).await?;
+    let mut tx = history::lock(store, &analysis).await?;
+    save::report(store, &mut tx, &analysis, &report).await?;
+    tx.commit().await?;
+    Ok(report)
+}
+
+/// The report as it would be under these choices. Nothing is stored.
+pub async fn rebuilt(
+    engine: &Engine,
+    customer: &CustomerId,
+    id: &str,
+    choices: Choices,
+) -> Result<Report> {
+    request::check_choices(&choices)?;
+    let analysis = history::finished(engine.store(), customer, id).await?;
     let old = history::report(engine, customer, id).await?;
     let mut inputs = load::inputs(engine, &analysis).await?;
 
@@ -37,8 +52,5 @@ pub async fn recompute(
     inputs.parameters.choices = choices;
     let mut report = inputs.report().await?;
     report.brief = old.brief;
-    let mut tx = history::lock(store, &analysis).await?;
-    save::report(store, &mut tx, &analysis, &report).await?;
-    tx.commit().await?;
     Ok(report)
 }

@@ -13,6 +13,7 @@ mod answer;
 pub mod crawl;
 mod embedding;
 pub mod index;
+mod links;
 mod pages;
 mod search;
 mod words;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::ensure;
 
 use super::flags::{self, Choosing, Output};
+use super::links::Linking;
 use super::many;
 use super::progress::Progress;
 use crate::analysis::{CheckedRequest, Finished, OwnPage, Request, Runner};
@@ -36,7 +37,7 @@ pub struct Analyze {
     urls: Option<PathBuf>,
     /// Analyse each keyword in this file, and print one summary; json prints one report a line
     #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["keyword", "sheet", "include", "exclude"])]
+    #[arg(conflicts_with_all = ["keyword", "sheet", "include", "exclude", "assistant"])]
     keywords: Option<PathBuf>,
     /// Your own page, to be scored: an address, or a file of HTML, Markdown or text; - is standard
     /// input
@@ -69,6 +70,8 @@ pub struct Analyze {
     choosing: Choosing,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    linking: Linking,
 }
 
 impl Analyze {
@@ -92,6 +95,11 @@ impl Analyze {
         let request_for = |keyword: &str| self.request(keyword, import.as_ref(), own.clone());
 
         if let Some(path) = &self.keywords {
+            ensure!(
+                !self.output.format.is_brief(),
+                "a brief is for one keyword; run without it, and then \
+                 `wellread history show KEYWORD --format brief` for each"
+            );
             let keywords = imports::keywords(&output::read_file(path)?, &path.to_string_lossy())?;
             let batch = many::Batch {
                 runner: self.runner(cli).await?,
@@ -101,8 +109,12 @@ impl Analyze {
             return batch.run(&keywords, request_for).await;
         }
         let request = request_for(self.keyword.as_deref().unwrap_or_default())?;
-        let Finished { id, report } = with_progress(self.runner(cli).await?, request).await?;
-        self.output.report(id.as_deref(), &report)?;
+        let engine = cli.reader().await?;
+        let customer = self.customer.id(engine).await?;
+        let link_source = self.linking.source(engine, &customer, &self.output).await?;
+        let Finished { id, report } = with_progress(Runner::new(engine, customer), request).await?;
+        let links = link_source.links(&report).await?;
+        self.output.report(id.as_deref(), &report, &links)?;
         flags::gate(&report, self.min_score)
     }
 

@@ -121,11 +121,12 @@ impl Demo {
         let finished = with_progress(runner, request).await;
         engine.close().await;
 
-        self.output.report(None, &finished?.report)?;
+        self.output.report(None, &finished?.report, &[])?;
         if self.output.format == Format::Text {
             output::notice(
                 "\nThe whole report, with charts:  wellread demo --format html > report.html",
             );
+            output::notice("Two pages for a writer:         wellread demo --format brief");
             output::notice(
                 "A keyword of your own:          wellread analyze \"low light houseplants\" URL URL URL…",
             );

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::analysis::OwnPage;
 use crate::cli::output;
-use crate::report::formats::{self, Show};
+use crate::report::formats::{self, InternalLink, Show};
 use crate::report::{Choices, Intent, Report};
 use crate::site::parse_address;
 
@@ -23,10 +23,18 @@ pub enum Format {
     Md,
     Html,
     Csv,
+    /// Two pages for a writer, as Markdown
+    Brief,
+    /// The same as one HTML file
+    BriefHtml,
 }
 
 impl Format {
-    /// Prints `data` as JSON, or what is `shown` of it in any other format but CSV.
+    pub fn is_brief(self) -> bool {
+        matches!(self, Self::Brief | Self::BriefHtml)
+    }
+
+    /// Prints `data` as JSON, or what is `shown` of it as text, Markdown or HTML.
     pub fn print(self, data: &impl Serialize, shown: &impl Show) -> anyhow::Result<()> {
         match self {
             Self::Json => Ok(output::json(data)?),
@@ -34,6 +42,9 @@ impl Format {
             Self::Md => write(&formats::markdown(shown)),
             Self::Html => write(&formats::html(shown)),
             Self::Csv => bail!("this has no CSV form; use text, json, md or html"),
+            Self::Brief | Self::BriefHtml => {
+                bail!("a brief is made from one report; use text, json, md or html")
+            }
         }
     }
 }
@@ -47,6 +58,20 @@ enum Sheet {
     Terms,
     Pages,
     Questions,
+    Points,
+    Names,
+}
+
+impl From<Sheet> for formats::Sheet {
+    fn from(sheet: Sheet) -> Self {
+        match sheet {
+            Sheet::Terms => Self::Terms,
+            Sheet::Pages => Self::Pages,
+            Sheet::Questions => Self::Questions,
+            Sheet::Points => Self::Points,
+            Sheet::Names => Self::Names,
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -70,16 +95,20 @@ impl Output {
         Ok(())
     }
 
-    pub fn report(&self, id: Option<&str>, report: &Report) -> anyhow::Result<()> {
-        let sheet = match self.sheet {
-            None if self.format != Format::Csv => {
-                return self.format.print(&Identified { id, report }, report);
-            }
-            None | Some(Sheet::Terms) => formats::Sheet::Terms,
-            Some(Sheet::Pages) => formats::Sheet::Pages,
-            Some(Sheet::Questions) => formats::Sheet::Questions,
-        };
-        write(&formats::csv(report, sheet))
+    /// `links` are for the writer's brief.
+    pub fn report(
+        &self,
+        id: Option<&str>,
+        report: &Report,
+        links: &[InternalLink],
+    ) -> anyhow::Result<()> {
+        match (self.format, self.sheet) {
+            (_, Some(sheet)) => write(&formats::csv(report, sheet.into())),
+            (Format::Csv, None) => write(&formats::csv(report, formats::Sheet::Terms)),
+            (Format::Brief, None) => write(&formats::writers_brief_markdown(report, links)),
+            (Format::BriefHtml, None) => write(&formats::writers_brief_html(report, links)),
+            (format, None) => format.print(&Identified { id, report }, report),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, bail};
 
 use super::flags::{self, Choosing, Format, Output};
+use super::links::Linking;
 use crate::analysis::{self, Filter, Overview};
 use crate::cli::{ForCustomer, Global, output};
 use crate::ids::CustomerId;
@@ -34,6 +35,8 @@ enum Action {
         min_score: Option<u32>,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        linking: Linking,
     },
     /// Build a report again from its stored pages, with other competitors or terms
     Recompute {
@@ -43,6 +46,8 @@ enum Action {
         choosing: Choosing,
         #[command(flatten)]
         output: Output,
+        #[command(flatten)]
+        linking: Linking,
     },
     /// What changed between two analyses, or between a keyword's last two
     Compare {
@@ -128,6 +133,7 @@ impl History {
                 page,
                 min_score,
                 output,
+                linking,
             }) => {
                 output.check()?;
                 let (customer, ids) = named.resolve(engine).await?;
@@ -137,20 +143,22 @@ impl History {
                     }
                     None => analysis::report(engine, &customer, &ids[0]).await?,
                 };
-                output.report(Some(&ids[0]), &report)?;
+                let link_source = linking.source(engine, &customer, &output).await?;
+                output.report(Some(&ids[0]), &report, &link_source.links(&report).await?)?;
                 flags::gate(&report, min_score)
             }
             Some(Action::Recompute {
                 named,
                 choosing,
                 output,
+                linking,
             }) => {
                 output.check()?;
                 let (customer, ids) = named.resolve(engine).await?;
-                output.report(
-                    Some(&ids[0]),
-                    &analysis::recompute(engine, &customer, &ids[0], choosing.choices()).await?,
-                )
+                let link_source = linking.source(engine, &customer, &output).await?;
+                let report =
+                    analysis::recompute(engine, &customer, &ids[0], choosing.choices()).await?;
+                output.report(Some(&ids[0]), &report, &link_source.links(&report).await?)
             }
             Some(Action::Compare {
                 named,

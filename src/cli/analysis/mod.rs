@@ -4,6 +4,7 @@ mod analyze;
 mod demo;
 mod flags;
 mod history;
+mod links;
 mod many;
 mod progress;
 

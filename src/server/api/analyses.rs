@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 use super::paging::{Paged, Paging};
 use crate::analysis::{self, Analysis, Filter, Overview, Request};
 use crate::report::{Choices, Comparison, Report};
-use crate::server::shared::{App, Caller, Json, Problem, ReportFile, Role};
+use crate::server::shared::{App, Caller, FileOptions, Json, Problem, ReportFile, Role};
 
 pub fn routes() -> OpenApiRouter<App> {
     OpenApiRouter::new()
@@ -107,12 +107,12 @@ async fn delete_analysis(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Download the report as a file
+/// Download the report, one of its tables, or the writer's brief
 #[utoipa::path(
     get,
     path = "/v1/analyses/{id}/files/{file}",
     tag = "analyses",
-    params(("id" = String, Path), ("file" = inline(ReportFile), Path)),
+    params(("id" = String, Path), ("file" = inline(ReportFile), Path), FileOptions),
     responses((
         status = 200,
         description = "The file.",
@@ -128,8 +128,9 @@ async fn download_report(
     State(app): State<App>,
     caller: Caller,
     Path((id, file)): Path<(String, ReportFile)>,
+    Query(options): Query<FileOptions>,
 ) -> Result<impl IntoResponse, Problem> {
-    Ok(file.of(&analysis::report(&app.engine, &caller.customer, &id).await?))
+    Ok(file.download(&app, &caller.customer, &id, options).await?)
 }
 
 #[derive(Deserialize, ToSchema)]

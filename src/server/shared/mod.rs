@@ -12,7 +12,7 @@ pub use self::auth::{bearer, require_key};
 pub use self::body::{Json, MAX_BODY, read_body};
 pub use self::metrics::Labels;
 pub use self::problem::{PROBLEM_TYPE, Problem};
-pub use self::report_file::ReportFile;
+pub use self::report_file::{FileOptions, ReportFile};
 pub use crate::admin::accounts::{Caller, Role};
 
 /// A header's value, if the request has it and it is ASCII.

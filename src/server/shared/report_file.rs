@@ -5,13 +5,19 @@ use http::header;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
+use super::App;
+use crate::analysis;
+use crate::error::Result;
+use crate::ids::CustomerId;
 use crate::report::Report;
-use crate::report::formats::{self, Sheet};
+use crate::report::formats::{self, InternalLink, Sheet};
 
 /// Characters of the keyword in a file's name.
 const LONGEST_NAME: usize = 60;
+const HTML: &str = "text/html; charset=utf-8";
+const MARKDOWN: &str = "text/markdown; charset=utf-8";
 
 #[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
 pub enum ReportFile {
@@ -27,6 +33,22 @@ pub enum ReportFile {
     Pages,
     #[serde(rename = "questions.csv")]
     Questions,
+    #[serde(rename = "points.csv")]
+    Points,
+    #[serde(rename = "names.csv")]
+    Names,
+    #[serde(rename = "brief.md")]
+    BriefMarkdown,
+    #[serde(rename = "brief.html")]
+    BriefHtml,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct FileOptions {
+    /// For `brief.md` and `brief.html`: suggest internal links from this assistant's pages.
+    #[param(nullable = false)]
+    assistant: Option<String>,
 }
 
 impl ReportFile {
@@ -34,15 +56,37 @@ impl ReportFile {
         json!(self).as_str().unwrap_or_default().into()
     }
 
-    pub fn of(self, report: &Report) -> Response {
+    /// This file of one of the customer's analyses.
+    pub async fn download(
+        self,
+        app: &App,
+        customer: &CustomerId,
+        id: &str,
+        options: FileOptions,
+    ) -> Result<Response> {
+        let report = analysis::report(&app.engine, customer, id).await?;
+        let is_brief = matches!(self, Self::BriefMarkdown | Self::BriefHtml);
+        let mut links = Vec::new();
+        if is_brief && let Some(name) = options.assistant {
+            let assistant = app.knowledge.assistant(customer, &name).await?;
+            links = app.knowledge.internal_links(&assistant, &report).await?;
+        }
+        Ok(self.of(&report, &links))
+    }
+
+    fn of(self, report: &Report, links: &[InternalLink]) -> Response {
         let sheet = |sheet| ("text/csv; charset=utf-8", formats::csv(report, sheet));
         let (media_type, body) = match self {
-            Self::Html => ("text/html; charset=utf-8", formats::html(report)),
-            Self::Markdown => ("text/markdown; charset=utf-8", formats::markdown(report)),
+            Self::Html => (HTML, formats::html(report)),
+            Self::Markdown => (MARKDOWN, formats::markdown(report)),
             Self::Json => ("application/json", format!("{:#}", json!(report))),
             Self::Terms => sheet(Sheet::Terms),
             Self::Pages => sheet(Sheet::Pages),
             Self::Questions => sheet(Sheet::Questions),
+            Self::Points => sheet(Sheet::Points),
+            Self::Names => sheet(Sheet::Names),
+            Self::BriefMarkdown => (MARKDOWN, formats::writers_brief_markdown(report, links)),
+            Self::BriefHtml => (HTML, formats::writers_brief_html(report, links)),
         };
         let name = self.name();
         let keyword: String = report.keyword.chars().take(LONGEST_NAME).collect();

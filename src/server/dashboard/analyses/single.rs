@@ -1,26 +1,33 @@
 //! One analysis: its pages as they arrive, and then its report.
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::{Path, Query, State};
 use axum::response::{Redirect, Response};
 use axum::routing::{get, post};
 use maud::{Markup, html};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::status_badge;
 use crate::analysis::{self, Analysis, Filter, Overview, Progress, Status};
+use crate::knowledge::AssistantSummary;
 use crate::outcome::Outcome;
 use crate::report::formats;
 use crate::server::dashboard::widgets::time;
 use crate::server::dashboard::{Session, Tab};
-use crate::server::shared::{App, Problem, ReportFile, Role};
+use crate::server::shared::{App, FileOptions, Problem, ReportFile, Role};
 use crate::text::shorten;
 
 const LONGEST_ADDRESS_SHOWN: usize = 120;
+const LONGEST_NAME_SHOWN: usize = 16;
 
-const FILES: [(ReportFile, &str); 6] = [
+const FILES: [(ReportFile, &str); 10] = [
+    (ReportFile::BriefHtml, "Writer's brief as HTML"),
+    (ReportFile::BriefMarkdown, "Writer's brief as Markdown"),
     (ReportFile::Html, "Report as HTML"),
     (ReportFile::Markdown, "Report as Markdown"),
     (ReportFile::Json, "Report as JSON"),
+    (ReportFile::Points, "Points as CSV"),
+    (ReportFile::Names, "Names as CSV"),
     (ReportFile::Terms, "Terms as CSV"),
     (ReportFile::Pages, "Pages as CSV"),
     (ReportFile::Questions, "Questions as CSV"),
@@ -45,6 +52,11 @@ async fn show(
     } = analysis::get(&app.engine, &session.caller.customer, &id).await?;
     let is_done = overview.status == Status::Done;
     let has_other_analysis = is_done && has_other_analysis(&app, &session, &overview).await?;
+    let assistants = if is_done {
+        app.knowledge.assistants(&session.caller.customer).await?
+    } else {
+        Vec::new()
+    };
     let content = html! {
         div.heading.toolbar {
             a.back href="/" { "Analyses" }
@@ -60,14 +72,7 @@ async fn show(
                     a.button href={ "/analyses/" (id) "/compare" } { "What changed" }
                 }
                 @if is_done {
-                    details.menu {
-                        summary.button { "Download" }
-                        div {
-                            @for (file, label) in FILES {
-                                a href={ "/analyses/" (id) "/files/" (file.name()) } { (label) }
-                            }
-                        }
-                    }
+                    (download_menu(&id, &assistants))
                     a.button.primary href={ "/analyses/" (id) "/editor" } { "Open the editor" }
                 }
             }
@@ -76,6 +81,24 @@ async fn show(
         @if let Some(report) = &report { (formats::html_body(report)) }
     };
     Ok(session.page(&overview.keyword, Tab::Analyses, content))
+}
+
+fn download_menu(id: &str, assistants: &[AssistantSummary]) -> Markup {
+    let address = |file: ReportFile| format!("/analyses/{id}/files/{}", file.name());
+    html! {
+        details.menu {
+            summary.button { "Download" }
+            div {
+                @for assistant in assistants.iter().filter(|assistant| assistant.pages > 0) {
+                    @let name = utf8_percent_encode(&assistant.name, NON_ALPHANUMERIC);
+                    a href={ (address(ReportFile::BriefHtml)) "?assistant=" (name) } {
+                        "Brief with links from “" (shorten(&assistant.name, LONGEST_NAME_SHOWN)) "”"
+                    }
+                }
+                @for (file, label) in FILES { a href=(address(file)) { (label) } }
+            }
+        }
+    }
 }
 
 /// Whether the keyword has another finished analysis to compare with.
@@ -174,8 +197,11 @@ async fn download(
     State(app): State<App>,
     session: Session,
     Path((id, file)): Path<(String, ReportFile)>,
+    Query(options): Query<FileOptions>,
 ) -> Result<Response, Problem> {
-    Ok(file.of(&analysis::report(&app.engine, &session.caller.customer, &id).await?))
+    Ok(file
+        .download(&app, &session.caller.customer, &id, options)
+        .await?)
 }
 
 async fn delete(

@@ -32,6 +32,13 @@ pub fn gauge(report: &Report, draft: &Assessment) -> Markup {
                     }
                 }
             }
+            @if !draft.copied.is_empty() {
+                @let words: u32 = draft.copied.iter().map(|passage| passage.words).sum();
+                p.notice.warn.small {
+                    (number(words.into())) " " (unit(report).to_lowercase())
+                    " are copied from ranking pages, and earn nothing. See Fixes."
+                }
+            }
             dl.sizes {
                 (size(unit(report), draft.words, words))
                 (size("Headings", draft.headings, headings))

@@ -47,7 +47,7 @@ export function rove(group) {
   const buttons = [...group.querySelectorAll("button")];
   const stopAt = (/** @type {EventTarget | null} */ chosen) =>
     buttons.forEach((button) => (button.tabIndex = button === chosen ? 0 : -1));
-  stopAt(buttons[0]);
+  stopAt(buttons.find((button) => button.ariaSelected === "true") ?? buttons[0]);
   group.addEventListener("focusin", (event) => stopAt(event.target));
   group.addEventListener("keydown", (event) => {
     const at = buttons.findIndex((button) => button === event.target);
