@@ -15,6 +15,7 @@
 mod brief;
 mod drafts;
 mod history;
+mod host_order;
 mod inputs;
 mod load;
 mod page_record;

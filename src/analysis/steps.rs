@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::host_order::HostOrder;
 use super::page_record::{PageRecord, state_of};
 use super::{brief, load, request, save};
 use crate::error::{Error, Result};
@@ -49,6 +50,7 @@ pub enum Event<'a> {
 pub struct StepContext {
     pub(super) engine: Engine,
     pub(super) tell: Arc<dyn Fn(Event<'_>) + Send + Sync>,
+    pub(super) host_order: Arc<HostOrder>,
 }
 
 /// For a worker that nobody watches.
@@ -57,6 +59,7 @@ impl From<&Engine> for StepContext {
         Self {
             engine: engine.clone(),
             tell: Arc::new(|_| ()),
+            host_order: Arc::default(),
         }
     }
 }
@@ -78,6 +81,7 @@ impl Task for AnalysisStep {
             engine: &context.engine,
             store,
             tell: &*context.tell,
+            host_order: &context.host_order,
             job,
             analysis: &analysis.handle,
         };
@@ -101,6 +105,7 @@ struct StepRun<'a> {
     engine: &'a Engine,
     store: &'a Store,
     tell: &'a (dyn Fn(Event<'_>) + Send + Sync),
+    host_order: &'a HostOrder,
     job: &'a Job,
     analysis: &'a AnalysisHandle,
 }
@@ -141,6 +146,11 @@ impl StepRun<'_> {
         };
         let parameters = load::parameters(self.store, self.analysis).await?;
         let wait = parameters.longest_wait.unwrap_or(LONGEST_IDLE);
+        if self.job.queue == Queue::Attended {
+            self.host_order
+                .wait_for_better_ranks(self.store, self.analysis, &record)
+                .await?;
+        }
         let page = self.read(&record, retries, wait).await?;
         let may_park = parameters.longest_wait.is_none();
         if may_park && let Some(until) = self.worth_waiting_until(&page) {
@@ -153,6 +163,7 @@ impl StepRun<'_> {
         save::page(self.store, &mut tx, self.analysis, rank, &page, state).await?;
         self.next().report_if_due(&mut tx).await?;
         tx.commit().await?;
+        self.host_order.note_page_ended();
         (self.tell)(Event::Page(&page));
         Ok(())
     }

@@ -138,3 +138,15 @@ fn a_failed_search_ends_the_command_and_enters_no_history() {
     assert_eq!(web.paths(""), ["/search"]);
     assert_nothing_is_left(&bot);
 }
+
+#[test]
+fn a_hosts_pages_are_read_in_rank_order() {
+    let web = Web::start();
+    web.route("a.test/*", page(0));
+    let paths = ["/1", "/2", "/3", "/4", "/5"];
+    let urls = paths.map(|path| format!("http://a.test{path}"));
+    let mut arguments = vec!["analyze", KEYWORD];
+    arguments.extend(urls.iter().map(String::as_str));
+    Bot::new(&web).run(&arguments);
+    assert_eq!(web.paths("a.test")[1..], paths);
+}

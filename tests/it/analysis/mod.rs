@@ -5,6 +5,7 @@ mod brief;
 mod command;
 mod jobs;
 mod mcp;
+mod writers_brief;
 
 use serde_json::{Value, json};
 
