@@ -8,6 +8,9 @@ static TABLE: &[u8] = include_bytes!("data/frequencies.bin");
 /// What a word that is too rare for the table is taken to be: once in a million words.
 pub const RARE: f32 = 3.0;
 
+/// Articles, prepositions and pronouns are at least this common.
+const COMMONEST: f32 = 6.0;
+
 pub struct Frequencies {
     language: Language,
     listed: bool,
@@ -20,6 +23,15 @@ impl Frequencies {
             language,
             listed: look_up(language, "the").is_some(),
         }
+    }
+
+    /// Whether a folded word is common enough to be in the table.
+    pub fn has(&self, word: &str) -> bool {
+        look_up(self.language, word).is_some()
+    }
+
+    pub fn is_commonest(&self, word: &str) -> bool {
+        self.zipf(word) >= COMMONEST
     }
 
     /// The Zipf frequency of a folded word: the base-10 logarithm of its uses in a billion words.

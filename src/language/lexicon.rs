@@ -1,19 +1,22 @@
 //! What is known of each word of one language.
 
-use frostem::Stemmer;
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Language;
+use super::edition::Edition;
 use super::frequency::Frequencies;
+use super::joins::Joins;
 use super::name_form::{self, Casing};
-use super::split::{is_apostrophe, is_ideograph, is_invisible};
+use super::split::{self, is_apostrophe, is_ideograph, is_invisible};
+use super::stemmer::Stemmer;
 use super::word_list::WordList;
 
 const FUNCTION: WordList = WordList::named("function");
 const STOCK: WordList = WordList::named("stock");
 const FURNITURE: WordList = WordList::named("furniture");
-const PLURAL: WordList = WordList::named("plural");
 
 /// Where no list names the function words, those used once in a thousand words stand in for them.
 const FUNCTION_ZIPF: f32 = 6.0;
@@ -36,6 +39,8 @@ pub enum Role {
 pub struct LexiconEntry {
     /// A hash that all inflections of the word share.
     pub stem: u64,
+    /// A hash that derived words share too: "install", "installer" and "installation".
+    pub family: u64,
     /// A hash of this inflection.
     pub form: u64,
     /// A hash that all spellings of the word as a name share.
@@ -60,28 +65,36 @@ impl LexiconEntry {
 /// Looks words up, and remembers the answers by hash, so that it never holds a page's words.
 pub struct Lexicon {
     language: Language,
-    stemmer: Option<Stemmer>,
+    edition: Edition,
+    joins: Joins,
+    stemmer: Stemmer,
     frequencies: Frequencies,
     function: FxHashSet<u64>,
     stock: FxHashSet<u64>,
     furniture: FxHashSet<u64>,
-    singulars: FxHashMap<&'static str, &'static str>,
     seen: FxHashMap<u64, LexiconEntry>,
 }
 
 impl Lexicon {
     pub fn new(language: Language) -> Self {
+        Self::of(language, Edition::Current)
+    }
+
+    /// Splits and stems as the first release did, for data that was stored that way.
+    pub fn first_edition(language: Language) -> Self {
+        Self::of(language, Edition::First)
+    }
+
+    fn of(language: Language, edition: Edition) -> Self {
         let mut lexicon = Self {
             language,
-            stemmer: language.algorithm().map(Stemmer::new),
+            edition,
+            joins: Joins::new(language),
+            stemmer: Stemmer::new(language, edition),
             frequencies: Frequencies::new(language),
             function: FxHashSet::default(),
             stock: FxHashSet::default(),
             furniture: FxHashSet::default(),
-            singulars: PLURAL
-                .in_language(language)
-                .filter_map(|pair| pair.split_once(':'))
-                .collect(),
             seen: FxHashMap::default(),
         };
         let nltk = stop_words::lookup(language.code())
@@ -94,11 +107,11 @@ impl Lexicon {
             .collect();
         lexicon.stock = STOCK
             .in_language(language)
-            .map(|word| lexicon.stem(&lexicon.fold(word)))
+            .map(|word| hash(&lexicon.stemmer.family(&lexicon.fold(word))))
             .collect();
         lexicon.furniture = FURNITURE
             .in_language(language)
-            .map(|word| lexicon.stem(&lexicon.fold(word)))
+            .map(|word| hash(&lexicon.stemmer.family(&lexicon.fold(word))))
             .collect();
         lexicon
     }
@@ -107,12 +120,25 @@ impl Lexicon {
         self.language
     }
 
+    pub(super) fn edition(&self) -> Edition {
+        self.edition
+    }
+
+    /// The byte range of each word.
+    pub(super) fn words(&self, text: &str) -> Vec<Range<usize>> {
+        let pieces = split::words(text, self.language, self.edition);
+        match self.edition {
+            Edition::First => pieces,
+            Edition::Current => self.joins.apply(text, pieces),
+        }
+    }
+
     pub fn entry(&mut self, word: &str) -> LexiconEntry {
         let key = hash(word);
         if let Some(entry) = self.seen.get(&key) {
             return *entry;
         }
-        let entry = self.describe(&self.fold(word), Casing::of(word));
+        let entry = self.describe(word);
         self.seen.insert(key, entry);
         entry
     }
@@ -139,29 +165,44 @@ impl Lexicon {
         folded
     }
 
+    /// A word folded, without its hyphen or its possessive.
+    pub(super) fn bare(&self, word: &str) -> String {
+        let mut bare = self.fold(word);
+        if self.edition == Edition::Current {
+            bare.retain(|letter| !matches!(letter, '-' | '\u{2010}'));
+            if bare.ends_with("'s") && !self.function.contains(&hash(&bare)) {
+                bare.truncate(bare.len() - "'s".len());
+            }
+        }
+        bare
+    }
+
     fn has_dotless_i(&self) -> bool {
         matches!(self.language.code(), "tr" | "az")
     }
 
-    fn describe(&self, folded: &str, casing: Casing) -> LexiconEntry {
-        let form = hash(folded);
-        let zipf = self.frequencies.zipf(folded);
-        let role = self.role(folded, zipf);
+    fn describe(&self, word: &str) -> LexiconEntry {
+        let bare = self.bare(word);
+        let form = hash(&bare);
+        let zipf = self.frequencies.zipf(&bare);
+        let role = self.role(&bare, zipf);
         // Function words keep their form, so that "can" is never a use of "cans".
-        let stem = if role == Role::Content {
-            self.stem(folded)
+        let (family, stem) = if role == Role::Content {
+            let family = self.stemmer.family(&bare);
+            (hash(&family), hash(&self.stemmer.stem(&bare, &family)))
         } else {
-            !form
+            (!form, !form)
         };
         LexiconEntry {
             stem,
+            family,
             form,
-            name: hash(&name_form::root(folded, self.language)),
-            casing,
+            name: hash(&name_form::root(&bare, self.language)),
+            casing: Casing::of(word),
             zipf,
             role,
-            stock: self.stock.contains(&stem),
-            furniture: self.furniture.contains(&stem),
+            stock: self.stock.contains(&family),
+            furniture: self.furniture.contains(&family),
         }
     }
 
@@ -175,7 +216,7 @@ impl Lexicon {
         } else {
             FUNCTION_ZIPF
         };
-        let is_everywhere = self.stemmer.is_none() && zipf >= common;
+        let is_everywhere = self.language.algorithm().is_none() && zipf >= common;
         if !folded.contains(char::is_alphabetic) {
             Role::Number
         } else if is_single && folded.is_ascii() {
@@ -191,26 +232,6 @@ impl Lexicon {
         } else {
             Role::Content
         }
-    }
-
-    fn stem(&self, folded: &str) -> u64 {
-        let folded = self.singulars.get(folded).copied().unwrap_or(folded);
-        // Snowball leaves the plural on an abbreviation without a vowel, such as "PDFs".
-        let is_abbreviation = |rest: &&str| {
-            rest.len() > 2
-                && rest
-                    .bytes()
-                    .all(|letter| b"bcdfghjklmnpqrstvwxz".contains(&letter))
-                && !rest.ends_with('s')
-        };
-        let folded = folded
-            .strip_suffix('s')
-            .filter(|_| self.language.code() == "en")
-            .filter(is_abbreviation)
-            .unwrap_or(folded);
-        self.stemmer
-            .as_ref()
-            .map_or_else(|| hash(folded), |stemmer| hash(&stemmer.stem(folded)))
     }
 }
 

@@ -2,21 +2,28 @@
 //!
 //! - [`Prose`] is a text in blocks, some of them headings. [`Stems`] is the same text as hashes.
 //! - A word is **folded** to one spelling for all the ways of typing it. Its **form** is the hash
-//!   of that spelling, and its **stem** the hash that all its inflections share.
-//! - A [`Lexicon`] knows one language, and gives each word a [`LexiconEntry`].
+//!   of that spelling, and its **stem** the hash that all its inflections share. Words that
+//!   are derived from one another ("install", "installer") differ in stem and share a **family**.
+//! - A [`Lexicon`] knows one language, and gives each word a [`LexiconEntry`]. Stored data
+//!   needs [`Lexicon::first_edition`], which splits and stems as the first release did.
 //! - **Zipf** is how common a word is: 3 is once in a million words, and 6 once in a thousand.
 //! - **Function** words hold a sentence together ("of"), **stock** words fill any web article
 //!   ("guide"), and **furniture** words head the parts around one ("Related posts").
 //! - A [`WordList`] is a named list in the files of `data/`, one file for each language.
 
+mod edition;
 mod frequency;
+mod joins;
 mod lexicon;
 pub mod meaning;
 mod name_form;
 mod prose;
 mod split;
+mod stemmer;
 mod stems;
 mod tag;
+#[cfg(test)]
+mod tests;
 mod word_list;
 
 pub use lexicon::{Lexicon, LexiconEntry, Role};

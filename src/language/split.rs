@@ -7,6 +7,7 @@ use icu_segmenter::options::WordBreakInvariantOptions;
 use unicode_normalization::char::is_combining_mark;
 
 use super::Language;
+use super::edition::Edition;
 
 /// Longer runs of letters are data, not words.
 const LONGEST_WORD: usize = 120;
@@ -14,9 +15,9 @@ const LONGEST_WORD: usize = 120;
 /// once.
 const LONGEST_RUN: usize = 1500;
 
-/// The byte range of each word. `C++`, `4K`, `node.js`, `3.5` and `don't` are one word each;
-/// `l'eau` is two.
-pub fn words(text: &str, language: Language) -> Vec<Range<usize>> {
+/// The byte range of each word. `C++`, `4K`, `node.js`, `3.5` and `don't` are one word each,
+/// and so is `max_size` after the first edition; `l'eau` is two.
+pub fn words(text: &str, language: Language, edition: Edition) -> Vec<Range<usize>> {
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(skipped) = text[at..].find(char::is_alphanumeric) {
@@ -37,7 +38,7 @@ pub fn words(text: &str, language: Language) -> Vec<Range<usize>> {
             at = start + end.map_or(rest.len(), |(end, _)| end);
             segment(text, start..at, &mut found);
         } else {
-            at = start + word_length(rest, language);
+            at = start + word_length(rest, language, edition);
             if at - start <= LONGEST_WORD {
                 found.push(start..at);
             }
@@ -55,17 +56,18 @@ fn segment(text: &str, run: Range<usize>, found: &mut Vec<Range<usize>>) {
     }
 }
 
-fn word_length(text: &str, language: Language) -> usize {
+fn word_length(text: &str, language: Language, edition: Edition) -> usize {
     let mut previous = ' ';
     for (at, c) in text.char_indices() {
         if !(is_letter(c) || is_invisible(c)) {
             let rest = &text[at + c.len_utf8()..];
             let next = rest.chars().next().filter(|&next| is_letter(next));
             match (c, next) {
-                (_, Some(_)) if is_apostrophe(c) && elides(&text[..at], language) => {
+                (_, Some(_)) if is_apostrophe(c) && elides(&text[..at], language, edition) => {
                     return at + c.len_utf8();
                 }
                 (_, Some(_)) if is_apostrophe(c) || c == '&' => {}
+                ('_', Some(_)) if edition == Edition::Current => {}
                 ('.', Some(next)) if !next.is_uppercase() || previous.is_uppercase() => {}
                 (',', Some(next)) if previous.is_ascii_digit() && next.is_ascii_digit() => {}
                 ('+', None) if rest.starts_with('+') && previous.is_alphabetic() => return at + 2,
@@ -79,10 +81,11 @@ fn word_length(text: &str, language: Language) -> usize {
 }
 
 /// Whether an apostrophe after `head` ends a word of its own.
-fn elides(head: &str, language: Language) -> bool {
+fn elides(head: &str, language: Language, edition: Edition) -> bool {
     match language.code() {
         "fr" | "ca" => head.len() == 1 || head.ends_with("qu") || head.ends_with("Qu"),
         "it" => true,
+        "pt" => edition == Edition::Current && head.eq_ignore_ascii_case("d"),
         _ => false,
     }
 }
@@ -94,6 +97,11 @@ fn is_letter(c: char) -> bool {
 
 pub fn is_apostrophe(c: char) -> bool {
     matches!(c, '\'' | '’' | 'ʼ')
+}
+
+/// Whether all that stands between two words is a hyphen.
+pub fn is_hyphen(gap: &str) -> bool {
+    matches!(gap, "-" | "\u{2010}" | "\u{2011}")
 }
 
 /// Soft hyphens and joiners, which stand inside words.

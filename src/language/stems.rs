@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::split::{self, is_apostrophe, is_ideograph};
+use super::edition::Edition;
+use super::split::{is_apostrophe, is_hyphen, is_ideograph};
 use super::{Lexicon, LexiconEntry, Prose, Role};
 
 /// Words in the longest term.
@@ -13,6 +14,8 @@ pub const LONGEST_PHRASE: usize = 3;
 pub const MOST_WORDS: usize = 100_000;
 /// A run of this many words that the text has had before is a copy, wherever its sentences break.
 const COPIED_RUN: usize = 12;
+/// A capitalised word that is rarer than this is taken for a name.
+const NAME_ZIPF: f32 = 4.0;
 
 /// One use of a word.
 #[derive(Clone, Debug)]
@@ -39,6 +42,8 @@ impl Word {
 enum Link {
     Space,
     Hyphen,
+    /// A hyphen after a name, as in "Shopify-owned": a phrase may end there, but not start.
+    Suffix,
     Punctuation,
 }
 
@@ -95,7 +100,7 @@ impl Stems {
                 .is_some_and(|word| word.link == Link::Hyphen)
         };
         for (start, first) in self.words.iter().enumerate() {
-            if hyphen_before(start)
+            if matches!(first.link, Link::Hyphen | Link::Suffix)
                 || (first.entry.role != Role::Content && !hyphen_before(start + 1))
             {
                 continue;
@@ -169,10 +174,7 @@ impl Stems {
             heading,
         };
         let room = MOST_WORDS - self.words.len();
-        for found in split::words(&text[block.clone()], lexicon.language())
-            .into_iter()
-            .take(room)
-        {
+        for found in lexicon.words(&text[block.clone()]).into_iter().take(room) {
             let bytes = block.start + found.start..block.start + found.end;
             let spelling = &text[bytes.clone()];
             let entry = lexicon.entry(spelling);
@@ -189,6 +191,9 @@ impl Stems {
                 let is_clitic =
                     has_clitics && [before.entry.role, entry.role].contains(&Role::Function);
                 word.link = link(gap, is_clitic);
+                if word.link == Link::Hyphen {
+                    word.link = hyphen_after(before, &text[before.bytes.clone()], lexicon);
+                }
                 if is_hyphen(gap)
                     || (gap.is_empty() && text[..word.bytes.start].ends_with(is_apostrophe))
                 {
@@ -238,8 +243,18 @@ impl Stems {
     }
 }
 
-fn is_hyphen(gap: &str) -> bool {
-    matches!(gap, "-" | "\u{2010}" | "\u{2011}")
+/// What a hyphen is after the word `before`, which is spelt `spelling`.
+fn hyphen_after(before: &Word, spelling: &str, lexicon: &Lexicon) -> Link {
+    if lexicon.edition() == Edition::First || before.entry.role != Role::Content {
+        return Link::Hyphen;
+    }
+    let is_capitalised = spelling.contains(char::is_uppercase);
+    match lexicon.language().code() {
+        // These tie whole nouns together, where English leaves a space.
+        "de" | "nl" if is_capitalised => Link::Space,
+        _ if is_capitalised && before.entry.zipf < NAME_ZIPF => Link::Suffix,
+        _ => Link::Hyphen,
+    }
 }
 
 fn link(gap: &str, is_clitic: bool) -> Link {

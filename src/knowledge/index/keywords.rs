@@ -59,7 +59,7 @@ fn posting(term: u32, chunk: usize, count: usize) -> Posting {
 pub fn index(page: &KeptText, chunks: &[Chunk]) -> Keywords {
     let sample = &page.text()[..page.text().floor_char_boundary(SAMPLE_BYTES)];
     let language = Language::detect(sample, None).unwrap_or_default();
-    let mut lexicon = Lexicon::new(language);
+    let mut lexicon = Lexicon::first_edition(language);
     let mut records = Vec::new();
     let mut postings = Vec::new();
     for (number, chunk) in chunks.iter().enumerate() {

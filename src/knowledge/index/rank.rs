@@ -162,7 +162,7 @@ fn add_keywords(pages: &[Arc<IndexedPage>], query: &str, scores: &mut [Vec<f32>]
 fn distinct_terms(query: &str, language: &str) -> Vec<u32> {
     let mut terms = terms(
         query,
-        &mut Lexicon::new(Language::from_tag(language).unwrap_or_default()),
+        &mut Lexicon::first_edition(Language::from_tag(language).unwrap_or_default()),
     );
     terms.sort_unstable();
     terms.dedup();

@@ -19,7 +19,7 @@ pub use packed::Packed;
 pub use table::EDITION;
 pub use vector::{DIMENSIONS, Vector};
 
-use super::{Language, Lexicon, Word, split};
+use super::{Language, Lexicon, Word};
 
 /// A word that is used at this rate in its language has half the weight of a rare one.
 const HALF_WEIGHT_RATE: f64 = 0.001;
@@ -83,7 +83,7 @@ impl Meanings {
     /// The same for a text that has not been split into words.
     pub fn text(&mut self, text: &str, lexicon: &mut Lexicon) -> Vector {
         let mut sum = Vector::ZERO;
-        for bytes in split::words(text, lexicon.language()) {
+        for bytes in lexicon.words(text) {
             let word = &text[bytes];
             let entry = lexicon.entry(word);
             let vector = self.look_up(word, entry.form, lexicon);
@@ -95,6 +95,6 @@ impl Meanings {
     fn look_up(&mut self, word: &str, form: u64, lexicon: &Lexicon) -> &Vector {
         self.seen
             .entry(form)
-            .or_insert_with(|| spelling::vector(&lexicon.fold(word)))
+            .or_insert_with(|| spelling::vector(&lexicon.bare(word)))
     }
 }

@@ -18,11 +18,11 @@ use super::terms::Term;
 use super::theme::StoredTheme;
 use super::titles::Snippets;
 use super::vote::IntentVote;
-use crate::language::Language;
+use crate::language::{Language, Lexicon};
 use crate::report::quote::Quote;
 
 /// Rises when a field changes its meaning or goes away.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// What the pages that rank for a keyword have in common, and how a draft compares.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -81,6 +81,15 @@ impl Report {
     /// The language in which words were counted.
     pub(in crate::report) fn counted_in(&self) -> Language {
         Language::from_tag(&self.language).unwrap_or_default()
+    }
+
+    /// Splits and stems words as they were when the report was made.
+    pub(in crate::report) fn lexicon(&self) -> Lexicon {
+        if self.version <= 1 {
+            Lexicon::first_edition(self.counted_in())
+        } else {
+            Lexicon::new(self.counted_in())
+        }
     }
 
     /// The ranks of the pages that add only numbers.

@@ -33,7 +33,7 @@ pub struct Highlight {
 
 impl<'a> Scorer<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let mut lexicon = Lexicon::new(report.counted_in());
+        let mut lexicon = report.lexicon();
         let goal = |term: &Term| TermGoal {
             key: term.key(&mut lexicon),
             importance: term.importance,
@@ -57,7 +57,7 @@ impl<'a> Scorer<'a> {
     }
 
     pub fn score(&self, draft: &Draft) -> Assessment {
-        let mut lexicon = Lexicon::new(self.report.counted_in());
+        let mut lexicon = self.report.lexicon();
         let mut text = match draft {
             Draft::Written(document) => Stems::of(&prose_of(document), &mut lexicon),
             Draft::Published(page) => match text_of(page) {
@@ -126,7 +126,7 @@ impl<'a> Scorer<'a> {
 
     /// In order and never overlapping: of two terms that start together, the longer.
     pub fn highlights(&self, text: &str) -> Vec<Highlight> {
-        let stems = Stems::plain(text, &mut Lexicon::new(self.report.counted_in()));
+        let stems = Stems::plain(text, &mut self.report.lexicon());
         let mut found: Vec<Highlight> = Vec::new();
         for (term, words) in self.rubric.uses(&stems) {
             let range = stems.words[words.start].bytes.start..stems.words[words.end - 1].bytes.end;
