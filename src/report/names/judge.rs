@@ -69,7 +69,8 @@ impl Judge<'_> {
     fn is_rare_name(&self, candidate: &Candidate, word: &LexiconEntry) -> bool {
         let heads = candidate.heads.count();
         if self.capitals.small_uses(word) == 0 {
-            return candidate.running_uses > 0 || heads > 0 || !candidate.glosses.is_empty();
+            let is_item = heads > 0 && !could_be_plural(candidate);
+            return is_seen_running(candidate) || is_item || !candidate.glosses.is_empty();
         }
         let is_mostly_capital = candidate.running.count() + heads > candidate.small.count()
             && candidate.uses > candidate.small_uses;
@@ -79,8 +80,8 @@ impl Judge<'_> {
     fn is_known_word_name(&self, candidate: &Candidate, word: &LexiconEntry) -> bool {
         let small_uses = self.capitals.small_uses(word);
         let is_attested = candidate.running.are_several()
-            || (candidate.running_uses > 0
-                && candidate.whole.are_several()
+            || (is_seen_running(candidate)
+                && (candidate.whole.are_several() || candidate.running_uses > 1)
                 && small_uses == 0
                 && word.zipf < EVERYDAY_ZIPF);
         let is_item =
@@ -115,7 +116,11 @@ impl Judge<'_> {
             return true;
         }
         let is_item = candidate.heads.are_several();
-        let is_plain_phrase = words().any(|word| self.is_about_keyword(word)) || !has_own_word;
+        let is_about_keyword = words().any(|word| self.is_about_keyword(word));
+        if is_about_keyword && !has_own_word {
+            return false;
+        }
+        let is_plain_phrase = is_about_keyword || !has_own_word;
         match running {
             0 => is_item && small == 0 && words().all(|word| self.is_own(word)),
             1 if is_plain_phrase => small == 0 && candidate.heads.count() == 0,
@@ -137,7 +142,7 @@ impl Judge<'_> {
         word.role == Role::Content
             && word.casing != Casing::Lower
             && !self.capitals.is_ordinary(word)
-            && !self.cues.acronyms.has(word)
+            && !self.is_generic(word)
     }
 
     /// Headings capitalise the keyword's words on every site: "HubSpot Alternatives".
@@ -156,6 +161,15 @@ impl Judge<'_> {
 /// It heads sections of several sites, one of which adds a rare name: "Snake Plant (Sansevieria)".
 fn is_glossed_item(candidate: &Candidate) -> bool {
     candidate.has_gloss && candidate.heads.are_several()
+}
+
+/// Lists capitalise plural nouns ("Ants, Beetles"), so one capital shows little for those.
+fn is_seen_running(candidate: &Candidate) -> bool {
+    candidate.running_uses > u32::from(could_be_plural(candidate))
+}
+
+fn could_be_plural(candidate: &Candidate) -> bool {
+    candidate.spelling().ends_with('s')
 }
 
 /// "APIs"

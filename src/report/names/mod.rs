@@ -21,6 +21,8 @@ mod list;
 mod nouns;
 mod runs;
 mod sites;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use finder::{Mention, NameFinder};

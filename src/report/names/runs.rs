@@ -99,13 +99,16 @@ impl Runs<'_> {
         word.role == Role::Function && word.casing != Casing::None && !is_acronym
     }
 
-    /// A whole number after a capitalised word, unless it is a year.
+    /// A whole number after a capitalised word, unless it is a year or a setting ("ISO 400").
     fn is_model_number(&self, at: usize) -> bool {
         let digits = self.text.spelling(at..at + 1);
         let is_year = digits.len() == 4 && (digits.starts_with("19") || digits.starts_with("20"));
+        let is_setting =
+            digits.ends_with("00") && self.text.words[at - 1].entry.casing == Casing::Upper;
         digits.len() <= MOST_DIGITS
             && digits.bytes().all(|digit| digit.is_ascii_digit())
             && !is_year
+            && !is_setting
             && self.is_marked(at - 1)
     }
 
