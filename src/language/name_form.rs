@@ -45,12 +45,13 @@ impl Casing {
 }
 
 /// A word without what is plainly joined to it: "HubSpot's", "Ankara'da", "Google은". The
-/// apostrophe of "O'Reilly" or "d'Ivoire" joins nothing.
+/// apostrophe of "O'Reilly" or "dell'" joins nothing.
 pub fn without_suffix(word: &str) -> &str {
     let is_hangul = |letter| matches!(letter, '가'..='힣');
     let suffix = word.char_indices().find(|&(at, letter)| {
         let is_particle = is_hangul(letter) && word.starts_with(|first: char| first.is_ascii());
-        is_particle || (at > 1 && is_apostrophe(letter))
+        let is_inside = at > 1 && at + letter.len_utf8() < word.len();
+        is_particle || (is_inside && is_apostrophe(letter))
     });
     suffix.map_or(word, |(at, _)| &word[..at])
 }

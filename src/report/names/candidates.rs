@@ -1,10 +1,12 @@
 //! Everything that two sites capitalise, with the evidence for and against its being a name.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::finder::key_of;
 use super::runs::{LONGEST_NAME, Stretch};
 use super::sites::Sites;
 use super::text::{Position, Text};
@@ -19,8 +21,10 @@ pub struct Candidate<'a> {
     pub key: u64,
     /// Its first use.
     pub words: &'a [Word],
+    /// The usual one of its spellings.
+    pub spelling: &'a str,
     /// The sites that use each spelling.
-    pub spellings: BTreeMap<&'a str, Spelt>,
+    spellings: BTreeMap<&'a str, Spelt>,
     /// The sites that capitalise it anywhere.
     pub sites: Sites,
     /// Those where no other capitalised word touches it.
@@ -45,17 +49,14 @@ pub struct Candidate<'a> {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Spelt {
-    pub sites: Sites,
+struct Spelt {
+    sites: Sites,
     /// Uses that follow no preposition, and so are likely in the dictionary's case.
-    pub plain_uses: u32,
+    plain_uses: u32,
 }
 
-pub fn key_of(words: &[Word]) -> u64 {
-    phrase_key(words.iter().map(|word| word.entry.name))
-}
-
-/// The same for a phrase's singular and plural. One word keeps its own key: "Windows" is no "window".
+/// The same for a phrase's singular and plural. One word keeps its own key, since
+/// "Windows" is no "window".
 fn inflected_key(words: &[Word]) -> u64 {
     match words {
         [rest @ .., last] if !rest.is_empty() => phrase_key([key_of(rest), last.entry.stem]),
@@ -94,6 +95,9 @@ pub fn gather<'a>(texts: &[Text<'a>], stretches: &[Vec<Stretch>]) -> Vec<Candida
             }
         }
     }
+    for candidate in &mut candidates {
+        candidate.spelling = candidate.usual_spelling();
+    }
     candidates
 }
 
@@ -115,7 +119,7 @@ fn shared<'a>(texts: &[Text<'a>], stretches: &[Vec<Stretch>]) -> Vec<Candidate<'
         .filter(|(_, (sites, _))| sites.are_several())
         .filter_map(|(key, (sites, whole))| Some(Candidate::new(key, whole?, sites)))
         .collect();
-    candidates.sort_by_key(|found| (std::cmp::Reverse(found.sites.count()), found.key));
+    candidates.sort_by_key(|found| (Reverse(found.sites.count()), found.key));
     candidates.truncate(MOST_CANDIDATES);
     candidates
 }
@@ -146,6 +150,7 @@ impl<'a> Candidate<'a> {
         Self {
             key,
             words,
+            spelling: "",
             spellings: BTreeMap::new(),
             sites,
             whole: Sites::default(),
@@ -162,16 +167,14 @@ impl<'a> Candidate<'a> {
         }
     }
 
-    /// The spelling of most sites.
-    pub fn spelling(&self) -> &'a str {
-        let spellings = self.spellings.iter();
-        let usual = spellings.max_by_key(|(text, spelt)| {
+    /// That of most sites, in the dictionary's case if two sites have that, and not shouted.
+    fn usual_spelling(&self) -> &'a str {
+        let usual = self.spellings.iter().max_by_key(|(text, spelt)| {
+            let is_shared_and_plain = spelt.sites.are_several() && spelt.plain_uses > 0;
             let is_shouted = Casing::of(text) == Casing::Upper;
-            let sites = spelt.sites;
             (
-                sites.are_several(),
-                spelt.plain_uses > 0,
-                sites.count(),
+                is_shared_and_plain,
+                spelt.sites.count(),
                 !is_shouted,
                 spelt.plain_uses,
             )
@@ -179,9 +182,14 @@ impl<'a> Candidate<'a> {
         usual.map_or("", |(text, _)| text)
     }
 
+    pub fn shared_spellings(&self) -> impl Iterator<Item = &'a str> {
+        let spellings = self.spellings.iter();
+        spellings.filter_map(|(text, spelt)| spelt.sites.are_several().then_some(*text))
+    }
+
     /// Whether two sites have the usual spelling. They may differ in the capitals of a rare word.
     pub fn has_shared_spelling(&self) -> bool {
-        let usual = self.spelling();
+        let usual = self.spelling;
         let any_case = self.words.len() > 1 || self.words[0].entry.is_rare();
         let mut sites = Sites::default();
         for (text, spelt) in &self.spellings {
@@ -196,7 +204,7 @@ impl<'a> Candidate<'a> {
     pub fn label(&self) -> &'a str {
         match self.possessive {
             Some((written, uses)) if uses == self.uses && uses >= FEWEST_POSSESSIVES => written,
-            _ => self.spelling(),
+            _ => self.spelling,
         }
     }
 

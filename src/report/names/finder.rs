@@ -1,11 +1,10 @@
 //! Finding a report's names in any text, from their stored spellings alone.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::language::{Casing, Lexicon, Stems, Word};
+use crate::language::{Casing, Lexicon, Stems, Word, phrase_key};
 use crate::report::model::Name;
 
 /// One use of a name.
@@ -21,8 +20,10 @@ pub struct Mention {
 
 /// Finds names in any spelling, with any suffix, and in small letters where that is unambiguous.
 pub struct NameFinder {
-    /// By the key of the first word, longest first.
-    spellings: FxHashMap<u64, Vec<Spelling>>,
+    /// By the key of their words.
+    spellings: FxHashMap<u64, Spelling>,
+    /// The words in the longest spelling that starts with each word.
+    longest: FxHashMap<u64, usize>,
 }
 
 struct Spelling {
@@ -32,24 +33,36 @@ struct Spelling {
 
 impl NameFinder {
     pub fn new(names: &[Name], lexicon: &mut Lexicon) -> Self {
-        let mut spellings = FxHashMap::<u64, Vec<Spelling>>::default();
+        let mut finder = Self {
+            spellings: FxHashMap::default(),
+            longest: FxHashMap::default(),
+        };
         for (name, entry) in names.iter().enumerate() {
             for text in entry.spellings() {
+                finder.add(name, text, lexicon);
                 // "Rocket.Chat" is also typed "RocketChat", and "ISO 27001" "ISO27001".
-                let closed = text.replace([' ', '-', '.'], "");
-                for text in [text, &closed] {
-                    let words = Stems::plain(text, lexicon).words;
-                    if let Some(first) = words.first() {
-                        let alike = spellings.entry(first.entry.name).or_default();
-                        alike.push(Spelling { name, words });
-                    }
-                }
+                finder.add(name, &text.replace([' ', '-', '.'], ""), lexicon);
             }
         }
-        for alike in spellings.values_mut() {
-            alike.sort_by_key(|spelling| Reverse(spelling.words.len()));
+        finder
+    }
+
+    fn add(&mut self, name: usize, text: &str, lexicon: &mut Lexicon) {
+        let words = Stems::plain(text, lexicon).words;
+        let Some(first) = words.first() else {
+            return;
+        };
+        let longest = self.longest.entry(first.entry.name).or_default();
+        *longest = words.len().max(*longest);
+        let known = self.spellings.entry(key_of(&words));
+        let spelling = known.or_insert_with(|| Spelling {
+            name,
+            words: words.clone(),
+        });
+        // Of "NVIDIA" and "Nvidia", keep the one that asks for fewer capitals.
+        if spelling.name == name && spelling.words[0].entry.casing == Casing::Upper {
+            spelling.words = words;
         }
-        Self { spellings }
     }
 
     /// Every use of a name in `text`, in order, repeated passages included. The longest name wins,
@@ -60,9 +73,7 @@ impl NameFinder {
         for (sentence, place) in text.sentences.iter().enumerate() {
             next = next.max(place.words.start);
             while next < place.words.end {
-                let rest = &text.words[next..];
-                let mut spellings = self.spellings_that_open(rest);
-                let Some(spelling) = spellings.find(|found| found.allows_case(&rest[0])) else {
+                let Some(spelling) = self.longest_at_start(&text.words[next..]) else {
                     next += 1;
                     continue;
                 };
@@ -85,28 +96,32 @@ impl NameFinder {
 
     /// The index of the name that `phrase` is.
     pub(super) fn name_of(&self, phrase: &[Word]) -> Option<usize> {
-        self.spellings_that_open(phrase)
-            .find(|spelling| spelling.words.len() == phrase.len())
-            .map(|spelling| spelling.name)
+        self.spelling_of(phrase).map(|spelling| spelling.name)
     }
 
-    fn spellings_that_open(&self, words: &[Word]) -> impl Iterator<Item = &Spelling> {
-        let alike = words
-            .first()
-            .and_then(|first| self.spellings.get(&first.entry.name));
-        alike.into_iter().flatten().filter(|own| own.opens(words))
+    fn longest_at_start(&self, words: &[Word]) -> Option<&Spelling> {
+        let longest = words.len().min(*self.longest.get(&words[0].entry.name)?);
+        let lengths = (1..=longest).rev();
+        lengths
+            .filter_map(|length| self.spelling_of(&words[..length]))
+            .find(|spelling| spelling.allows_case(&words[0]))
+    }
+
+    fn spelling_of(&self, phrase: &[Word]) -> Option<&Spelling> {
+        let spelling = self.spellings.get(&key_of(phrase))?;
+        let mut pairs = spelling.words.iter().zip(phrase);
+        let is_broken =
+            pairs.any(|(own, word)| word.is_after_punctuation() && !own.is_after_punctuation());
+        (!is_broken).then_some(spelling)
     }
 }
 
-impl Spelling {
-    fn opens(&self, words: &[Word]) -> bool {
-        let is_same = |(own, word): (&Word, &Word)| {
-            own.entry.name == word.entry.name
-                && (own.is_after_punctuation() || !word.is_after_punctuation())
-        };
-        words.len() >= self.words.len() && self.words.iter().zip(words).all(is_same)
-    }
+/// What all spellings of a name with these words share.
+pub(super) fn key_of(words: &[Word]) -> u64 {
+    phrase_key(words.iter().map(|word| word.entry.name))
+}
 
+impl Spelling {
     /// A name of one everyday word needs its capitals: "US" is not "us", nor "Zoom" "zoom".
     fn allows_case(&self, word: &Word) -> bool {
         let [own] = &self.words[..] else {

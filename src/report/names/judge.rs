@@ -1,7 +1,7 @@
 //! Whether the evidence makes a candidate a name.
 //!
 //! Capitals in running text speak for a name, and small letters against. The commoner its words
-//! are, the more it takes. In doubt a candidate is no name, since a writer would act on a wrong one.
+//! are, the more it takes. In doubt it is no name, since a writer would act on a wrong one.
 
 use super::candidates::Candidate;
 use super::capitals::{Capitals, domain_label};
@@ -28,7 +28,7 @@ pub struct Judge<'a> {
 impl Judge<'_> {
     pub fn is_name(&self, candidate: &Candidate) -> bool {
         if !candidate.has_shared_spelling()
-            || self.capitals.is_code(candidate.spelling(), candidate.sites)
+            || self.capitals.is_code(candidate.spelling, candidate.sites)
         {
             return false;
         }
@@ -42,7 +42,7 @@ impl Judge<'_> {
         if self.is_generic(word) || word.role == Role::Letter {
             return false;
         }
-        let spelling = candidate.spelling();
+        let spelling = candidate.spelling;
         match Casing::of(spelling) {
             Casing::None => self.capitals.is_uncased_name(word),
             Casing::Lower => domain_label(spelling).is_some(),
@@ -55,7 +55,7 @@ impl Judge<'_> {
 
     /// Not a shouted word, a quantity such as "10GB", or short for a common noun.
     fn is_acronym_name(&self, candidate: &Candidate, word: &LexiconEntry) -> bool {
-        let spelling = candidate.spelling();
+        let spelling = candidate.spelling;
         if self.cues.bodies.has(word) || spelling.ends_with(['+', '#']) {
             return true;
         }
@@ -93,17 +93,11 @@ impl Judge<'_> {
 
     fn is_longer_name(&self, candidate: &Candidate) -> bool {
         let words = || candidate.words.iter().map(|word| &word.entry);
-        let says_nothing = |word: &LexiconEntry| {
-            word.role != Role::Content || word.stock || word.furniture || self.is_generic(word)
-        };
         let is_standard = self.cues.bodies.has(&candidate.words[0].entry);
-        if words().all(says_nothing)
-            || is_plural_acronym(candidate.spelling())
+        if (!candidate.whole.are_several() && !is_standard)
+            || is_hyphenated_acronym(candidate.spelling)
             || self.starts_with_its_owner(candidate)
         {
-            return false;
-        }
-        if !candidate.whole.are_several() && !is_standard {
             return false;
         }
         let running = candidate.running.count();
@@ -112,27 +106,34 @@ impl Judge<'_> {
         if words().any(|word| word.role == Role::Number) {
             return running >= 2 && small == 0 && has_own_word;
         }
+        if words().all(|word| self.says_nothing(word)) {
+            return false;
+        }
         if is_glossed_item(candidate) {
             return true;
         }
+        let heads = candidate.heads.count();
         let is_item = candidate.heads.are_several();
         let is_about_keyword = words().any(|word| self.is_about_keyword(word));
-        if is_about_keyword && !has_own_word {
-            return false;
-        }
-        let is_plain_phrase = is_about_keyword || !has_own_word;
+        // A plain phrase may be capitalised only for show: "Customer Support".
+        let is_plain = is_about_keyword || !has_own_word;
         match running {
+            _ if is_about_keyword && !has_own_word => false,
             0 => is_item && small == 0 && words().all(|word| self.is_own(word)),
-            1 if is_plain_phrase => small == 0 && candidate.heads.count() == 0,
-            1 => small == 0 || (is_item && small <= candidate.heads.count()),
-            _ if is_plain_phrase => 2 * small < running || (is_item && small < running),
+            1 if is_plain => small == 0 && heads == 0,
+            1 => small == 0 || (is_item && small <= heads),
+            _ if is_plain => 2 * small < running || (is_item && small < running),
             _ => running > small || is_item,
         }
     }
 
+    fn says_nothing(&self, word: &LexiconEntry) -> bool {
+        word.role != Role::Content || word.stock || word.furniture || self.is_generic(word)
+    }
+
     /// "HubSpot's Sales Hub", but not "Captain's Chair".
     fn starts_with_its_owner(&self, candidate: &Candidate) -> bool {
-        let first = candidate.spelling().split(' ').next().unwrap_or_default();
+        let first = candidate.spelling.split(' ').next().unwrap_or_default();
         without_suffix(first) != first
             && self.capitals.capital_uses(&candidate.words[0].entry) > OWNER_USES * candidate.uses
     }
@@ -169,7 +170,12 @@ fn is_seen_running(candidate: &Candidate) -> bool {
 }
 
 fn could_be_plural(candidate: &Candidate) -> bool {
-    candidate.spelling().ends_with('s')
+    candidate.spelling.ends_with('s')
+}
+
+/// "CD-ROM", "CD-ROMs"
+fn is_hyphenated_acronym(spelling: &str) -> bool {
+    spelling.contains('-') && Casing::of(spelling.trim_end_matches('s')) == Casing::Upper
 }
 
 /// "APIs"

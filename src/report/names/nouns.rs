@@ -8,13 +8,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cues::{Cues, Listed};
 use super::sites::Sites;
 use super::text::Text;
-use crate::language::{Casing, Language, Lexicon, LexiconEntry, Role, WordList};
+use crate::language::{Casing, Language, Lexicon, LexiconEntry, Role, Word, WordList};
 
 const NOUN_ENDINGS: WordList = WordList::named("name.noun-ending");
 /// A name has an article, a number or a declined word before at most this share of its uses.
 const MOST_DETERMINED: f32 = 0.25;
-/// A known word with fewer uses outside compounds shows too little of its articles.
+/// A familiar word with fewer uses outside compounds shows too little of its articles.
 const FEWEST_FREE: u32 = 2;
+const FAMILIAR_ZIPF: f32 = 4.2;
+/// A word of this many letters is a compound, even if its parts are unknown.
+const COMPOUND_LETTERS: usize = 14;
 /// Above this, a word is in everyday use and must be as common abroad to be a name.
 const EVERYDAY_ZIPF: f32 = 3.6;
 /// How much rarer in English such a word may be.
@@ -54,7 +57,7 @@ pub fn common_nouns(texts: &[Text], cues: &Cues, lexicon: &mut Lexicon) -> FxHas
         let word = &uses.word;
         let abroad = english.entry(uses.spelling);
         let is_noun = word.role == Role::Function
-            || (uses.free < FEWEST_FREE && !word.is_rare())
+            || (uses.free < FEWEST_FREE && word.zipf > FAMILIAR_ZIPF)
             || uses.determined as f32 > MOST_DETERMINED * uses.free as f32
             || inflections[&word.stem].len() > 1
             || (abroad.zipf > word.zipf + COMMONER_ABROAD && !uses.heads.are_several())
@@ -100,15 +103,15 @@ fn is_determined(text: &Text, at: usize, articles: &Listed) -> bool {
     let Some(before) = text.word_before(at) else {
         return false;
     };
-    let is_adjective = before.entry.casing == Casing::Lower && before.entry.role == Role::Content;
-    let opens_phrase = || {
-        let first = text.word_before(at - 1);
-        first.is_some_and(|first| first.entry.role == Role::Function)
-    };
-    text.gap_before(at) == "-"
-        || articles.has(&before.entry)
-        || before.entry.role == Role::Number
-        || (is_adjective && opens_phrase())
+    let is_article = |word: &Word| articles.has(&word.entry) || word.entry.role == Role::Number;
+    let could_be_adjective =
+        before.entry.casing == Casing::Lower && before.entry.role == Role::Content;
+    // Without an article, a word in "-en" or "-e" may be a verb: "wir nutzen Debian".
+    let is_declined = || text.spelling(at - 1..at).ends_with(['r', 's', 'm']);
+    is_article(before)
+        || (could_be_adjective
+            && (is_declined() || text.word_before(at - 1).is_some_and(is_article)))
+        || text.gap_before(at) == "-"
 }
 
 fn has_noun_ending(spelling: &str, language: Language) -> bool {
@@ -118,6 +121,9 @@ fn has_noun_ending(spelling: &str, language: Language) -> bool {
 
 /// "Paket" and "Verwaltung". A first part may gain an "s" or an "n", or lose its "e".
 fn is_compound(spelling: &str, lexicon: &mut Lexicon) -> bool {
+    if spelling.chars().count() >= COMPOUND_LETTERS {
+        return true;
+    }
     let mut is_word =
         |part: &str| part.chars().count() >= SHORTEST_PART && lexicon.entry(part).zipf >= PART_ZIPF;
     let mut cuts = spelling.char_indices().skip(SHORTEST_PART);

@@ -9,6 +9,8 @@ use crate::language::{Casing, Role, without_suffix};
 
 /// Words in the longest name.
 pub const LONGEST_NAME: usize = 6;
+/// Stretches taken from one page. Only one that is nearly all capitals has more.
+const MOST_STRETCHES: usize = 8_000;
 /// Small words in a row within a name: "Lord of the Rings".
 const MOST_CONNECTORS: usize = 2;
 /// A number in a name has at most this many digits: "ISO 27001".
@@ -33,37 +35,47 @@ impl Runs<'_> {
     /// In order of their first word, and then shortest first.
     pub fn stretches(&self) -> Vec<Stretch> {
         let mut stretches = Vec::new();
-        for start in 0..self.text.words.len() {
-            if self.text.words[start].repeated || !self.can_start(start) {
-                continue;
+        for (start, word) in self.text.words.iter().enumerate() {
+            if stretches.len() >= MOST_STRETCHES {
+                break;
             }
-            let mut connectors = 0;
-            let limit = self.text.words.len().min(start + LONGEST_NAME);
-            for last in start..limit {
-                if last > start && !self.is_tied(last) {
-                    break;
-                }
-                if self.is_marked(last) || (last > start && self.is_model_number(last)) {
-                    connectors = 0;
-                    // Half of "GNU/Linux" ends no longer name.
-                    let is_cut = last > start && self.text.gap_before(last + 1) == "/";
-                    if !self.is_function_word(last) && !is_cut {
-                        stretches.push(Stretch {
-                            words: start..last + 1,
-                            is_whole: self.begins_run(start) && self.ends_run(last),
-                            is_running: self.is_running(start, last),
-                        });
-                    }
-                } else if last > start {
-                    connectors += 1;
-                    let word = &self.text.words[last].entry;
-                    if connectors > MOST_CONNECTORS || !self.cues.connectors.has(word) {
-                        break;
-                    }
-                }
+            if !word.repeated && self.can_start(start) {
+                self.add_stretches_from(start, &mut stretches);
             }
         }
         stretches
+    }
+
+    fn add_stretches_from(&self, start: usize, stretches: &mut Vec<Stretch>) {
+        if self.is_marked(start) && !self.is_function_word(start) {
+            stretches.push(self.stretch(start, start));
+        }
+        let mut connectors = 0;
+        for last in (start + 1..start + LONGEST_NAME).take_while(|&at| self.is_tied(at)) {
+            if self.is_marked(last) || self.is_model_number(last) {
+                connectors = 0;
+                // "Debian GNU" of "Debian GNU/Linux" is cut short.
+                if !self.is_function_word(last) && self.text.gap_before(last + 1) != "/" {
+                    stretches.push(self.stretch(start, last));
+                }
+            } else {
+                connectors += 1;
+                let word = &self.text.words[last].entry;
+                if connectors > MOST_CONNECTORS || !self.cues.connectors.has(word) {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn stretch(&self, start: usize, last: usize) -> Stretch {
+        Stretch {
+            words: start..last + 1,
+            is_whole: self.begins_run(start) && self.ends_run(last),
+            // A second word's capital counts even after an opening one, but not in "Unlike Slack".
+            is_running: self.text.positions[last] == Position::Running
+                && !self.is_mere_opening(start),
+        }
     }
 
     fn is_marked(&self, at: usize) -> bool {
@@ -78,12 +90,15 @@ impl Runs<'_> {
                 && self.text.positions[at] == Position::Running
                 && self.is_marked(at + 1);
         }
-        self.is_marked(at) && !self.is_function_word(at)
+        self.is_marked(at) && (!self.is_function_word(at) || self.is_prefix(at))
     }
 
-    /// A second word's capital counts even where the first opens a sentence, but not in "Unlike Slack".
-    fn is_running(&self, start: usize, last: usize) -> bool {
-        self.text.positions[last] == Position::Running && !self.is_mere_opening(start)
+    /// A function word that running text capitalises: "São Paulo", "La Paz".
+    fn is_prefix(&self, at: usize) -> bool {
+        let word = &self.text.words[at].entry;
+        self.text.positions[at] != Position::Title
+            && self.capitals.capital_uses(word) > 0
+            && !self.cues.never.has(word)
     }
 
     fn is_mere_opening(&self, at: usize) -> bool {
@@ -117,23 +132,15 @@ impl Runs<'_> {
         let Some(word) = self.text.words.get(at).filter(|_| at > 0) else {
             return false;
         };
-        let before = &self.text.words[at - 1];
-        match self.text.gap_before(at) {
-            // "Johnson & Johnson", "Rocket.Chat"
-            " & " | "." => before.entry.casing.has_capital() && word.entry.casing.has_capital(),
-            // "St. Louis", "John F. Kennedy"
-            ". " => before.entry.casing.has_capital() && self.is_abbreviation(at - 1),
-            _ => !word.is_after_punctuation(),
+        if self.text.gap_before(at) == " & " || self.text.follows_inner_stop(at) {
+            let before = &self.text.words[at - 1];
+            return before.entry.casing.has_capital() && word.entry.casing.has_capital();
         }
-    }
-
-    fn is_abbreviation(&self, at: usize) -> bool {
-        let word = self.text.spelling(at..at + 1);
-        matches!(word, "St" | "Mt" | "Ft") || (word.len() == 1 && word != "I")
+        !word.is_after_punctuation()
     }
 
     fn begins_run(&self, at: usize) -> bool {
-        if !self.is_tied(at) || !self.is_marked(at - 1) || self.is_function_word(at - 1) {
+        if !self.is_tied(at) || !self.is_marked(at - 1) || !self.can_start(at - 1) {
             return true;
         }
         // "Try HubSpot" and "Zoho's Bigin"

@@ -128,6 +128,7 @@ fn short_forms_join_their_full_names() {
             "It grew in Ethiopia, where an Ethiopian monk found it.",
             "Ethiopia|Ethiopian",
         ),
+        ("We flew to St. Louis that day.", "St. Louis"),
         ("It sells in the U.S. and only there.", "U.S."),
         (
             "We ate at Wendy's, near a Wendy's that had closed.",
@@ -141,8 +142,16 @@ fn short_forms_join_their_full_names() {
 
 #[test]
 fn names_that_share_a_word_stay_apart() {
-    let text = "We use Google Nest and also Google Drive, in America and in Latin America.";
-    let expected = ["America", "Google Drive", "Google Nest", "Latin America"];
+    let text = "We use Google Nest, Google Drive and Google Chat from Google, in America and in \
+        Latin America.";
+    let expected = [
+        "America",
+        "Google",
+        "Google Chat",
+        "Google Drive",
+        "Google Nest",
+        "Latin America",
+    ];
     assert_eq!(shared("en", text), expected);
 }
 

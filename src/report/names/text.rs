@@ -12,6 +12,10 @@ const MOST_WORDS: usize = 15_000;
 const LIST_COMMAS: usize = 2;
 /// A heading is in Title Case if this share of its words, after the first, have capitals.
 const TITLE_CASE: f32 = 0.6;
+/// A title leaves only short words in small letters: "with".
+const LONGEST_SMALL_IN_TITLE: usize = 4;
+/// Saint, Mount and Fort.
+const SHORT_PREFIXES: [&str; 3] = ["St", "Mt", "Ft"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Position {
@@ -81,13 +85,28 @@ impl<'a> Text<'a> {
             && after.is_none_or(Word::is_after_punctuation)
     }
 
+    /// Whether the word at `at` follows a full stop within a name: "Rocket.Chat", "St. Louis",
+    /// "John F. Kennedy", "U.S. Army".
+    pub fn follows_inner_stop(&self, at: usize) -> bool {
+        let gap = self.gap_before(at);
+        if gap != ". " {
+            return gap == ".";
+        }
+        let before = self.spelling(at - 1..at);
+        let is_initials = before.split('.').all(|part| part.len() == 1)
+            && self.words[at - 1].entry.casing == Casing::Upper
+            && before != "I";
+        (is_initials || SHORT_PREFIXES.contains(&before))
+            && self.words[at].entry.role == Role::Content
+    }
+
     fn add_positions(&mut self) {
         let mut start = 0;
         for sentence in self.sentences {
             for end in sentence.words.start + 1..=sentence.words.end {
                 let gap = self.gap_before(end);
-                // The full stop of "Rocket.Chat" ends nothing.
-                if (end == sentence.words.end && gap != ".") || opens_clause(gap) {
+                let is_sentence_end = end == sentence.words.end && !self.follows_inner_stop(end);
+                if is_sentence_end || opens_clause(gap) {
                     self.add_clause(start..end, sentence.heading.is_some());
                     start = end;
                 }
@@ -118,8 +137,9 @@ impl<'a> Text<'a> {
             let later = capitals.saturating_sub(1);
             return later as f32 >= TITLE_CASE * (later + small) as f32;
         }
-        let is_long_and_small =
-            |word: &Word| word.entry.casing == Casing::Lower && word.bytes.len() > 4;
+        let is_long_and_small = |word: &Word| {
+            word.entry.casing == Casing::Lower && word.bytes.len() > LONGEST_SMALL_IN_TITLE
+        };
         small == 0
             && !words.iter().any(is_long_and_small)
             && self.spelling(clause).matches(',').count() < LIST_COMMAS

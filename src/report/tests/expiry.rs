@@ -23,8 +23,9 @@ fn marked_page() -> Page {
     let more = "<h2>Altitude zqheading adjustments</h2>\
         <p>Thin air makes the dough rise sooner.</p>\
         <h2>Can sourdough bread survive zqquestion freezing?</h2><p>It can, for a month or so.</p>";
-    // In every sentence, so that whichever becomes an example has the marker.
-    let text = body(6, more).replace("It is ", "It is zqbody ");
+    // In every sentence, so that whichever becomes an example has the marker. Its capital
+    // makes it look like a name.
+    let text = body(6, more).replace("It is ", "It is Zqbody ");
     page(
         "https://marked.test/blog/bread",
         &html("Sourdough zqtitle", head, &text),
