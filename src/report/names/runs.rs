@@ -96,9 +96,14 @@ impl Runs<'_> {
     /// A function word that running text capitalises: "São Paulo", "La Paz".
     fn is_prefix(&self, at: usize) -> bool {
         let word = &self.text.words[at].entry;
-        self.text.positions[at] != Position::Title
-            && self.capitals.capital_uses(word) > 0
-            && !self.cues.never.has(word)
+        let has_own_capital = match self.text.positions[at] {
+            Position::Running => true,
+            Position::Opening => {
+                word.casing == Casing::Initial && self.capitals.capital_uses(word) > 0
+            }
+            Position::Title => false,
+        };
+        has_own_capital && !self.cues.never.has(word)
     }
 
     fn is_mere_opening(&self, at: usize) -> bool {
