@@ -114,10 +114,11 @@ impl Measure {
             h1,
             h1s: document
                 .census
+                .as_ref()
                 .map_or(0, |census| census.h1s)
                 .max(h1s.len() as u32),
             is_verbatim: count(|block| matches!(block, Block::Verbatim(_))) > 0,
-            census: document.census,
+            census: document.census.clone(),
             stub: document.stub,
         }
     }

@@ -1,17 +1,53 @@
 //! Counts over the whole page, menus included, which its main content no longer shows.
 
+use std::collections::BTreeMap;
+
 use html5ever::local_name;
 
-use super::Census;
-use super::layout::Element;
+use super::layout::{Element, Segment};
 use super::page::Page;
+use super::regions::{self, Regions};
+use super::signs::sign_of_tag;
 use super::values::line;
+use super::{Census, Sign};
+
+/// The signs that are a kind of region.
+const REGIONS: [(Regions, Sign); 8] = [
+    (regions::ARTICLE, Sign::Posts),
+    (regions::BODY, Sign::TextBodies),
+    (regions::BYLINE, Sign::Bylines),
+    (regions::CARD, Sign::Cards),
+    (regions::FAQ, Sign::Faqs),
+    (regions::PRODUCT, Sign::Products),
+    (regions::REVIEW, Sign::Reviews),
+    (regions::SHARING, Sign::Sharing),
+];
 
 impl Page<'_> {
-    pub fn census(&self) -> Census {
+    /// `keep` says which segments are the main content.
+    pub fn census(&self, keep: &[bool]) -> Census {
+        let mut signs = BTreeMap::new();
+        let of_tags = self
+            .layout
+            .elements
+            .iter()
+            .filter_map(|element| sign_of_tag(element.tag));
+        let found = of_tags
+            .chain(self.signs.iter().copied())
+            .chain(self.declared_kind());
+        for sign in found {
+            *signs.entry(sign).or_default() += 1;
+        }
+        for (kind, sign) in REGIONS {
+            let count = self.named.iter().filter(|named| *named & kind != 0).count();
+            signs.insert(sign, count as u32);
+        }
+        signs.extend(self.shares(keep));
+        signs.retain(|_, count| *count > 0);
         Census {
             has_title: self.head.title.is_some(),
             h1s: self.h1s().count() as u32,
+            signs,
         }
     }
 
@@ -27,5 +63,38 @@ impl Page<'_> {
     fn h1s(&self) -> impl Iterator<Item = &Element<'_>> {
         let elements = self.layout.with_text().map(|(_, element)| element);
         elements.filter(|element| element.tag.name == local_name!("h1") && !element.within.hidden)
+    }
+
+    fn declared_kind(&self) -> Option<Sign> {
+        let kind = self.head.meta(&["og:type"]).next()?.trim().to_lowercase();
+        match kind.trim_start_matches("og:") {
+            "article" => Some(Sign::SaysArticle),
+            "product" | "product.item" => Some(Sign::SaysProduct),
+            "product.group" => Some(Sign::SaysProducts),
+            _ => None,
+        }
+    }
+
+    /// What the main content is made of, in percent of its characters.
+    fn shares(&self, keep: &[bool]) -> [(Sign, u32); 4] {
+        let sum =
+            |chars: &dyn Fn(&Segment) -> usize| self.layout.kept(keep).map(chars).sum::<usize>();
+        let all = sum(&|segment| segment.chars).max(1);
+        let percent = |chars: usize| (100 * chars / all) as u32;
+        let within = |is_within: &dyn Fn(&Segment) -> bool| {
+            percent(sum(&|segment| {
+                if is_within(segment) { segment.chars } else { 0 }
+            }))
+        };
+        let in_region = |kind: Regions| within(&|segment| self.regions[segment.owner] & kind != 0);
+        [
+            (Sign::LinkShare, percent(sum(&|segment| segment.link_chars))),
+            (
+                Sign::CodeShare,
+                within(&|segment| self.layout.within(segment).code != 0),
+            ),
+            (Sign::CardShare, in_region(regions::CARD)),
+            (Sign::BodyShare, in_region(regions::BODY | regions::ARTICLE)),
+        ]
     }
 }

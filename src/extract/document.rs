@@ -1,5 +1,7 @@
 //! A page's main content as typed blocks. Text, Markdown, outlines and chunks are all made from it.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// The stored form of a page. Every field has a default, so that what an older release stored still
@@ -38,13 +40,80 @@ pub struct Document {
 }
 
 /// Counts over a whole page, menus included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Census {
     /// It has a `<title>`.
     pub has_title: bool,
     /// `<h1>` elements that show text.
     pub h1s: u32,
+    /// Those that it has.
+    pub signs: BTreeMap<Sign, u32>,
+}
+
+/// Something in a page's markup that shows what kind of page it is. Unless it says otherwise, each
+/// is a count of elements. Stored pages have these names, so none may go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Sign {
+    /// Links to a place in the same page.
+    Anchors,
+    /// Named as a blog's parts are.
+    Blogs,
+    /// A product's quantity, code or specifications.
+    Buying,
+    /// Authors, dates and tags.
+    Bylines,
+    /// Teasers and tiles.
+    Cards,
+    /// A basket or a wish list.
+    Carts,
+    /// `<code>`.
+    Code,
+    /// Questions with their answers.
+    Faqs,
+    /// Ways to narrow or sort a list.
+    Filters,
+    /// `<img>`.
+    Images,
+    /// Named as a manual's parts are.
+    Manuals,
+    /// Ways to the rest of a list.
+    Paging,
+    /// Links that call a number.
+    Phones,
+    /// Banners, testimonials and calls to action.
+    Pitches,
+    /// Articles and entries.
+    Posts,
+    /// Products and prices.
+    Products,
+    /// Reviews and ratings.
+    Reviews,
+    /// Buttons for social networks.
+    Sharing,
+    /// Products in a grid.
+    Shelves,
+    /// Containers of running text.
+    TextBodies,
+    /// Topics, replies and votes.
+    Threads,
+    /// `<time>`.
+    Times,
+    /// 1 if `og:type` is an article.
+    SaysArticle,
+    /// 1 if `og:type` is a product.
+    SaysProduct,
+    /// 1 if `og:type` is a group of products.
+    SaysProducts,
+    /// Percent of the main content that is in an article's body.
+    BodyShare,
+    /// Percent of it in cards.
+    CardShare,
+    /// Percent of it in code.
+    CodeShare,
+    /// Percent of it in links.
+    LinkShare,
 }
 
 /// What a page shows in place of its content.

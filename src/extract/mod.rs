@@ -30,6 +30,7 @@ mod regions;
 mod schema;
 mod select;
 mod shortcut;
+mod signs;
 mod substance;
 mod tables;
 mod tags;

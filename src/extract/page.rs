@@ -13,10 +13,11 @@ use super::head::Head;
 use super::layout::{Layout, Segment};
 use super::regions::{self, Regions};
 use super::schema;
+use super::signs::sign_of_name;
 use super::substance::{AMPLE, Substance};
 use super::tables::{self, Grid};
 use super::values::{date, line, resolve, text_of_markup};
-use super::{Block, Document, Extraction, Inline, Stub};
+use super::{Block, Document, Extraction, Inline, Sign, Stub};
 
 /// A page with this much text of its own is read, even if it also forwards to another.
 const MAX_FORWARDING_CHARS: usize = AMPLE / 2;
@@ -31,6 +32,8 @@ pub struct Page<'a> {
     pub base: Option<Url>,
     /// For each element, the regions that it starts.
     pub named: Vec<Regions>,
+    /// What the words of its classes show of its kind, once for each word.
+    pub signs: Vec<Sign>,
     /// For each element, the regions that it lies in.
     pub regions: Vec<Regions>,
     /// The tables of data, by element.
@@ -44,11 +47,12 @@ impl<'a> Page<'a> {
     pub fn of(tree: &'a Tree<Node>, url: Option<&Url>) -> Self {
         let head = Head::of(tree);
         let layout = Layout::of(tree);
+        let mut signs = Vec::new();
         let named = layout.elements.iter().map(|e| {
             if e.segments.is_empty() {
                 0
             } else {
-                regions::named(e.tag)
+                regions::named(e.tag, |word| signs.extend(sign_of_name(word)))
             }
         });
         let named: Vec<Regions> = named.collect();
@@ -64,6 +68,7 @@ impl<'a> Page<'a> {
             head,
             layout,
             named,
+            signs,
             regions,
             grids,
             substance,
@@ -110,7 +115,7 @@ impl<'a> Page<'a> {
     pub fn into_extraction(mut self, keep: &[bool], with_links: bool) -> Extraction {
         self.read_marked_questions();
         self.substance.allow_for(&self.layout, &self.regions, keep);
-        let mut document = self.describe();
+        let mut document = self.describe(keep);
         let base = self.base.as_ref();
         Assembler {
             layout: &self.layout,
@@ -158,7 +163,7 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn describe(&self) -> Document {
+    fn describe(&self, keep: &[bool]) -> Document {
         let head = &self.head;
         let schema = &head.schema;
         let published = &[
@@ -184,7 +189,7 @@ impl<'a> Page<'a> {
             title: head.title.clone(),
             description: head.meta(&["description", "og:description"]).find_map(line),
             h1: self.h1(),
-            census: Some(self.census()),
+            census: Some(self.census(keep)),
             language: head.language.clone(),
             published: schema
                 .published

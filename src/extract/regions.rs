@@ -47,14 +47,18 @@ const SHORT_PAGE_CHARS: usize = 600;
 /// How many of the names in one attribute are read.
 const NAMES_SEEN: usize = 24;
 
-/// What an element is by its own name, role and classes.
-pub fn named(tag: &Tag) -> Regions {
+/// What an element is by its own name, role and classes. `seen` is called with each word of its
+/// classes, which spares a second reading of them.
+pub fn named(tag: &Tag, mut seen: impl FnMut(&[u8])) -> Regions {
     let mut regions = by_name(tag) | by_role(tag.value(local_name!("role")));
 
     if tag.get(local_name!("aria-hidden")) == Some("true") {
         regions |= HIDDEN;
     }
-    for_each_word(tag, |word| regions |= by_word(word));
+    for_each_word(tag, |word| {
+        regions |= by_word(word);
+        seen(word);
+    });
     regions
 }
 

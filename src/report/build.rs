@@ -5,7 +5,7 @@ use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
 use super::names::Names;
 use super::outline::Outline;
-use super::pages::{Selection, descriptions, h1s, page_row, schema, structure, titles};
+use super::pages::{descriptions, h1s, page_row, schema, select, structure, titles};
 use super::points::Points;
 use super::questions::Questions;
 use super::score::Findings;
@@ -41,14 +41,14 @@ pub fn build(input: &Input) -> Report {
     };
     let sources: Vec<_> = input.results.iter().zip(languages).map(read).collect();
 
-    let mut selection = Selection::new(input, language);
+    let keyword = Stems::plain(&one_line(&input.keyword), &mut lexicon);
     let rows = input
         .results
         .iter()
         .zip(&sources)
-        .map(|(result, source)| page_row(result, source.as_ref(), &mut selection));
-    let pages: Vec<PageRow> = rows.collect();
-    let set = selection.finish();
+        .map(|(result, source)| page_row(result, source.as_ref(), &keyword, &mut lexicon));
+    let mut pages: Vec<PageRow> = rows.collect();
+    let set = select(input, &sources, &mut pages, &keyword, &mut lexicon);
     let theme = Theme::of(set.iter().filter_map(|source| source.meaning.as_ref()));
 
     let mut report = Report {
@@ -70,7 +70,6 @@ pub fn build(input: &Input) -> Report {
         pages,
         ..Report::default()
     };
-    let keyword = Stems::plain(&report.keyword, &mut lexicon);
     let vocabulary = Vocabulary::of(&set, &keyword);
     let also_asked = input.also_asked.as_deref().unwrap_or_default();
     let findings = Findings {

@@ -130,6 +130,7 @@ fn drop_own_words(page: &mut PageRow) {
         withheld: _,
         compared: _,
         left_out: _,
+        off_topic: _,
         very_long: _,
         score: _,
     } = page;

@@ -54,6 +54,8 @@ pub use build::build;
 pub use history::*;
 pub use input::{Draft, Input, Ranked};
 pub use model::*;
+#[cfg(feature = "internals")]
+pub use pages::page_type_lesson;
 pub use quote::Quote;
 pub use score::Scorer;
 pub use wording::capitalised;

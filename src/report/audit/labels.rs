@@ -16,7 +16,11 @@ const DESCRIPTION_LENGTHS: RangeInclusive<u32> = 70..=160;
 
 pub fn title(sides: &Sides) -> Finding {
     // Without a `<title>`, extraction gives the first heading in its place.
-    let has_own = sides.ours.census.is_none_or(|census| census.has_title);
+    let has_own = sides
+        .ours
+        .census
+        .as_ref()
+        .is_none_or(|census| census.has_title);
     let ours = sides.ours.title.as_ref().filter(|_| has_own);
     snippet(sides, "title", ours, &sides.report.titles, TITLE_LENGTHS)
 }

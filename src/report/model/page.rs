@@ -38,6 +38,10 @@ pub struct PageRow {
     pub compared: bool,
     /// Why a page that was read is not compared.
     pub left_out: Option<String>,
+    /// It is about something else than the keyword and the other pages, so it does not vote on
+    /// intent.
+    #[serde(default)]
+    pub off_topic: bool,
     /// Over three times the median length.
     pub very_long: bool,
     pub score: Option<u32>,

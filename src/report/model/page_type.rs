@@ -17,6 +17,11 @@ pub enum PageType {
     Video,
     News,
     Home,
+    /// It offers a business's work or its software.
+    Service,
+    Documentation,
+    /// It leads to other pages: articles, courses, jobs.
+    Listing,
 }
 
 impl PageType {
@@ -33,6 +38,9 @@ impl PageType {
             Self::Video => "video",
             Self::News => "news",
             Self::Home => "home",
+            Self::Service => "service",
+            Self::Documentation => "documentation",
+            Self::Listing => "listing",
         }
     }
 }

@@ -2,39 +2,63 @@
 
 use std::ops::RangeInclusive;
 
-use crate::language::WordList;
+use crate::consent::latest_year;
+use crate::language::{Language, WordList};
 
 const BEST: WordList = WordList::named("title.best");
-const HOW_TO: WordList = WordList::named("title.how-to");
+const HOW: WordList = WordList::named("title.how-to");
+const STEPS: WordList = WordList::named("title.steps");
 /// The numbers that could count the items of a list.
 const ITEM_COUNTS: RangeInclusive<u32> = 3..=150;
+/// What parts a title into clauses.
+const CLAUSE_ENDS: [char; 11] = [':', '|', '–', '—', '?', '!', '.', ',', '(', '：', '｜'];
 
-/// A title or an address in lower case.
-pub struct Cues(String);
+/// A title or a part of an address, in one language.
+pub struct Cues {
+    /// Its words in lower case, each between spaces, with `^` before the first of a clause.
+    marked: String,
+    language: Language,
+}
 
 impl Cues {
-    pub fn of(text: &str) -> Self {
-        Self(text.to_lowercase())
+    pub fn of(text: &str, language: Language) -> Self {
+        let mut marked = String::from(" ");
+        for clause in text.to_lowercase().replace(" - ", "|").split(CLAUSE_ENDS) {
+            marked.push_str("^ ");
+            for word in clause
+                .split(|c: char| !c.is_alphanumeric())
+                .filter(|word| !word.is_empty())
+            {
+                marked.push_str(word);
+                marked.push(' ');
+            }
+        }
+        Self { marked, language }
     }
 
     pub fn words(&self) -> impl Iterator<Item = &str> {
-        self.0
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
+        self.marked.split_whitespace().filter(|word| *word != "^")
     }
 
-    /// Whether it has a word of the list, in any language.
+    /// Whether it has a cue of the list in its own language.
     pub fn has(&self, cues: WordList) -> bool {
-        cues.in_every_language().any(|cue| self.has_word(cue))
+        cues.in_language(self.language).any(|cue| self.has_cue(cue))
     }
 
-    /// Chinese and Japanese are written without spaces, so their words match inside a run.
-    pub fn has_word(&self, cue: &str) -> bool {
-        let is_unspaced = cue.starts_with(|c| c >= '\u{3000}');
-        if is_unspaced {
-            self.0.contains(cue)
+    /// The same, or an English one: sites of every language name their folders in English.
+    pub fn has_in_address(&self, cues: WordList) -> bool {
+        let mut english = cues.in_language(Language::default());
+        self.has(cues) || english.any(|cue| self.has_cue(cue))
+    }
+
+    /// Hyphens join a cue's words, and one that starts with `^` must open a clause. Chinese and
+    /// Japanese are written without spaces, so their cues match inside a run.
+    fn has_cue(&self, cue: &str) -> bool {
+        if cue.starts_with(|c| c >= '\u{3000}') {
+            self.marked.contains(cue)
         } else {
-            self.words().any(|word| word == cue)
+            let words = cue.replace('-', " ").replace('^', "^ ");
+            self.marked.contains(&format!(" {words} "))
         }
     }
 
@@ -43,7 +67,12 @@ impl Cues {
     }
 
     pub fn says_how(&self) -> bool {
-        self.has(HOW_TO)
+        self.has(HOW)
+    }
+
+    /// "How to bake" promises steps, and "How yeast works" does not.
+    pub fn promises_steps(&self) -> bool {
+        self.has(STEPS)
     }
 
     /// Whether a number that could count a list's items is among its first `words`.
@@ -55,8 +84,6 @@ impl Cues {
     }
 
     pub fn has_year(&self) -> bool {
-        self.0
-            .split(|c: char| !c.is_ascii_digit())
-            .any(|digits| digits.len() == 4 && digits.starts_with("20"))
+        latest_year(&self.marked).is_some()
     }
 }

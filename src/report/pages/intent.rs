@@ -10,11 +10,11 @@ const CLEAR_LEAD: u32 = 60;
 const FEATURE_RANK: u32 = 3;
 
 impl IntentVote {
-    /// Every result that shows its kind votes, read or not.
+    /// Every result that shows its kind votes, read or not, unless it is off the topic.
     pub(in crate::report) fn of(pages: &[PageRow], features: &[Feature]) -> Self {
         let pages: &[&PageRow] = &pages
             .iter()
-            .filter(|page| page.shows_its_kind())
+            .filter(|page| page.shows_its_kind() && !page.off_topic)
             .collect::<Vec<_>>();
         let mut features = features.to_vec();
         features.sort();

@@ -3,15 +3,18 @@
 
 mod cues;
 mod intent;
-mod page_type;
+mod kind;
+mod off_topic;
 mod row;
 mod schema;
 mod selection;
 mod structure;
 mod titles;
 
+#[cfg(feature = "internals")]
+pub use kind::training::page_type_lesson;
 pub use row::page_row;
 pub use schema::schema;
-pub use selection::Selection;
+pub use selection::select;
 pub use structure::structure;
 pub use titles::{KEYWORD_PATTERNS, descriptions, h1s, has_keyword, titles};

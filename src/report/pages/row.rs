@@ -1,17 +1,18 @@
 //! One result's line in the report.
 
-use super::page_type::Evidence;
-use super::selection::Selection;
+use super::kind::{Evidence, intent, page_type};
+use crate::language::{Lexicon, Stems};
 use crate::outcome::{Cause, Outcome};
 use crate::report::corpus::{SourcePage, excerpt};
 use crate::report::input::Ranked;
 use crate::report::model::PageRow;
 
-/// Describes a result, and offers its page to the comparison set.
-pub fn page_row<'a>(
+/// Describes a result. It is not yet in the comparison set.
+pub fn page_row(
     result: &Ranked,
-    source: Option<&'a SourcePage>,
-    selection: &mut Selection<'a>,
+    source: Option<&SourcePage>,
+    keyword: &Stems,
+    lexicon: &mut Lexicon,
 ) -> PageRow {
     let page = &result.page;
     let withheld = page.outcome() == Outcome::Reserved
@@ -24,11 +25,13 @@ pub fn page_row<'a>(
         .or(result.title.as_ref())
         .filter(|_| !withheld)
         .map(|title| excerpt(title));
-    let details = source.map(SourcePage::details);
-    let evidence = Evidence::new(page.final_url(), title.as_deref(), details.as_ref(), source);
-    let page_type = evidence.page_type();
-    let intent = evidence.intent(page_type);
-    let left_out = source.and_then(|source| selection.consider(source, intent));
+    let evidence = Evidence::new(
+        page.final_url(),
+        title.as_deref(),
+        source,
+        lexicon.language(),
+    );
+    let page_type = page_type(&evidence, keyword, lexicon);
     PageRow {
         rank: result.rank,
         url: page.url().into(),
@@ -42,12 +45,12 @@ pub fn page_row<'a>(
             .and_then(|document| document.description.as_deref())
             .map(excerpt),
         page_type,
-        intent,
+        intent: intent(&evidence, page_type),
         language: source
             .and_then(|source| source.language)
             .map(|language| language.code().into()),
         words: source.map(|source| source.length),
-        details,
+        details: source.map(SourcePage::details),
         signals: page
             .content()
             .iter()
@@ -55,8 +58,9 @@ pub fn page_row<'a>(
             .map(|stated| stated.as_str().into())
             .collect(),
         withheld,
-        compared: source.is_some() && left_out.is_none(),
-        left_out,
+        compared: false,
+        left_out: None,
+        off_topic: false,
         very_long: false,
         score: None,
         headings: source.map(SourcePage::heading_tree).unwrap_or_default(),

@@ -90,7 +90,7 @@ fn patterns(
 }
 
 fn traits(text: &str, keyword: &Stems, lexicon: &mut Lexicon) -> [(&'static str, bool); 8] {
-    let cues = Cues::of(text);
+    let cues = Cues::of(text, lexicon.language());
     let stems = Stems::plain(text, lexicon);
     let place = stems.find(keyword).next();
     let [opening, further_on, apart] = KEYWORD_PATTERNS;

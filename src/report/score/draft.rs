@@ -52,7 +52,10 @@ fn html(text: &str) -> Result<Document> {
     let mut document = extract(first_document(text), None, false)
         .map_err(|error| Error::Input(format!("the draft cannot be read: {error}")))?
         .document;
-    let has_title = document.census.is_some_and(|census| census.has_title);
+    let has_title = document
+        .census
+        .as_ref()
+        .is_some_and(|census| census.has_title);
     // A fragment from an editor has no head yet, and its first heading is no title.
     if !has_title && !is_whole_document(text) {
         document.census = None;
