@@ -1,11 +1,14 @@
 //! The keyword report, from pages as the reader seals them.
 
 mod any_text;
+mod audit;
 mod expiry;
 mod findings;
 mod formats;
 mod history;
 mod languages;
+mod off_topic;
+mod page_types;
 mod score;
 mod selection;
 mod sourdough;
