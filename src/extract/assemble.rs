@@ -251,7 +251,7 @@ impl Assembler<'_> {
                     self.layout.elements[element.parent].tag.name == local_name!("noscript");
                 let beside = kept(at) || kept(at.wrapping_sub(1));
                 images += u32::from(beside && !is_icon && !is_copy && !element.within.hidden);
-            } else if element.within.link == index {
+            } else if index > 0 && element.within.link == index {
                 links += u32::from(!element.segments.is_empty() && kept(at));
             }
         }

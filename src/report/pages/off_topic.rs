@@ -2,8 +2,8 @@
 //!
 //! The **core** is the pages that dwell on the keyword's words. A page of the core is never off the
 //! topic, so a keyword with two meanings keeps both camps. Any other page is set beside the core
-//! alone, so strangers cannot vouch for each other, and it goes only if every measure agrees: it
-//! shares few telling words with the core, and means neither what the core does nor the keyword.
+//! alone, so strangers cannot vouch for each other, and it goes if it shares few telling words
+//! with the core, and means neither what the core does nor what the keyword does.
 //!
 //! Each measure is relative to how alike the core's own pages are, since a topic may be narrow or
 //! wide. A page that reserves its text has no vector, and is judged by its hashed words alone.
@@ -34,8 +34,13 @@ const WORDS_SHARE: f64 = 0.5;
 const WORDS_SHARE_IF_RESERVED: f64 = 0.3;
 /// Its cosine with the core is this much under theirs.
 const MEANING_GAP: f64 = 0.08;
+/// At this gap, shared words are a template's, or are used in another sense.
+const WIDE_MEANING_GAP: f64 = 0.25;
 /// Its cosine with the keyword is under this much of theirs.
 const KEYWORD_SHARE: f64 = 0.8;
+
+/// Pages of one camp share this much of their words.
+const CAMP_WORDS: f64 = 0.2;
 
 /// How alike a core is taken to be if it is one page, and at most: near copies set no standard.
 const LONE_CORE: Likeness = Likeness {
@@ -78,8 +83,18 @@ pub fn off_topic(pages: &[&SourcePage], keyword: &Stems, meaning: &Vector) -> Ve
         },
         meaning,
     );
-    let strangers = others.iter().filter(|page| core.rejects(page));
-    strangers.map(|page| page.source.rank).collect()
+    let strangers: Vec<_> = others.iter().filter(|page| core.rejects(page)).collect();
+    // A camp goes whole, though one of its pages may stand a little nearer to the core.
+    let goes = |page: &&&Profile| {
+        strangers
+            .iter()
+            .any(|stranger| core.sides_with(page, stranger))
+    };
+    others
+        .iter()
+        .filter(goes)
+        .map(|page| page.source.rank)
+        .collect()
 }
 
 /// What one page is about.
@@ -205,12 +220,21 @@ impl<'a> Core<'a> {
         };
         match self.meaning(page).zip(self.keyword(page)) {
             Some((meaning, keyword)) => {
-                shares_under(WORDS_SHARE)
-                    && meaning < self.typical.meaning - MEANING_GAP
-                    && keyword < KEYWORD_SHARE * self.typical_keyword
+                let gap = self.typical.meaning - meaning;
+                let is_unlike =
+                    gap > WIDE_MEANING_GAP || (gap > MEANING_GAP && shares_under(WORDS_SHARE));
+                is_unlike && keyword < KEYWORD_SHARE * self.typical_keyword
             }
             None => shares_under(WORDS_SHARE_IF_RESERVED),
         }
+    }
+
+    /// Whether `page` is `stranger`, or shares far more words with it than with the core.
+    fn sides_with(&self, page: &Profile, stranger: &Profile) -> bool {
+        let with_stranger = page.shared_words(stranger);
+        let with_core = self.words(page).unwrap_or_default();
+        page.source.rank == stranger.source.rank
+            || (with_stranger >= CAMP_WORDS && with_core < WORDS_SHARE * with_stranger)
     }
 
     fn words(&self, page: &Profile) -> Option<f64> {

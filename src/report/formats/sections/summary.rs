@@ -70,6 +70,9 @@ fn advice(report: &Report) -> Option<String> {
         PageType::Video => "a page with a video",
         PageType::News => "a news article",
         PageType::Home => "a home page",
+        PageType::Service => "a service page",
+        PageType::Documentation => "a page of documentation",
+        PageType::Listing => "a directory",
     };
     let readers = match report.intent.shares.first()?.intent {
         Intent::Informational => "want to learn",

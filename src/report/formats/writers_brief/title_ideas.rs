@@ -42,7 +42,7 @@ fn tails_for(report: &Report, wording: Wording) -> &'static str {
         Some(PageType::List) if follows(report, Pattern::BEST) => "titles.best",
         Some(PageType::List) => "titles.list",
         Some(PageType::Product | PageType::Category) => "titles.shop",
-        Some(PageType::LocalService | PageType::Home) => "titles.service",
+        Some(PageType::Service | PageType::LocalService | PageType::Home) => "titles.service",
         Some(PageType::News) => "titles.news",
         _ => "titles.guide",
     }

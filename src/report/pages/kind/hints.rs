@@ -20,6 +20,7 @@ pub const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney
     HVACBusiness RealEstateAgent ProfessionalService";
 /// A page of this many words is an article, whatever business its site declares.
 const LONG_FOR_A_SERVICE: u32 = 1500;
+const MANY_PRICES: u32 = 8;
 
 pub fn odds(page: &Evidence) -> Odds {
     let mut odds = Odds::default();
@@ -39,6 +40,10 @@ fn hints(page: &Evidence) -> [(Genre, f64, bool); 14] {
     let may_sell = !advises && !page.has_schema(ARTICLES);
     let is_product = page.is_under(PRODUCT_PATHS);
     let is_shelf = !is_product && page.has_part(CATEGORY_PATHS);
+    // A category marks up each of its products.
+    let has_many_prices = page
+        .source
+        .is_some_and(|source| source.measure.prices >= MANY_PRICES);
     let is_business = page.has_schema(BUSINESSES) && page.length() < LONG_FOR_A_SERVICE;
     let is_forum = page.host.has_in_address(FORUM_HOSTS) || page.is_under(FORUM_PATHS);
     let is_manual = page.subdomain.has_in_address(MANUAL_HOSTS) || page.has_part(MANUAL_PATHS);
@@ -64,7 +69,7 @@ fn hints(page: &Evidence) -> [(Genre, f64, bool); 14] {
         (Genre::Documentation, SLIGHT, is_manual),
         (
             Genre::Product,
-            FAIR,
+            if has_many_prices { SLIGHT } else { STRONG },
             may_sell && !is_shelf && page.has_schema("Product ProductGroup"),
         ),
         (Genre::Product, SLIGHT, !in_blog && is_product),
