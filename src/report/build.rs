@@ -8,8 +8,7 @@ use super::outline::Outline;
 use super::pages::{descriptions, h1s, page_row, schema, select, structure, titles};
 use super::points::Points;
 use super::questions::Questions;
-use super::score::Findings;
-use super::statistics::{quantile, sorted};
+use super::score::{Findings, fingerprints};
 use super::summary::{own_ranks, summary, warnings};
 use super::terms::{Terms, keyword_use};
 use crate::language::meaning::Meanings;
@@ -91,7 +90,9 @@ pub fn build(input: &Input) -> Report {
     report.titles = titles(&set, &keyword, &mut lexicon);
     report.descriptions = descriptions(&set, &keyword, &mut lexicon);
     report.h1s = h1s(&set, &keyword, &mut lexicon);
-    rate_compared_pages(&mut report, &findings, &mut lexicon);
+    flag_very_long_pages(&mut report, &set);
+    findings.rate_pages(&mut report, &theme, &mut lexicon, &mut meanings);
+    report.fingerprints = fingerprints(sources.iter().flatten(), &report, &mut lexicon);
 
     report.warnings = warnings(&report);
     report.summary = summary(&report);
@@ -101,17 +102,12 @@ pub fn build(input: &Input) -> Report {
     report
 }
 
-/// Gives each compared page its score, and the report their median as the target.
-fn rate_compared_pages(report: &mut Report, findings: &Findings, lexicon: &mut Lexicon) {
+fn flag_very_long_pages(report: &mut Report, set: &[&SourcePage]) {
     let Some(structure) = &report.structure else {
         return;
     };
     let compared = report.pages.iter_mut().filter(|page| page.compared);
-    for (at, page) in compared.enumerate() {
-        page.very_long = findings.set[at].length > VERY_LONG * structure.words.median;
-        page.score = findings.score_against_the_others(at, lexicon);
+    for (page, source) in compared.zip(set) {
+        page.very_long = source.length > VERY_LONG * structure.words.median;
     }
-    let scores = report.pages.iter().filter_map(|page| page.score);
-    let scores = sorted(scores.map(f64::from));
-    report.target_score = (!scores.is_empty()).then(|| quantile(&scores, 0.5).round() as u32);
 }

@@ -2,10 +2,10 @@
 //!
 //! Every [`Quote`](super::Quote) goes by itself, in whatever section it stands.
 
-use super::model::{Aspect, Fix, PageDetails, PageRow, Question, Report};
+use super::model::{Aspect, Assessment, PageDetails, PageRow, Question, Report, Term};
 use super::pages::schema;
 use super::quote::without_quotes;
-use super::score::fix_action;
+use super::score::reword;
 use super::summary::summary;
 use crate::consent::is_common_schema_type;
 
@@ -35,6 +35,7 @@ impl Report {
                 .chain(cited)
                 .any(|rank| ranks.contains(rank))
         });
+        self.fingerprints.retain(|page| !ranks.contains(&page.rank));
         self.drop_words(|rank| ranks.contains(&rank));
     }
 
@@ -45,64 +46,52 @@ impl Report {
             drop_own_words(page);
         }
         self.schema = schema(&self.pages);
-        self.drop_unsourced();
-        self.reword_fixes();
+        let mut draft = self.draft.take();
+        self.drop_unsourced(draft.as_mut().unwrap_or(&mut Assessment::default()));
+        if let Some(draft) = &mut draft {
+            reword(self, draft);
+        }
+        self.draft = draft;
         self.summary = summary(self);
     }
 
-    /// A fix may name its section or question by a heading that has gone.
-    fn reword_fixes(&mut self) {
-        let Some(mut draft) = self.draft.take() else {
-            return;
+    /// Drops what only withheld pages say, and questions of which no word is left. The marks and
+    /// fixes of `draft` follow.
+    fn drop_unsourced(&mut self, draft: &mut Assessment) {
+        let withheld = self.withheld();
+        let is_open = |ranks: &[u32]| ranks.iter().any(|rank| !withheld.contains(rank));
+        let is_asked = |question: &Question| {
+            question.also_asked.is_some()
+                || (!question.label().is_empty() && is_open(&question.ranks()))
         };
-        for at in 0..draft.fixes.len() {
-            let fix = &draft.fixes[at];
-            draft.fixes[at].action = fix_action(self, &draft, fix.part, fix.index);
-        }
-        self.draft = Some(draft);
-    }
-
-    /// Drops what only withheld pages say, and questions of which no word is left. The draft's
-    /// marks follow.
-    fn drop_unsourced(&mut self) {
-        let is_open = |rank: &u32| {
-            self.pages
-                .iter()
-                .any(|page| page.rank == *rank && !page.withheld)
-        };
-        let terms: Vec<_> = self
-            .terms
-            .iter()
-            .map(|term| term.uses.iter().any(|used| is_open(&used.rank)))
-            .collect();
-        let outline: Vec<_> = self
-            .outline
-            .iter()
-            .map(|topic| topic.ranks.iter().any(is_open))
-            .collect();
-        let has_words = |question: &Question| {
-            !question.label().is_empty() && question.ranks().iter().any(is_open)
-        };
-        let questions: Vec<_> = self
-            .questions
-            .iter()
-            .map(|asked| asked.also_asked.is_some() || has_words(asked))
-            .collect();
-        keep(&mut self.terms, &terms);
-        keep(&mut self.outline, &outline);
-        keep(&mut self.questions, &questions);
-        let Some(draft) = &mut self.draft else { return };
-        keep(&mut draft.terms, &terms);
-        keep(&mut draft.outline, &outline);
-        keep(&mut draft.questions, &questions);
-        for (part, kept) in [
-            (Aspect::Terms, terms),
-            (Aspect::Outline, outline),
-            (Aspect::Questions, questions),
-        ] {
+        let is_used = |term: &Term| term.uses.iter().any(|used| is_open(&[used.rank]));
+        for part in Aspect::ALL {
+            let places = match part {
+                Aspect::Points => keep(&mut self.points, &mut draft.points, |point| {
+                    is_open(&point.ranks)
+                }),
+                Aspect::Names => keep(&mut self.names, &mut draft.names, |name| {
+                    is_open(&name.ranks)
+                }),
+                Aspect::Terms => keep(&mut self.terms, &mut draft.terms, is_used),
+                Aspect::Outline => keep(&mut self.outline, &mut draft.outline, |topic| {
+                    is_open(&topic.ranks)
+                }),
+                Aspect::Questions => keep(&mut self.questions, &mut draft.questions, is_asked),
+                Aspect::Length => continue,
+            };
+            let moved = |old: usize| places.get(old).copied().flatten();
             draft
                 .fixes
-                .retain_mut(|fix| fix.part != part || follow(fix, &kept));
+                .retain(|fix| fix.part != part || moved(fix.index).is_some());
+            for fix in draft.fixes.iter_mut().filter(|fix| fix.part == part) {
+                fix.index = moved(fix.index).unwrap_or_default();
+            }
+            if part == Aspect::Outline {
+                for point in &mut self.points {
+                    point.section = point.section.and_then(moved);
+                }
+            }
         }
     }
 }
@@ -156,14 +145,17 @@ fn drop_own_words(page: &mut PageRow) {
     schema_types.retain(|name| is_common_schema_type(name));
 }
 
-fn keep<T>(items: &mut Vec<T>, kept: &[bool]) {
-    let mut kept = kept.iter();
-    items.retain(|_| kept.next() == Some(&true));
-}
-
-/// Points a fix at its item's new place. False if the item went.
-fn follow(fix: &mut Fix, kept: &[bool]) -> bool {
-    let stays = kept.get(fix.index) == Some(&true);
-    fix.index = kept.iter().take(fix.index).filter(|kept| **kept).count();
-    stays
+/// Keeps the items that stay, each with its mark. Gives the new place of every item that there was.
+fn keep<T, M>(
+    items: &mut Vec<T>,
+    marks: &mut Vec<M>,
+    stays: impl Fn(&T) -> bool,
+) -> Vec<Option<usize>> {
+    let mut free = 0..;
+    let place = |item: &T| if stays(item) { free.next() } else { None };
+    let places: Vec<_> = items.iter().map(place).collect();
+    items.retain(stays);
+    let mut rest = places.iter();
+    marks.retain(|_| rest.next().is_some_and(Option::is_some));
+    places
 }

@@ -6,7 +6,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::input::Draft;
-use super::model::{Assessment, Question, Report, Search, Spread, Term, Typical, VERSION};
+use super::model::{
+    Assessment, Name, Point, Question, Report, Search, Spread, Term, Typical, VERSION,
+};
 use super::score::Scorer;
 use super::wording::listed;
 use crate::language::Lexicon;
@@ -14,8 +16,12 @@ use crate::site::{Host, parse_address};
 
 /// Two sections or questions are the same if they share this percentage of their stems.
 const SAME_SUBJECT: usize = 50;
+/// Two points are the same if their meanings have this cosine.
+const SAME_POINT: f32 = 0.6;
 /// A term's importance wobbles by one from day to day; a step of this size is a change.
 const IMPORTANCE_STEP: u32 = 2;
+const OTHER_SCORES: &str = "The reports score in different ways: one counts words, and the other \
+    what is said. So their scores are not compared, and only one has points and names.";
 
 /// Two reports side by side.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
@@ -29,15 +35,20 @@ pub struct Comparison {
     pub pages: Vec<PageMove>,
     /// Those that came, went, or changed in importance or range.
     pub terms: Vec<TermChange>,
+    /// Empty, like `names`, unless both reports have them.
+    pub points: Turnover,
+    pub names: Turnover,
     pub outline: Turnover,
     pub questions: Turnover,
-    /// Absent unless a draft has a score against both reports.
+    /// Absent unless a draft has a score against both reports, and both score in the same way.
     pub score: Option<ScoreChange>,
 }
 
 /// The headline figures of one report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, ToSchema)]
 pub struct Snapshot {
+    /// The report's version. Scores of version 1 do not compare with later ones.
+    pub version: u32,
     pub search: Search,
     pub intent: String,
     pub format: String,
@@ -83,7 +94,7 @@ pub struct ScoreChange {
     pub after: u32,
     pub from_text: i32,
     pub from_ranking: i32,
-    /// The split was made without the draft, from the terms and sections that both reports count.
+    /// The split was made without the draft, from the goals that both reports count.
     pub estimated: bool,
 }
 
@@ -104,7 +115,9 @@ pub fn compare(before: &Report, after: &Report, draft: Option<&Draft>) -> Compar
         };
         report.questions.iter().map(shared).collect()
     };
-    Comparison {
+    let points = |report: &Report| report.points.iter().map(Point::label).collect();
+    let names = |report: &Report| report.names.iter().map(|own| own.name.clone()).collect();
+    let mut comparison = Comparison {
         version: VERSION,
         keyword: after.keyword.clone(),
         before: snapshot(before),
@@ -114,12 +127,22 @@ pub fn compare(before: &Report, after: &Report, draft: Option<&Draft>) -> Compar
         terms: term_changes(before, after, &pairs.terms),
         outline: turnover(topics(before), topics(after), &pairs.outline),
         questions: turnover(questions(before), questions(after), &pairs.questions),
-        score: score_change(before, after, draft, &pairs),
+        ..Comparison::default()
+    };
+    if before.is_version_one() == after.is_version_one() {
+        comparison.points = turnover(points(before), points(after), &pairs.points);
+        comparison.names = turnover(names(before), names(after), &pairs.names);
+        comparison.score = score_change(before, after, draft, &pairs);
+    } else {
+        comparison.warnings.push(OTHER_SCORES.into());
     }
+    comparison
 }
 
 /// For each item of the earlier report, its place in the later one.
 struct Pairs {
+    points: Vec<Option<usize>>,
+    names: Vec<Option<usize>>,
     terms: Vec<Option<usize>>,
     outline: Vec<Option<usize>>,
     questions: Vec<Option<usize>>,
@@ -154,11 +177,39 @@ impl Pairs {
             .map(|term| new.0.iter().position(|other| other == term))
             .collect();
         Self {
+            points: before
+                .points
+                .iter()
+                .map(|point| same_point(point, &after.points))
+                .collect(),
+            names: before
+                .names
+                .iter()
+                .map(|name| same_name(name, &after.names))
+                .collect(),
             terms,
             outline: most_alike(&old.1, &new.1),
             questions: most_alike(&old.2, &new.2),
         }
     }
+}
+
+fn same_point(old: &Point, new: &[Point]) -> Option<usize> {
+    let likeness = |(at, point): (usize, &Point)| {
+        Some((at, old.meaning.as_ref()?.cosine(point.meaning.as_ref()?)))
+    };
+    let all = new.iter().enumerate().filter_map(likeness);
+    let (at, best) = all.max_by(|a, b| a.1.total_cmp(&b.1))?;
+    (best >= SAME_POINT).then_some(at)
+}
+
+/// The usual spelling may change from one report to the next, so any spelling will do.
+fn same_name(old: &Name, new: &[Name]) -> Option<usize> {
+    let is_old = |spelling: &str| {
+        old.spellings()
+            .any(|own| own.eq_ignore_ascii_case(spelling))
+    };
+    new.iter().position(|name| name.spellings().any(is_old))
 }
 
 /// For each old subject, the place of the new one that is the same.
@@ -177,6 +228,7 @@ fn most_alike(old: &[Vec<u64>], new: &[Vec<u64>]) -> Vec<Option<usize>> {
 
 fn snapshot(report: &Report) -> Snapshot {
     Snapshot {
+        version: report.version,
         search: report.search.clone(),
         intent: report.summary.intent.clone(),
         format: report.summary.format.clone(),
@@ -362,6 +414,8 @@ fn carried_back(old: &Assessment, new: &Assessment, pairs: &Pairs) -> Assessment
             .collect()
     }
     Assessment {
+        points: carry(&old.points, &new.points, &pairs.points),
+        names: carry(&old.names, &new.names, &pairs.names),
         terms: carry(&old.terms, &new.terms, &pairs.terms),
         outline: carry(&old.outline, &new.outline, &pairs.outline),
         questions: carry(&old.questions, &new.questions, &pairs.questions),

@@ -36,3 +36,8 @@ impl Spread {
         }
     }
 }
+
+/// Rounds to one decimal place.
+pub fn tenths(points: f64) -> f64 {
+    (points * 10.0).round() / 10.0
+}

@@ -11,6 +11,10 @@ impl Show for Comparison {
         let when = |snapshot: &Snapshot| {
             moment(&snapshot.search).unwrap_or_else(|| "an unknown time".into())
         };
+        let if_both_have = |title, changes| match self.before.version.min(self.after.version) {
+            ..=1 => Vec::new(),
+            _ => vec![turnover(title, changes)],
+        };
         let sections = [
             Section {
                 name: "summary",
@@ -21,6 +25,16 @@ impl Show for Comparison {
                 name: "pages",
                 title: "Pages",
                 blocks: vec![pages(&self.pages)],
+            },
+            Section {
+                name: "points",
+                title: "Points",
+                blocks: if_both_have("Point", &self.points),
+            },
+            Section {
+                name: "names",
+                title: "Names",
+                blocks: if_both_have("Name", &self.names),
             },
             Section {
                 name: "terms",
@@ -73,11 +87,11 @@ fn summary(comparison: &Comparison) -> Vec<Block> {
             "Length",
             change(|side| side.words.map(|words| between(words.low, words.high))),
         ),
-        (
-            "Median score",
-            change(|side| side.target_score.map(|score| score.to_string())),
-        ),
     ];
+    if comparison.before.version == comparison.after.version {
+        let median = change(|side| side.target_score.map(|score| score.to_string()));
+        facts.push(("Median score", median));
+    }
     facts.extend(
         comparison
             .score

@@ -108,6 +108,15 @@ pub struct Fix {
 }
 
 impl Aspect {
+    pub const ALL: [Self; 6] = [
+        Self::Points,
+        Self::Names,
+        Self::Terms,
+        Self::Outline,
+        Self::Questions,
+        Self::Length,
+    ];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Points => "Points",
@@ -132,6 +141,15 @@ impl TermState {
 }
 
 impl Coverage {
+    /// Whichever of the two earns more.
+    pub(in crate::report) fn or_better(self, other: Self) -> Self {
+        let best_first = [Self::Covered, Self::NoFigure, Self::Mentioned];
+        let mut reached = best_first
+            .into_iter()
+            .filter(|each| [self, other].contains(each));
+        reached.next().unwrap_or(self)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Missing => "missing",

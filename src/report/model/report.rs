@@ -11,6 +11,7 @@ use super::page::PageRow;
 use super::points::Point;
 use super::questions::Question;
 use super::schema::SchemaUse;
+use super::scoring::{Fingerprint, Manner};
 use super::search::{Choices, Search};
 use super::structure::Structure;
 use super::summary::Summary;
@@ -75,9 +76,17 @@ pub struct Report {
     pub choices: Choices,
     /// Titles, headings, examples and the brief have been deleted with the pages' text.
     pub quotations_expired: bool,
+    pub manner: Manner,
+    /// One for each open page that was read, apart from the user's own.
+    pub fingerprints: Vec<Fingerprint>,
 }
 
 impl Report {
+    /// Whether it was stored before points and names, and so keeps a score that counts words.
+    pub fn is_version_one(&self) -> bool {
+        self.version <= 1
+    }
+
     /// The language in which words were counted.
     pub(in crate::report) fn counted_in(&self) -> Language {
         Language::from_tag(&self.language).unwrap_or_default()
@@ -85,7 +94,7 @@ impl Report {
 
     /// Splits and stems words as they were when the report was made.
     pub(in crate::report) fn lexicon(&self) -> Lexicon {
-        if self.version <= 1 {
+        if self.is_version_one() {
             Lexicon::first_edition(self.counted_in())
         } else {
             Lexicon::new(self.counted_in())

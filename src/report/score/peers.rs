@@ -1,14 +1,18 @@
 //! Scoring each ranking page against the others, which sets the target for a draft.
 
-use super::rubric::{Rubric, TermGoal};
+use super::rubric::{Lists, Rubric, Tools};
+use super::substance::{Yardstick, manner};
+use super::terms::{TermGoal, TermGoals};
+use super::text::Text;
 use crate::language::Lexicon;
-use crate::report::corpus::SourcePage;
-use crate::report::model::Spread;
+use crate::language::meaning::Meanings;
+use crate::report::corpus::{SourcePage, Theme};
+use crate::report::model::{Report, Spread};
 use crate::report::names::Names;
 use crate::report::outline::Outline;
 use crate::report::points::Points;
 use crate::report::questions::Questions;
-use crate::report::statistics::sorted;
+use crate::report::statistics::{quantile, sorted};
 use crate::report::terms::{Terms, typical};
 
 /// What the compared pages say, kept in a form that can leave any one of them out.
@@ -22,29 +26,69 @@ pub struct Findings<'a> {
 }
 
 impl Findings<'_> {
-    /// The score of the page at `at` in the set. It is left out of its own rubric, since it would
-    /// score too well against terms that it helped to choose. `None` if the others share no term.
-    pub fn score_against_the_others(&self, at: usize, lexicon: &mut Lexicon) -> Option<u32> {
-        let page = self.set[at];
+    /// Gives `report`, whose lists are made, the manner of its pages, the score of each, and their
+    /// median as the target. A reserved page gets no score, since the word vectors are a model.
+    pub fn rate_pages(
+        &self,
+        report: &mut Report,
+        theme: &Theme,
+        lexicon: &mut Lexicon,
+        meanings: &mut Meanings,
+    ) {
+        let texts: Vec<_> = self.set.iter().map(|page| Text::of_page(page)).collect();
+        let open: Vec<_> = texts.iter().flatten().copied().collect();
+        let whole = Rubric::of(report, lexicon);
+        report.manner = manner(&open, |page| whole.find(page.stems));
+        if report.structure.is_none() {
+            return;
+        }
+
+        let yardstick = Yardstick {
+            theme: Some(theme),
+            manner: &report.manner,
+        };
+        let mut tools = Tools::new(lexicon, meanings);
+        let compared = report.pages.iter_mut().filter(|page| page.compared);
+        for (at, row) in compared.enumerate() {
+            let Some(text) = texts[at] else { continue };
+            if let Some(rubric) = self.rubric_without(at, &report.keyword, tools.lexicon) {
+                // Nothing counts as copied: of two pages that share a passage, either may be first.
+                let (marks, _) = rubric.mark(text, &[], yardstick, &mut tools);
+                row.score = Some(rubric.tally(&marks).score());
+            }
+        }
+        let scores = report.pages.iter().filter_map(|page| page.score);
+        let scores = sorted(scores.map(f64::from));
+        report.target_score = (!scores.is_empty()).then(|| quantile(&scores, 0.5).round() as u32);
+    }
+
+    /// The rubric for the page at `at` in the set. The page is left out of it, since it would score
+    /// too well against goals that it helped to choose. `None` if the others share no term.
+    fn rubric_without(&self, at: usize, keyword: &str, lexicon: &mut Lexicon) -> Option<Rubric> {
         let others = (0..self.set.len()).filter(|&other| other != at);
         let lengths = sorted(others.map(|other| f64::from(self.set[other].length)));
-        let lengths = Spread::of_sorted(&lengths);
+        let median = f64::from(Spread::of_sorted(&lengths).median);
 
         let mut terms = Vec::new();
         for (candidate, importance) in self.terms.chosen(Some(at)) {
-            let uses = candidate.pages(Some(at));
             terms.push(TermGoal {
                 key: candidate.key,
                 importance,
-                typical: Some(typical(self.set, uses, f64::from(lengths.median))),
+                typical: Some(typical(self.set, candidate.pages(Some(at)), median)),
             });
         }
         if terms.is_empty() {
             return None;
         }
-        let outline = self.outline.topics(Some(page.rank));
-        let questions = self.questions.merged(Some(page.rank));
-        let rubric = Rubric::new(terms, &outline, &questions, lengths.low, lexicon);
-        Some(rubric.mark(page.stems()).score())
+        let rank = Some(self.set[at].rank);
+        let lists = Lists {
+            keyword,
+            points: &self.points.chosen(rank),
+            names: &self.names.listed(Some(at)),
+            terms: TermGoals::new(terms),
+            outline: &self.outline.topics(rank),
+            questions: &self.questions.merged(rank),
+        };
+        Some(Rubric::new(lists, lexicon))
     }
 }

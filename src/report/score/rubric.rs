@@ -2,318 +2,188 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::points::{Goal, Item, Part, award, tenths};
-use super::stuffing::{bare_headings, stuffed_words};
+use super::coverage::{
+    PointGoal, Reading, Subject, names_covered, points_covered, subjects_covered,
+};
+use super::listing::Found;
+use super::substance::{Flaw, Yardstick, flaws};
+use super::tally::{Goal, Part, Tally};
+use super::terms::TermGoals;
+use super::text::Text;
+use crate::language::meaning::Meanings;
 use crate::language::{Lexicon, Stems};
-use crate::report::model::{Aspect, Coverage, Question, ScorePart, Topic, Typical};
+use crate::report::corpus::Theme;
+use crate::report::figures::FigureReader;
+use crate::report::model::{Aspect, Coverage, Name, Point, Question, Report, Topic};
+use crate::report::names::NameFinder;
 
-/// Length earns in full only with this share of the terms' points, so that padding earns nothing.
-const ON_TOPIC: f64 = 1.0 / 3.0;
-/// The credit for a term's first use. The rest comes on the way to its typical count.
-const FIRST_USE: f64 = 0.7;
-/// The credit for a section or question that has a sentence, but no heading.
-const MENTIONED: f64 = 0.5;
-/// A question of "People also ask" counts like one that this many pages ask.
-const ALSO_ASKED_PAGES: usize = 2;
+/// What a rubric is made from: the lists of a report, or of one made without some page.
+pub struct Lists<'a> {
+    pub keyword: &'a str,
+    pub points: &'a [Point],
+    pub names: &'a [Name],
+    pub terms: TermGoals,
+    pub outline: &'a [Topic],
+    pub questions: &'a [Question],
+}
 
-/// The terms, sections, questions and length that a text should have.
+/// The points, names, terms, sections and questions that a text should have.
 pub struct Rubric {
-    terms: Vec<TermGoal>,
-    /// Each term's place in `terms`, by its key.
-    places: FxHashMap<u64, usize>,
+    points: Vec<PointGoal>,
+    /// How many pages use each name.
+    names: Vec<f64>,
+    name_finder: NameFinder,
+    terms: TermGoals,
     outline: Vec<Subject>,
     questions: Vec<Subject>,
-    /// The length that earns full points.
-    length: u32,
-}
-
-/// A term that a text should use.
-pub struct TermGoal {
-    pub key: u64,
-    pub importance: u32,
-    pub typical: Option<Typical>,
-}
-
-/// A section or a question that a text should deal with.
-struct Subject {
-    /// The stems of each of its names. Any one name will do.
-    names: Vec<Vec<u64>>,
-    weight: f64,
-}
-
-/// A sentence of the text, reduced to the stems that some subject is named by.
-struct Passage {
-    is_heading: bool,
-    stems: Vec<u64>,
+    /// The stems of the keyword, and of the words that are shown with the points.
+    shown: FxHashSet<u64>,
 }
 
 /// What a text has of a rubric.
 pub struct Marks {
+    pub points: Vec<Coverage>,
+    pub names: Vec<Coverage>,
     /// The uses of each term.
-    pub counts: Vec<u32>,
+    pub terms: Vec<u32>,
     pub outline: Vec<Coverage>,
     pub questions: Vec<Coverage>,
-    /// Without repeated and stuffed passages, and bare headings.
-    pub length: u32,
-    /// The length of the stretches that are mostly listed terms.
-    pub stuffed: u32,
-    /// How many headings have no text under them.
-    pub bare_headings: usize,
-    pub items: Vec<Item>,
+}
+
+/// What is costly to make, and so is shared by all the texts of one report.
+pub struct Tools<'a> {
+    pub lexicon: &'a mut Lexicon,
+    pub meanings: &'a mut Meanings,
+    pub figures: FigureReader,
+}
+
+impl<'a> Tools<'a> {
+    pub fn new(lexicon: &'a mut Lexicon, meanings: &'a mut Meanings) -> Self {
+        Self {
+            figures: FigureReader::new(lexicon.language()),
+            lexicon,
+            meanings,
+        }
+    }
 }
 
 impl Rubric {
-    pub fn new(
-        terms: Vec<TermGoal>,
-        outline: &[Topic],
-        questions: &[Question],
-        length: u32,
-        lexicon: &mut Lexicon,
-    ) -> Self {
-        let places = terms.iter().enumerate().map(|(at, term)| (term.key, at));
-        Self {
-            places: places.collect(),
-            terms,
-            outline: outline
-                .iter()
-                .map(|topic| Subject::of_topic(topic, lexicon))
-                .collect(),
-            questions: questions
-                .iter()
-                .map(|question| Subject::of_question(question, lexicon))
-                .collect(),
-            length,
-        }
+    /// Points are left out if another table of vectors made them, since they are known by no more.
+    pub fn of(report: &Report, lexicon: &mut Lexicon) -> Self {
+        let has_vectors = report.theme.as_ref().and_then(Theme::restored).is_some();
+        let lists = Lists {
+            keyword: &report.keyword,
+            points: if has_vectors { &report.points } else { &[] },
+            names: &report.names,
+            terms: TermGoals::of(&report.terms, lexicon),
+            outline: &report.outline,
+            questions: &report.questions,
+        };
+        Self::new(lists, lexicon)
     }
 
-    /// Each use of a listed term, in order: the term's place in the list, and its words.
-    pub fn uses(&self, text: &Stems) -> Vec<(usize, Range<usize>)> {
-        let mut uses = Vec::new();
-        text.each_phrase(|key, words| {
-            if let Some(&term) = self.places.get(&key) {
-                uses.push((term, words));
-            }
-        });
-        uses
-    }
-
-    /// Marks a text. Words that are repeated, stuffed or in a bare heading earn nothing.
-    pub fn mark(&self, text: &Stems) -> Marks {
-        let mut uses = self.uses(text);
-        uses.retain(|(_, words)| !text.words[words.start].repeated);
-        let stuffed = stuffed_words(text, &uses);
-        let bare = bare_headings(text);
-
-        let mut earns: Vec<bool> = text
-            .words
-            .iter()
-            .zip(&stuffed)
-            .map(|(word, is_stuffed)| !word.repeated && !is_stuffed)
+    pub fn new(lists: Lists, lexicon: &mut Lexicon) -> Self {
+        let keyword = Stems::plain(lists.keyword, lexicon);
+        let mut shown: FxHashSet<u64> = keyword.content().map(|word| word.entry.stem).collect();
+        let point_words = lists.points.iter().flat_map(|point| &point.words);
+        shown.extend(point_words.map(|word| lexicon.entry(word).stem));
+        let topics = lists.outline.iter();
+        let outline = topics.map(|own| Subject::of_topic(own, lexicon)).collect();
+        let asked = lists.questions.iter();
+        let questions = asked
+            .map(|own| Subject::of_question(own, lexicon))
             .collect();
-        for heading in &bare {
-            earns[heading.clone()].fill(false);
-        }
-
-        let mut counts = vec![0; self.terms.len()];
-        for (term, words) in &uses {
-            if earns[words.start] {
-                counts[*term] += 1;
-            }
-        }
-        let passages = self.passages(text, &earns);
-        let outline = coverage(&self.outline, &passages);
-        let questions = coverage(&self.questions, &passages);
-        let length = length_where(text, |at| earns[at]);
-        Marks {
-            stuffed: length_where(text, |at| stuffed[at] && !text.words[at].repeated),
-            bare_headings: bare.len(),
-            ..self.marks_for(counts, outline, questions, length)
-        }
-    }
-
-    /// The marks of a text that has been counted already.
-    pub fn marks_for(
-        &self,
-        counts: Vec<u32>,
-        outline: Vec<Coverage>,
-        questions: Vec<Coverage>,
-        length: u32,
-    ) -> Marks {
-        let terms_part = self.terms_part(&counts);
-        let length_part = self.length_part(length, terms_part.earned());
-        let items = award(&[
-            terms_part,
-            subjects_part(Aspect::Outline, &self.outline, &outline),
-            subjects_part(Aspect::Questions, &self.questions, &questions),
-            length_part,
-        ]);
-        Marks {
-            counts,
+        Self {
+            points: lists.points.iter().map(PointGoal::of).collect(),
+            names: lists
+                .names
+                .iter()
+                .map(|name| name.ranks.len() as f64)
+                .collect(),
+            name_finder: NameFinder::new(lists.names, lexicon),
+            terms: lists.terms,
             outline,
             questions,
-            length,
-            stuffed: 0,
-            bare_headings: 0,
-            items,
+            shown,
         }
     }
 
-    fn terms_part(&self, counts: &[u32]) -> Part {
-        let goals = self.terms.iter().zip(counts).map(|(term, &count)| Goal {
+    /// Where `text` has words that the report lists.
+    pub fn find(&self, text: &Stems) -> Found {
+        let terms = self.terms.uses(text);
+        Found::new(text, terms, self.name_finder.mentions(text), &self.shown)
+    }
+
+    /// Marks a text, and says why each sentence that earns nothing does not. `sources` has the page
+    /// that each sentence was copied from.
+    pub fn mark(
+        &self,
+        text: Text,
+        sources: &[Option<u32>],
+        yardstick: Yardstick,
+        tools: &mut Tools,
+    ) -> (Marks, Vec<Option<Flaw>>) {
+        let found = self.find(text.stems);
+        let flaws = flaws(
+            text,
+            &found,
+            sources,
+            yardstick,
+            tools.meanings,
+            tools.lexicon,
+        );
+        let reading = Reading::new(text, &flaws, yardstick.theme);
+        let marks = Marks {
+            points: points_covered(&self.points, &reading, &tools.figures),
+            names: names_covered(self.names.len(), &found.names, &reading),
+            terms: self.count(&found.terms, |word| reading.earns(word)),
+            outline: subjects_covered(&self.outline, &reading),
+            questions: subjects_covered(&self.questions, &reading),
+        };
+        (marks, flaws)
+    }
+
+    /// How many of `uses` each term has, among those that start with a word that `counts`.
+    pub fn count(
+        &self,
+        uses: &[(usize, Range<usize>)],
+        counts: impl Fn(usize) -> bool,
+    ) -> Vec<u32> {
+        let mut totals = vec![0; self.terms.goals.len()];
+        for (term, words) in uses {
+            totals[*term] += u32::from(counts(words.start));
+        }
+        totals
+    }
+
+    /// What `marks` are worth.
+    pub fn tally(&self, marks: &Marks) -> Tally {
+        let terms = self.terms.goals.iter().zip(&marks.terms);
+        let terms = terms.map(|(term, &count)| Goal {
             weight: f64::from(term.importance),
             credit: term.credit(count),
         });
-        Part::new(Aspect::Terms, goals.collect())
+        let weight = |subject: &Subject| subject.weight;
+        Tally::new(vec![
+            Part::covered(
+                Aspect::Points,
+                self.points.iter().map(|own| own.weight),
+                &marks.points,
+            ),
+            Part::covered(Aspect::Names, self.names.iter().copied(), &marks.names),
+            Part::covered(
+                Aspect::Outline,
+                self.outline.iter().map(weight),
+                &marks.outline,
+            ),
+            Part::covered(
+                Aspect::Questions,
+                self.questions.iter().map(weight),
+                &marks.questions,
+            ),
+            Part::new(Aspect::Terms, terms.collect()),
+        ])
     }
-
-    fn length_part(&self, length: u32, terms_earned: f64) -> Part {
-        let credit = (f64::from(length) / f64::from(self.length.max(1))).min(1.0);
-        Part {
-            aspect: Aspect::Length,
-            goals: vec![Goal {
-                weight: 1.0,
-                credit,
-            }],
-            reach: (terms_earned / ON_TOPIC).min(1.0),
-        }
-    }
-
-    /// The sentences that have a word of some subject, among the words that earn.
-    fn passages(&self, text: &Stems, earns: &[bool]) -> Vec<Passage> {
-        let subjects = self.outline.iter().chain(&self.questions);
-        let wanted: FxHashSet<u64> = subjects
-            .flat_map(|subject| subject.names.concat())
-            .collect();
-        let mut passages = Vec::new();
-        for sentence in &text.sentences {
-            let earning = sentence.words.clone().filter(|&at| earns[at]);
-            let stems: Vec<u64> = earning
-                .map(|at| text.words[at].entry.stem)
-                .filter(|stem| wanted.contains(stem))
-                .collect();
-            if !stems.is_empty() {
-                passages.push(Passage {
-                    is_heading: sentence.heading.is_some(),
-                    stems,
-                });
-            }
-        }
-        passages
-    }
-}
-
-impl TermGoal {
-    fn credit(&self, count: u32) -> f64 {
-        let enough = self.typical.map_or(1, |typical| typical.low);
-        if count == 0 {
-            0.0
-        } else if count >= enough {
-            1.0
-        } else {
-            FIRST_USE + (1.0 - FIRST_USE) * f64::from(count - 1) / f64::from(enough - 1)
-        }
-    }
-}
-
-impl Subject {
-    fn of_topic(topic: &Topic, lexicon: &mut Lexicon) -> Self {
-        Self::new(
-            &[&topic.words, &topic.other_name],
-            topic.ranks.len(),
-            lexicon,
-        )
-    }
-
-    fn of_question(question: &Question, lexicon: &mut Lexicon) -> Self {
-        let searchers = ALSO_ASKED_PAGES * usize::from(question.also_asked.is_some());
-        Self::new(
-            &[&question.words],
-            question.ranks().len() + searchers,
-            lexicon,
-        )
-    }
-
-    /// A subject weighs as much as the pages that have it, or nothing if it has no name.
-    fn new(names: &[&[String]], pages: usize, lexicon: &mut Lexicon) -> Self {
-        let names: Vec<Vec<u64>> = names
-            .iter()
-            .filter(|words| !words.is_empty())
-            .map(|words| words.iter().map(|word| lexicon.entry(word).stem).collect())
-            .collect();
-        let weight = if names.is_empty() { 0.0 } else { pages as f64 };
-        Self { names, weight }
-    }
-
-    /// Covered where a heading has one of its names, and mentioned where only a sentence has.
-    fn coverage(&self, passages: &[Passage]) -> Coverage {
-        if self.names.is_empty() {
-            return Coverage::NotScored;
-        }
-        let mut found = Coverage::Missing;
-        for passage in passages {
-            if self.names.iter().any(|name| passage.has(name)) {
-                if passage.is_heading {
-                    return Coverage::Covered;
-                }
-                found = Coverage::Mentioned;
-            }
-        }
-        found
-    }
-}
-
-impl Passage {
-    /// Whether it has two thirds of a name's words.
-    fn has(&self, name: &[u64]) -> bool {
-        let found = name.iter().filter(|stem| self.stems.contains(stem)).count();
-        3 * found >= 2 * name.len()
-    }
-}
-
-impl Marks {
-    pub fn score(&self) -> u32 {
-        let points: f64 = self.items.iter().map(|item| item.points).sum();
-        points.round() as u32
-    }
-
-    pub fn parts(&self) -> Vec<ScorePart> {
-        let total = |items: &[Item]| ScorePart {
-            part: items[0].part,
-            points: tenths(items.iter().map(|item| item.points).sum()),
-            out_of: tenths(items.iter().map(|item| item.out_of).sum()),
-        };
-        self.items
-            .chunk_by(|a, b| a.part == b.part)
-            .map(total)
-            .collect()
-    }
-}
-
-fn coverage(subjects: &[Subject], passages: &[Passage]) -> Vec<Coverage> {
-    subjects
-        .iter()
-        .map(|subject| subject.coverage(passages))
-        .collect()
-}
-
-fn subjects_part(aspect: Aspect, subjects: &[Subject], found: &[Coverage]) -> Part {
-    let goals = subjects.iter().zip(found).map(|(subject, found)| Goal {
-        weight: subject.weight,
-        credit: match found {
-            Coverage::Covered => 1.0,
-            Coverage::Mentioned => MENTIONED,
-            Coverage::Missing | Coverage::NoFigure | Coverage::NotScored => 0.0,
-        },
-    });
-    Part::new(aspect, goals.collect())
-}
-
-/// The length of the words whose places are `wanted`.
-fn length_where(text: &Stems, wanted: impl Fn(usize) -> bool) -> u32 {
-    (0..text.words.len())
-        .filter(|&at| wanted(at))
-        .map(|at| text.words[at].length)
-        .sum()
 }

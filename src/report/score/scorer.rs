@@ -1,28 +1,21 @@
-//! Scoring a draft against a finished report.
+//! Scoring a draft against a finished report, in the way of that report's version.
 
 use std::ops::Range;
 
-use super::fixes::best_fixes;
-use super::rubric::{Marks, Rubric, TermGoal};
-use super::stuffing::discount_examples;
-use crate::consent::prose_of;
-use crate::language::{Lexicon, MOST_WORDS, Stems, phrase_key};
+use super::terms::TermGoals;
+use super::{assess, copies, version_one};
+use crate::consent::{Page, prose_of};
+use crate::extract::Document;
+use crate::language::{Prose, Stems};
 use crate::report::audit::audit;
-use crate::report::corpus::text_of;
+use crate::report::corpus::{site_of, text_of};
 use crate::report::input::Draft;
-use crate::report::model::{Assessment, Report, Term, TermCount, TermState};
+use crate::report::model::{Assessment, Fingerprint, Report};
 use crate::report::summary::summary;
-use crate::report::wording::{plural, thousands, unit};
-
-/// Repeats earn a warning once they are more than one word in this many.
-const REPEATS_ONE_IN: u32 = 10;
-/// A term is overused at this many times the top of its typical range.
-const OVERUSE: f64 = 2.0;
 
 /// Scores drafts against a report, with or without its quotations. Cheap to make.
 pub struct Scorer<'a> {
     report: &'a Report,
-    rubric: Rubric,
 }
 
 /// A use of `report.terms[term]`, in bytes of the text.
@@ -31,104 +24,40 @@ pub struct Highlight {
     pub term: usize,
 }
 
+/// A passage that the page at `rank` has too, in bytes of the text.
+pub struct CopiedRange {
+    pub range: Range<usize>,
+    pub rank: u32,
+}
+
 impl<'a> Scorer<'a> {
     pub fn new(report: &'a Report) -> Self {
-        let mut lexicon = report.lexicon();
-        let goal = |term: &Term| TermGoal {
-            key: term.key(&mut lexicon),
-            importance: term.importance,
-            typical: term.typical,
-        };
-        let terms = report.terms.iter().map(goal).collect();
-        let length = report
-            .structure
-            .as_ref()
-            .map_or(0, |structure| structure.words.low);
-        Self {
-            report,
-            rubric: Rubric::new(
-                terms,
-                &report.outline,
-                &report.questions,
-                length,
-                &mut lexicon,
-            ),
-        }
+        Self { report }
     }
 
     pub fn score(&self, draft: &Draft) -> Assessment {
-        let mut lexicon = self.report.lexicon();
-        let mut text = match draft {
-            Draft::Written(document) => Stems::of(&prose_of(document), &mut lexicon),
-            Draft::Published(page) => match text_of(page) {
-                Some(sealed) => sealed.measure(&mut lexicon).stems,
-                None => {
-                    let warning = format!(
-                        "Your page was not read, so it has no score. {}",
-                        page.reason().unwrap_or_default()
-                    );
-                    return Assessment {
-                        warnings: vec![warning],
-                        ..Assessment::default()
-                    };
-                }
-            },
-        };
-        discount_examples(&mut text, &self.report.terms, &mut lexicon);
-        let marks = self.rubric.mark(&text);
-        let is_scored = self.report.structure.is_some() && !self.report.terms.is_empty();
-        let mut assessment = Assessment {
-            score: is_scored.then(|| marks.score()),
-            parts: if is_scored { marks.parts() } else { Vec::new() },
-            words: marks.length,
-            headings: text
-                .sentences
-                .iter()
-                .filter(|sentence| matches!(sentence.heading, Some(2 | 3)))
-                .count() as u32,
-            keyword_count: text
-                .find(&Stems::plain(&self.report.keyword, &mut lexicon))
-                .count() as u32,
-            terms: self
-                .report
-                .terms
-                .iter()
-                .zip(&marks.counts)
-                .map(|(term, &count)| term.count(count))
-                .collect(),
-            outline: marks.outline.clone(),
-            questions: marks.questions.clone(),
-            points: Vec::new(),
-            names: Vec::new(),
-            copied: Vec::new(),
-            fixes: Vec::new(),
-            audit: Vec::new(),
-            warnings: self.warnings(&marks, &text, is_scored),
-        };
-        if is_scored {
-            assessment.fixes = best_fixes(self.report, &marks, &assessment);
+        match draft {
+            Draft::Written(document) => self.score_document(document, None),
+            Draft::Published(page) => self.score_published(page),
         }
-        assessment
     }
 
     /// The score that these counts would earn.
     pub(in crate::report) fn score_counted(&self, counted: &Assessment) -> u32 {
-        let counts = counted.terms.iter().map(|term| term.count).collect();
-        self.rubric
-            .marks_for(
-                counts,
-                counted.outline.clone(),
-                counted.questions.clone(),
-                counted.words,
-            )
-            .score()
+        let lexicon = &mut self.report.lexicon();
+        if self.report.is_version_one() {
+            version_one::score_counted(self.report, counted, lexicon)
+        } else {
+            assess::score_counted(self.report, counted, lexicon)
+        }
     }
 
     /// In order and never overlapping: of two terms that start together, the longer.
     pub fn highlights(&self, text: &str) -> Vec<Highlight> {
-        let stems = Stems::plain(text, &mut self.report.lexicon());
+        let lexicon = &mut self.report.lexicon();
+        let stems = Stems::plain(text, lexicon);
         let mut found: Vec<Highlight> = Vec::new();
-        for (term, words) in self.rubric.uses(&stems) {
+        for (term, words) in TermGoals::of(&self.report.terms, lexicon).uses(&stems) {
             let range = stems.words[words.start].bytes.start..stems.words[words.end - 1].bytes.end;
             found.pop_if(|last| last.range.start == range.start);
             if found
@@ -141,83 +70,64 @@ impl<'a> Scorer<'a> {
         found
     }
 
-    fn warnings(&self, marks: &Marks, text: &Stems, is_scored: bool) -> Vec<String> {
-        let unit = unit(self.report.counted_in());
-        let mut warnings = Vec::new();
-        if !is_scored {
-            warnings.push(
-                "There is no score: it takes three pages to compare with, and terms \
-                 that they share."
-                    .into(),
-            );
+    /// The copied passages of Markdown or plain text as it was typed, in order and never overlapping.
+    pub fn copied_ranges(&self, text: &str) -> Vec<CopiedRange> {
+        // `Prose` ends each block with a line break, so every word keeps its place.
+        let mut prose = Prose::default();
+        for line in text.split('\n') {
+            prose.push(line, line.starts_with('#').then_some(2));
         }
-        if text.words.len() >= MOST_WORDS {
-            warnings.push(format!(
-                "Only the first {} words were counted.",
-                thousands(MOST_WORDS as u32)
-            ));
-        }
-        if marks.stuffed > 0 {
-            warnings.push(format!(
-                "{} {unit} earn nothing: they stand in stretches that are mostly listed terms.",
-                thousands(marks.stuffed)
-            ));
-        }
-        if marks.bare_headings > 0 {
-            warnings.push(format!(
-                "A heading earns nothing until it has text under it; the draft has {} without.",
-                marks.bare_headings
-            ));
-        }
-        let repeated: u32 = text
-            .words
-            .iter()
-            .filter(|word| word.repeated)
-            .map(|word| word.length)
-            .sum();
-        if repeated > text.length() / REPEATS_ONE_IN {
-            warnings.push(format!(
-                "{} {unit} earn nothing: they repeat earlier passages or the report's examples.",
-                thousands(repeated)
-            ));
-        }
-        // A longer text than the typical one has room for more uses.
-        let median = self
-            .report
-            .structure
-            .as_ref()
-            .map_or(0, |structure| structure.words.median);
-        let room = (f64::from(marks.length) / f64::from(median.max(1))).max(1.0);
-        for (term, &count) in self.report.terms.iter().zip(&marks.counts) {
-            if let Some(typical) = term
-                .typical
-                .filter(|typical| f64::from(count) > OVERUSE * room * f64::from(typical.high))
-            {
-                warnings.push(format!(
-                    "“{}” is used {}; {typical} is typical.",
-                    term.term,
-                    plural(count as usize, "time")
-                ));
-            }
-        }
-        warnings
-    }
-}
-
-impl Term {
-    /// What all its inflections have in common.
-    pub(in crate::report) fn key(&self, lexicon: &mut Lexicon) -> u64 {
-        phrase_key(self.words.iter().map(|word| lexicon.entry(word).stem))
+        let stems = Stems::of(&prose, &mut self.report.lexicon());
+        let sources = copies::sources(&stems, &self.fingerprints(None));
+        let passages = copies::passages(&stems, &prose.text, &sources).into_iter();
+        passages
+            .map(|passage| CopiedRange {
+                range: passage.bytes,
+                rank: passage.rank,
+            })
+            .collect()
     }
 
-    fn count(&self, count: u32) -> TermCount {
-        let state = match self.typical {
-            _ if count == 0 => TermState::Missing,
-            Some(typical) if count < typical.low => TermState::Low,
-            Some(typical) if count > typical.high => TermState::High,
-            _ => TermState::InRange,
+    fn score_published(&self, page: &Page) -> Assessment {
+        let Some(sealed) = text_of(page) else {
+            let reason = page.reason().unwrap_or_default();
+            return Assessment {
+                warnings: vec![format!(
+                    "Your page was not read, so it has no score. {reason}"
+                )],
+                ..Assessment::default()
+            };
         };
-        TermCount { count, state }
+        if let Some(open) = sealed.for_model() {
+            return self.score_document(open.document(), site_of(page.final_url()));
+        }
+        let lexicon = &mut self.report.lexicon();
+        let stems = sealed.measure(lexicon).stems;
+        if self.report.is_version_one() {
+            version_one::assess(self.report, stems, lexicon)
+        } else {
+            assess::count_reserved(self.report, &stems, lexicon)
+        }
+    }
+
+    fn score_document(&self, document: &Document, site: Option<String>) -> Assessment {
+        let lexicon = &mut self.report.lexicon();
+        let prose = prose_of(document);
+        if self.report.is_version_one() {
+            version_one::assess(self.report, Stems::of(&prose, lexicon), lexicon)
+        } else {
+            assess::assess(self.report, &prose, &self.fingerprints(site), lexicon)
+        }
+    }
+
+    /// Those of all pages but the ones on `own_site`, since nobody copies from themselves.
+    fn fingerprints(&self, own_site: Option<String>) -> Vec<&'a Fingerprint> {
+        let is_own = |rank: u32| {
+            let page = self.report.page(rank);
+            own_site.is_some() && page.and_then(|page| site_of(&page.final_url)) == own_site
+        };
+        let all = self.report.fingerprints.iter();
+        all.filter(|page| !is_own(page.rank)).collect()
     }
 }
 

@@ -1,9 +1,8 @@
-//! Telling a pasted term list or outline from writing.
+//! Telling a pasted term list or outline from writing, in both versions of the score.
 
 use std::ops::Range;
 
-use crate::language::{BOLD_LEAD, Lexicon, Role, Stems};
-use crate::report::model::Term;
+use crate::language::{BOLD_LEAD, Role, Stems};
 
 /// A stretch of this many words earns nothing if more than `STUFFED` of them are listed terms.
 const STRETCH: usize = 50;
@@ -14,8 +13,6 @@ const LONGEST_JOINT: usize = 8;
 const SHORTEST_STRETCH: usize = 12;
 /// Words that make a section of a heading.
 const SHORTEST_SECTION: usize = 5;
-/// Fewer examples can be in a text by honest quotation.
-const FEWEST_EXAMPLES: usize = 10;
 
 /// For each word, whether it is in a stretch that is mostly listed terms.
 pub fn stuffed_words(text: &Stems, uses: &[(usize, Range<usize>)]) -> Vec<bool> {
@@ -96,25 +93,4 @@ pub fn bare_headings(text: &Stems) -> Vec<Range<usize>> {
         }
     }
     bare
-}
-
-/// A text with most of the terms' examples in it is the report's own table. Marks them as repeats
-/// if it is.
-pub fn discount_examples(text: &mut Stems, terms: &[Term], lexicon: &mut Lexicon) {
-    let examples: Vec<_> = terms
-        .iter()
-        .filter_map(|term| term.example.as_ref())
-        .map(|quote| Stems::plain(quote.text(), lexicon))
-        .collect();
-    let found = examples.iter().filter_map(|example| {
-        text.find(example)
-            .next()
-            .map(|at| at..at + example.words.len())
-    });
-    let found: Vec<_> = found.collect();
-    if found.len() >= FEWEST_EXAMPLES.max(examples.len() * 2 / 3) {
-        for at in found.into_iter().flatten() {
-            text.words[at].repeated = true;
-        }
-    }
 }

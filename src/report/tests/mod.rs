@@ -12,3 +12,4 @@ mod page_types;
 mod score;
 mod selection;
 mod sourdough;
+mod version_one;

@@ -89,8 +89,3 @@ pub fn award(parts: &[Part]) -> Vec<Item> {
     }
     items
 }
-
-/// Rounds to one decimal place.
-pub fn tenths(points: f64) -> f64 {
-    (points * 10.0).round() / 10.0
-}

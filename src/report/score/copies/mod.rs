@@ -1,0 +1,142 @@
+//! Telling text that was copied from a ranking page, long after that page's text has been deleted.
+//!
+//! A report keeps a [`Fingerprint`] of each open page. Its sampled runs find a copied passage. The
+//! sentences that the report quotes are the likeliest to be copied, and too short for a sample, so
+//! each of them is also kept as a set of bits.
+
+mod sketch;
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::runs;
+use crate::language::{Lexicon, Stems};
+use crate::report::corpus::SourcePage;
+use crate::report::model::{Bytes, Fingerprint, Report};
+use sketch::{Run, StemBits, filter, is_in_filter, sampled_runs};
+
+/// Runs kept of one page: about 20,000 words, in 7.5 kB.
+const MOST_RUNS: usize = 5000;
+/// A run that this many sites have is a set phrase, and nobody's own.
+const COMMON_SITES: usize = 3;
+/// A run that the page has counts 1, and one that it lacks counts this much against.
+const MISS: f32 = 0.3;
+/// What a passage must count to be a copy: four sampled runs in a row, or about twenty words.
+const PRICE: f32 = 3.5;
+/// Words in the longest passage that quotation marks excuse.
+const LONGEST_QUOTATION: usize = 60;
+const QUOTATION_MARKS: [char; 7] = ['"', '“', '”', '„', '«', '»', '「'];
+
+/// Sentences in a row that one page has too.
+pub struct Passage {
+    pub rank: u32,
+    pub words: Range<usize>,
+    pub bytes: Range<usize>,
+}
+
+/// The fingerprints of `pages`, from which `report` was made. A reserved page gives none, and nor
+/// does one on the user's own site.
+pub fn fingerprints<'a>(
+    pages: impl Iterator<Item = &'a SourcePage>,
+    report: &Report,
+    lexicon: &mut Lexicon,
+) -> Vec<Fingerprint> {
+    let keys_of = |page: &SourcePage| -> Vec<u64> {
+        let runs = sampled_runs(page.stems()).into_iter();
+        runs.take(MOST_RUNS).map(|run| run.key).collect()
+    };
+    let own = report.own_ranks.as_deref().unwrap_or_default();
+    let open = pages.filter(|page| page.prose().is_some() && !own.contains(&page.rank));
+    let keyed: Vec<_> = open.map(|page| (page, keys_of(page))).collect();
+    let mut seen = FxHashSet::default();
+    let mut sites = FxHashMap::<u64, usize>::default();
+    for (page, keys) in &keyed {
+        for &key in keys {
+            *sites.entry(key).or_default() += usize::from(seen.insert((key, &page.site)));
+        }
+    }
+
+    let mut fingerprints = Vec::new();
+    for (page, mut keys) in keyed {
+        keys.retain(|key| sites[key] < COMMON_SITES);
+        let points = report.points.iter().map(|point| &point.quote);
+        let examples = report.terms.iter().map(|term| &term.example);
+        let quotes = points.chain(examples).flatten();
+        let quoted = quotes
+            .filter(|quote| quote.rank == page.rank)
+            .map(|quote| StemBits::of(&Stems::plain(quote.text(), lexicon).words));
+        fingerprints.push(Fingerprint {
+            rank: page.rank,
+            runs: Bytes(filter(&keys)),
+            quoted: Bytes(quoted.flat_map(|bits| bits.0.to_le_bytes()).collect()),
+        });
+    }
+    fingerprints
+}
+
+/// For each sentence of `text`, the rank of the page that it was copied from.
+pub fn sources(text: &Stems, fingerprints: &[&Fingerprint]) -> Vec<Option<u32>> {
+    let runs = sampled_runs(text);
+    let bits = |words: &Range<usize>| StemBits::of(&text.words[words.clone()]);
+    let sentence_bits: Vec<_> = text.sentences.iter().map(|own| bits(&own.words)).collect();
+    let mut found: Vec<_> = fingerprints
+        .iter()
+        .map(|page| (page.rank, copied_from(page, text, &runs, &sentence_bits)))
+        .collect();
+    // Where two pages have a sentence, the one from which most was taken is its source.
+    found.sort_by_cached_key(|(_, copied)| Reverse(copied.iter().filter(|is| **is).count()));
+    let source = |at: usize| found.iter().find(|(_, copied)| copied[at]);
+    (0..text.sentences.len())
+        .map(|at| source(at).map(|(rank, _)| *rank))
+        .collect()
+}
+
+/// For each sentence, whether `page` has half of it or more.
+fn copied_from(page: &Fingerprint, text: &Stems, runs: &[Run], bits: &[StemBits]) -> Vec<bool> {
+    let evidence = |run: &Run| {
+        if is_in_filter(&page.runs.0, run.key) {
+            1.0
+        } else {
+            -MISS
+        }
+    };
+    let marks = runs::marked(&runs.iter().map(evidence).collect::<Vec<_>>(), PRICE);
+    let mut is_copied = vec![false; text.words.len()];
+    let marked: Vec<_> = runs.iter().zip(marks).collect();
+    for stretch in marked.chunk_by(|a, b| a.1 == b.1).filter(|own| own[0].1) {
+        is_copied[stretch[0].0.first..=stretch[stretch.len() - 1].0.last].fill(true);
+    }
+
+    let (quoted, _) = page.quoted.0.as_chunks();
+    let sentences = text.sentences.iter().zip(bits);
+    sentences
+        .map(|(sentence, bits)| {
+            let copied = sentence.words.clone().filter(|&at| is_copied[at]).count();
+            let is_echoed = |bytes: &[u8; 16]| bits.echoes(StemBits(u128::from_le_bytes(*bytes)));
+            2 * copied >= sentence.words.len()
+                || (sentence.heading.is_none() && quoted.iter().any(is_echoed))
+        })
+        .collect()
+}
+
+/// The passages to flag. A short one with quotation marks earns nothing either, but is no fault.
+pub fn passages(text: &Stems, prose: &str, sources: &[Option<u32>]) -> Vec<Passage> {
+    let sentences: Vec<_> = text.sentences.iter().zip(sources).collect();
+    let mut passages = Vec::new();
+    for row in sentences.chunk_by(|a, b| a.1 == b.1) {
+        let (first, &Some(rank)) = row[0] else {
+            continue;
+        };
+        let (last, _) = row[row.len() - 1];
+        let words = first.words.start..last.words.end;
+        let wording = &prose[first.bytes.start..last.bytes.end];
+        let marks = wording.matches(QUOTATION_MARKS).count();
+        if marks == 0 || words.len() > LONGEST_QUOTATION {
+            let bytes = text.words[words.start].bytes.start..last.bytes.end;
+            passages.push(Passage { rank, words, bytes });
+        }
+    }
+    passages
+}

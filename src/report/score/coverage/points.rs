@@ -1,0 +1,77 @@
+//! Which points a text makes, in any wording.
+
+use std::sync::LazyLock;
+
+use super::reading::{Reading, likeness};
+use crate::language::Language;
+use crate::language::meaning::Packed;
+use crate::report::figures::{Amount, FigureReader};
+use crate::report::model::{Coverage, Point};
+
+/// A statement this near to a point makes it.
+const MAKES: f32 = 0.56;
+/// One this near touches on it, and makes it if it also gives the point's figure.
+const TOUCHES: f32 = 0.44;
+/// A statement earns for this many points at most: the nearest.
+const MOST_POINTS: usize = 2;
+
+/// Reads the form in which a report stores its figures.
+static STORED_FIGURES: LazyLock<FigureReader> =
+    LazyLock::new(|| FigureReader::new(Language::default()));
+
+/// A point that a text should make.
+pub struct PointGoal {
+    meaning: Option<Packed>,
+    figures: Vec<Amount>,
+    /// How many pages make it.
+    pub weight: f64,
+}
+
+impl PointGoal {
+    pub fn of(point: &Point) -> Self {
+        let values = point.figures.iter().map(|figure| &figure.value);
+        let amounts = values.flat_map(|value| STORED_FIGURES.read(value));
+        Self {
+            meaning: point.meaning.clone(),
+            figures: amounts.map(|(amount, _)| amount).collect(),
+            weight: point.ranks.len() as f64,
+        }
+    }
+
+    fn coverage(&self, nearness: f32, given: &[Amount]) -> Coverage {
+        let is_given = |figure: &Amount| given.iter().any(|own| own.agrees_with(figure));
+        if self.figures.iter().any(is_given) {
+            Coverage::Covered
+        } else if nearness < MAKES {
+            Coverage::Mentioned
+        } else if self.figures.is_empty() {
+            Coverage::Covered
+        } else {
+            Coverage::NoFigure
+        }
+    }
+}
+
+pub fn points_covered(
+    goals: &[PointGoal],
+    reading: &Reading,
+    figures: &FigureReader,
+) -> Vec<Coverage> {
+    let mut found = vec![Coverage::Missing; goals.len()];
+    for statement in &reading.statements {
+        let nearness =
+            |goal: &PointGoal| likeness(statement.meaning.as_ref(), goal.meaning.as_ref());
+        let all = goals.iter().map(nearness).enumerate();
+        let mut near: Vec<_> = all.filter(|(_, near)| *near >= TOUCHES).collect();
+        if near.is_empty() {
+            continue;
+        }
+        near.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let amounts = figures.read(reading.text.wording(statement.sentence));
+        let given: Vec<Amount> = amounts.into_iter().map(|(amount, _)| amount).collect();
+        for (point, nearness) in near.into_iter().take(MOST_POINTS) {
+            found[point] = found[point].or_better(goals[point].coverage(nearness, &given));
+        }
+    }
+    found
+}
