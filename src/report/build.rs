@@ -82,7 +82,10 @@ pub fn build(input: &Input) -> Report {
 
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);
     report.terms = findings.terms.described(&mut lexicon);
-    report.points = findings.points.chosen(None);
+    let sections = findings.outline.section_map();
+    report.points = findings
+        .points
+        .in_sections(|rank, sentence| sections.section_of(rank, sentence));
     report.names = findings.names.listed(None);
     report.outline = findings.outline.topics(None);
     report.angles = findings.outline.angles();

@@ -46,6 +46,9 @@ impl Report {
             drop_own_words(page);
         }
         self.schema = schema(&self.pages);
+        for point in &mut self.points {
+            point.requote();
+        }
         let mut draft = self.draft.take();
         self.drop_unsourced(draft.as_mut().unwrap_or(&mut Assessment::default()));
         if let Some(draft) = &mut draft {

@@ -7,5 +7,5 @@ mod vocabulary;
 
 pub use language::report_language;
 pub use meaning::{PageMeaning, Theme};
-pub use source_page::{SourcePage, count_sites, excerpt, site_of, text_of};
+pub use source_page::{SourcePage, count_sites, excerpt, fits_a_quote, site_of, text_of};
 pub use vocabulary::Vocabulary;

@@ -154,6 +154,11 @@ pub fn excerpt(text: &str) -> String {
     shorten(&one_line(text), LONGEST_QUOTE).into_owned()
 }
 
+/// Whether `text` can be quoted without being cut short.
+pub fn fits_a_quote(text: &str) -> bool {
+    text.chars().nth(LONGEST_QUOTE).is_none()
+}
+
 /// Who publishes an address. Servers on different ports of a bare IP address are different
 /// publishers.
 pub fn site_of(address: &str) -> Option<String> {

@@ -36,13 +36,24 @@ impl Amount {
         self.unit == other.unit && self.per == other.per
     }
 
-    /// Whether the unit is known. Two bare numbers may count different things.
-    pub fn has_unit(&self) -> bool {
+    /// Whether the two cannot both be right, if they measure one thing. The end of one century and
+    /// the start of the next are the same time.
+    pub fn conflicts_with(&self, other: &Self) -> bool {
+        let are_adjacent = self.low <= other.high + 1.0 && other.low <= self.high + 1.0;
         self.unit != Unit::COUNT
+            && self.is_measured_like(other)
+            && !self.agrees_with(other)
+            && !(self.unit.kind == Kind::Century && are_adjacent)
     }
 
-    pub fn is_year(&self) -> bool {
-        self.unit == Unit::YEAR
+    /// Whether this is a price for each month or the like.
+    pub fn is_recurring(&self) -> bool {
+        self.per.is_some()
+    }
+
+    /// Whether the unit is a plain noun, such as "users".
+    pub fn counts_things(&self) -> bool {
+        self.unit.kind == Kind::Other
     }
 
     fn range(&self, written: impl Fn(f64) -> String) -> String {

@@ -21,7 +21,7 @@ const CENTURIES: RangeInclusive<f64> = 1.0..=22.0;
 /// A smaller number without a unit is no figure.
 const SMALLEST_COUNT: f64 = 1000.0;
 /// Tokens that may stand between a price and its period, as in "$8 per active user per month".
-const PERIOD_REACH: usize = 4;
+const PERIOD_REACH: usize = 5;
 /// Joiners between a number and its unit, as in "15th-century".
 const MOST_JOINERS: usize = 2;
 
@@ -128,7 +128,10 @@ impl FigureReader {
         for _ in 0..=MOST_JOINERS {
             if let Some((unit, end)) = self.units.at(tokens, at) {
                 let is_date = matches!(unit.kind, Kind::Century | Kind::Month);
-                return (is_date || !is_ordinal).then_some((unit, end));
+                // A "foot-candle" is no foot.
+                let opens_compound = !tokens[at].is_attached
+                    && matches!(tokens.get(end..end + 2), Some([dash, next]) if dash.text == "-" && next.is_attached && next.is_word());
+                return (is_date || !(is_ordinal || opens_compound)).then_some((unit, end));
             }
             let token = tokens.get(at)?;
             is_ordinal |= token.is_attached && (token.is_word() || token.text == ".");
@@ -163,7 +166,7 @@ impl FigureReader {
             if let Some((period, _)) = self.periods.at(tokens, at) {
                 return Some(period);
             }
-            if tokens[at].is_digits() || [",", ".", ";"].contains(&tokens[at].text.as_str()) {
+            if tokens[at].is_digits() || [".", ";"].contains(&tokens[at].text.as_str()) {
                 break;
             }
         }

@@ -112,7 +112,6 @@ impl Unit {
         match self.name {
             "feet" => "foot",
             "inches" => "inch",
-            "people" => "person",
             name => name.strip_suffix('s').unwrap_or(name),
         }
     }

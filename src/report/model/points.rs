@@ -13,6 +13,8 @@ use crate::report::wording::capitalised;
 pub struct Point {
     /// The clearest wording, until the page's text expires.
     pub quote: Option<Quote>,
+    /// Up to two other pages' wordings. The first stands in if the quoted page is withheld.
+    pub other_wordings: Vec<Quote>,
     /// The pages that make it.
     pub ranks: Vec<u32>,
     /// Telling words that two or more of those pages use for it.
@@ -35,9 +37,18 @@ pub struct Figure {
     /// A number with its unit, as in "8%" or "$50".
     pub value: String,
     pub ranks: Vec<u32>,
+    /// Whether it conflicts with one of the figures that do not differ, which come first.
+    pub differs: bool,
 }
 
 impl Point {
+    /// Quotes another page, if the quoted one has been withheld.
+    pub(in crate::report) fn requote(&mut self) {
+        if self.quote.is_none() && !self.other_wordings.is_empty() {
+            self.quote = Some(self.other_wordings.remove(0));
+        }
+    }
+
     /// The quotation, or the shared words once that has expired.
     pub fn label(&self) -> String {
         match &self.quote {

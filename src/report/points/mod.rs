@@ -1,10 +1,12 @@
 //! Points: the statements that several sites make.
 //!
-//! 1. `statement` takes the sentences of the open pages, each with its meaning and telling words.
+//! 1. `statement` takes the sentences of the open pages. `glossary` weighs their words, and
+//!    `headings` tells what each is about.
 //! 2. `clarity` says which of them can be quoted alone.
-//! 3. `agreement` finds, for each of those, the sentence of each other page that says the same.
-//! 4. `choice` takes the agreements of most sites, and none that repeats another.
-//! 5. `describe` turns an agreement into a [`Point`].
+//! 3. `agreement` finds, for each of those, the sentence of each other site that says the same, as
+//!    `likeness` measures it.
+//! 4. `choice` takes the agreements of most worth, and none that repeats another.
+//! 5. `describe` turns an agreement into a [`Point`], and `figures` compares its numbers.
 //!
 //! Every page that a point cites agrees with the quotation itself, never with a go-between.
 
@@ -12,16 +14,24 @@ mod agreement;
 mod choice;
 mod clarity;
 mod describe;
+mod figures;
+mod glossary;
+mod headings;
+mod likeness;
 mod statement;
+#[cfg(test)]
+mod tests;
 
 use super::corpus::{SourcePage, Theme, Vocabulary};
 use super::model::Point;
 use crate::language::Lexicon;
 use agreement::Agreement;
+use glossary::Glossary;
 use statement::Statement;
 
 /// What the pages agree on, kept in a form that can leave any one of them out.
 pub struct Points<'a> {
+    glossary: Glossary,
     statements: Vec<Statement<'a>>,
     agreements: Vec<Agreement>,
 }
@@ -33,9 +43,11 @@ impl<'a> Points<'a> {
         vocabulary: &Vocabulary,
         lexicon: &mut Lexicon,
     ) -> Self {
-        let statements = statement::gather(set, theme, vocabulary, lexicon);
-        let agreements = agreement::find(&statements);
+        let glossary = Glossary::of(set, vocabulary, lexicon);
+        let statements = statement::gather(set, theme, &glossary, lexicon);
+        let agreements = agreement::find(&statements, &glossary);
         Self {
+            glossary,
             statements,
             agreements,
         }
@@ -43,7 +55,22 @@ impl<'a> Points<'a> {
 
     /// The points, those of most sites first, as if the page of rank `without` were not there.
     pub fn chosen(&self, without: Option<u32>) -> Vec<Point> {
-        let chosen = choice::choose(&self.statements, &self.agreements, without);
-        chosen.iter().map(|said| describe::point(said)).collect()
+        self.described(without, |_, _| None)
+    }
+
+    /// All the points, each in its section. `section_of` knows that of a sentence, by the rank of
+    /// its page and its place there.
+    pub fn in_sections(&self, section_of: impl Fn(u32, usize) -> Option<usize>) -> Vec<Point> {
+        self.described(None, section_of)
+    }
+
+    fn described(
+        &self,
+        without: Option<u32>,
+        section_of: impl Fn(u32, usize) -> Option<usize>,
+    ) -> Vec<Point> {
+        let chosen = choice::choose(&self.statements, &self.agreements, &self.glossary, without);
+        let point = |said| describe::point(said, &self.glossary, &section_of);
+        chosen.iter().map(point).collect()
     }
 }

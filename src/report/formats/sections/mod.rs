@@ -9,6 +9,7 @@ mod method;
 mod names;
 mod outline;
 mod pages;
+mod points;
 mod questions;
 mod schema;
 mod structure;
@@ -31,6 +32,7 @@ pub const ALL: &[(&str, &str, Writer)] = &[
     ("draft", "What to fix", draft::draft),
     ("audit", "Page audit", audit::audit),
     ("outline", "Outline", outline::outline),
+    ("points", "Points", points::points),
     ("names", "Names", names::names),
     ("questions", "Questions", questions::questions),
     ("terms", "Terms", terms::terms),

@@ -1,0 +1,74 @@
+//! The points, with their pages and figures, and where the sites disagree.
+
+use super::cells::{coverage, quoted};
+use crate::report::formats::view::{Block, Cell, Table, text};
+use crate::report::model::{Figure, Point, Report};
+use crate::report::wording::ranks;
+
+/// Rows in the terminal.
+const SHORT_POINTS: usize = 8;
+
+const NOTE: &str = "What two or more sites say, each in one page's words. \
+    Make the points in your own, and check their figures.";
+
+pub fn points(report: &Report) -> Vec<Block> {
+    // A report that was made without word vectors never looked for points.
+    if report.theme.is_none() {
+        return Vec::new();
+    }
+    let rows = report.points.iter().enumerate().map(|(at, point)| {
+        let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
+        let section = point.section.and_then(|place| report.outline.get(place));
+        [
+            Cell::from(worded(point)).noted(figures(point)),
+            coverage(own),
+            section.map(|topic| topic.label()).into(),
+            Cell::Ranks(point.ranks.clone()),
+        ]
+    });
+    let columns = [
+        text("Point"),
+        text("Yours"),
+        text("Section").detail(),
+        text("Pages"),
+    ];
+    let table = Table::new(columns, rows).short(SHORT_POINTS);
+    let mut blocks = vec![
+        Block::Note(NOTE.into()),
+        table.or("No two sites make the same point."),
+    ];
+
+    let disputed = report.points.iter().filter(|point| point.disputed);
+    let disputes: Vec<_> = disputed.map(|point| (0, dispute(point).into())).collect();
+    if !disputes.is_empty() {
+        blocks.push(Block::Subheading("Where sites disagree".into()));
+        blocks.push(Block::List(disputes));
+    }
+    blocks
+}
+
+fn worded(point: &Point) -> String {
+    point.quote.as_ref().map_or_else(|| point.label(), quoted)
+}
+
+/// As in "8% (#3 #4); $50/year (#3)".
+fn figures(point: &Point) -> String {
+    with_pages(point.figures.iter())
+}
+
+fn dispute(point: &Point) -> String {
+    let side = |differs: bool| {
+        with_pages(
+            point
+                .figures
+                .iter()
+                .filter(|figure| figure.differs == differs),
+        )
+    };
+    format!("{} against {}: {}", side(false), side(true), worded(point))
+}
+
+fn with_pages<'a>(figures: impl Iterator<Item = &'a Figure>) -> String {
+    let each = figures.map(|figure| format!("{} ({})", figure.value, ranks(&figure.ranks)));
+    each.collect::<Vec<_>>().join("; ")
+}

@@ -1,0 +1,158 @@
+//! Whether one sentence says what another does.
+//!
+//! Vectors alone take "Zoho has a free plan" for "HubSpot has a free plan". So the other sentence
+//! must also be about the same subject, and hold the telling words or words that mean the same.
+
+use super::glossary::{Glossary, WordId};
+use super::statement::Statement;
+use crate::report::figures::Amount;
+
+/// Below this cosine, two sentences are not compared word by word.
+const FARTHEST: f32 = 0.3;
+/// What a name would add to the cosine.
+const IMPLIED_NAME: f32 = 0.08;
+/// The part of likeness that is the cosine. The rest is the share of the words that are found.
+const COSINE_PART: f32 = 0.6;
+/// Two words begin to count as one at the first cosine, and count most from the second.
+const SYNONYMS: (f32, f32) = (0.45, 0.75);
+const SYNONYM_CREDIT: f32 = 0.85;
+/// A word of the sentence before or after counts this much.
+const NEARBY_CREDIT: f32 = 0.5;
+/// Words up to this weight are a sentence's gist. Of its further detail, only a share is asked for.
+const GIST: f32 = 3.0;
+const DETAIL_SHARE: f32 = 0.4;
+/// The loss if only one of the two is negated, and the gain if both give the same figure.
+const OTHER_POLARITY: f32 = 0.05;
+const SAME_FIGURE: f32 = 0.08;
+/// The gain for figures in one unit, which may be two answers to one question.
+const SAME_UNIT: f32 = 0.03;
+/// The gain for each of a few pairs of words that both have side by side.
+const SAME_PHRASE: f32 = 0.03;
+const MOST_PHRASES: usize = 2;
+/// The weight of the words that both must have, or have synonyms of, apart from their subject.
+const LEAST_SAID: f32 = 1.3;
+const LEAST_SAID_OF_A_NAME: f32 = 0.9;
+/// The gain if both are about one named thing, of which there is only so much to say.
+const SAME_NAME: f32 = 0.04;
+/// Writers who say the same do not use this many words in the same order.
+const COPIED_RUN: usize = 11;
+/// Telling words that any copy shares with its original.
+const FEWEST_COPIED: usize = 3;
+
+/// How fully `other` says what `quoted` does, from 0 to about 1.
+pub fn likeness(quoted: &Statement, other: &Statement, glossary: &Glossary) -> f32 {
+    let cosine = quoted.meaning.cosine(&other.meaning);
+    // A sentence that says "it" under the name has lost the word that weighs most in the vector.
+    let is_implied =
+        |&word: &WordId| glossary.get(word).is_item && other.is_about(word) && !other.has(word);
+    let cosine = cosine
+        + if quoted.subject.iter().any(is_implied) {
+            IMPLIED_NAME
+        } else {
+            0.0
+        };
+    if cosine < FARTHEST || !has_subject(quoted, other, glossary) {
+        return 0.0;
+    }
+    let mut found = 0.0;
+    let mut said = 0.0;
+    for &word in &quoted.telling {
+        let credit = glossary.get(word).weight * presence(word, other, glossary);
+        found += credit;
+        if !glossary.get(word).is_name {
+            said += credit;
+        }
+    }
+    let is_shared_name = |&word: &WordId| glossary.get(word).is_name && other.is_about(word);
+    let shares_name = quoted.subject.iter().any(is_shared_name);
+    if said
+        < if shares_name {
+            LEAST_SAID_OF_A_NAME
+        } else {
+            LEAST_SAID
+        }
+    {
+        return 0.0;
+    }
+    let whole = glossary.weight_of(quoted.telling.iter().copied());
+    let share = (found / whole.min(GIST + DETAIL_SHARE * (whole - GIST))).min(1.0);
+    let mut likeness = COSINE_PART * cosine + (1.0 - COSINE_PART) * share;
+    if shares_name {
+        likeness += SAME_NAME;
+    }
+    if quoted.is_negated != other.is_negated {
+        likeness -= OTHER_POLARITY;
+    }
+    let any_figures = |are: fn(&Amount, &Amount) -> bool| {
+        let mut own = quoted.amounts.iter();
+        own.any(|(own, _)| other.amounts.iter().any(|(theirs, _)| are(own, theirs)))
+    };
+    if any_figures(Amount::agrees_with) {
+        likeness += SAME_FIGURE;
+    } else if any_figures(Amount::is_measured_like) {
+        likeness += SAME_UNIT;
+    }
+    let phrases = quoted
+        .pairs
+        .iter()
+        .filter(|pair| other.pairs.contains(pair));
+    likeness += SAME_PHRASE * phrases.take(MOST_PHRASES).count() as f32;
+    likeness
+}
+
+/// A name that is no item of a list may be a mere source ("Nest says…"), which `other` can leave out
+/// but not replace.
+fn has_subject(quoted: &Statement, other: &Statement, glossary: &Glossary) -> bool {
+    let is_name = |word: &WordId| glossary.get(*word).is_name;
+    let is_item = |word: &WordId| glossary.get(*word).is_item;
+    match quoted.subject.first() {
+        None => !other.subject.iter().any(is_item),
+        Some(_) if quoted.subject.iter().any(|&word| other.is_about(word)) => true,
+        Some(word) if is_name(word) && !is_item(word) => other
+            .subject
+            .iter()
+            .all(|own| !is_name(own) || quoted.has(*own)),
+        Some(_) => false,
+    }
+}
+
+/// How far `other` has `word`, from 0 to 1. A name has no synonyms.
+fn presence(word: WordId, other: &Statement, glossary: &Glossary) -> f32 {
+    let gloss = glossary.get(word);
+    if other.has(word) || (gloss.is_name && other.is_about(word)) {
+        return 1.0;
+    }
+    let nearby = if other.is_beside(word) {
+        NEARBY_CREDIT
+    } else {
+        0.0
+    };
+    if gloss.is_name {
+        return nearby;
+    }
+    if other.is_about(word) {
+        return SYNONYM_CREDIT;
+    }
+    let cosines = other
+        .telling
+        .iter()
+        .map(|&id| gloss.meaning.cosine(&glossary.get(id).meaning));
+    let (first, full) = SYNONYMS;
+    let nearest = cosines.fold(first, f32::max).min(full);
+    nearby.max(SYNONYM_CREDIT * (nearest - first) / (full - first))
+}
+
+/// Whether two statements are one text, as when a site republishes another or both paste a blurb.
+pub fn is_copy(one: &Statement, other: &Statement) -> bool {
+    let stems = |statement: &Statement| -> Vec<u64> {
+        statement.words.iter().map(|word| word.entry.stem).collect()
+    };
+    let shared = one.telling.iter().filter(|&&word| other.has(word)).count();
+    if shared < FEWEST_COPIED {
+        return false;
+    }
+    let own = stems(one);
+    let theirs = stems(other);
+    let is_repeated = |run: &[u64]| theirs.windows(COPIED_RUN).any(|other| other == run);
+    own == theirs || own.windows(COPIED_RUN).any(is_repeated)
+}
