@@ -12,14 +12,16 @@ const UNITS: WordList = WordList::named("figure.unit");
 const UNITS_BEFORE: WordList = WordList::named("figure.unit-before");
 const PERIODS: WordList = WordList::named("figure.period");
 const RANGES: WordList = WordList::named("figure.range");
+const BETWEEN: WordList = WordList::named("figure.between");
+const AND: WordList = WordList::named("figure.and");
 const JOINERS: WordList = WordList::named("figure.joiner");
 
 /// Plain numbers that are taken for years.
 const YEARS: RangeInclusive<f64> = 1001.0..=2099.0;
 const DAYS: RangeInclusive<f64> = 1.0..=31.0;
 const CENTURIES: RangeInclusive<f64> = 1.0..=22.0;
-/// A smaller number without a unit is no figure.
-const SMALLEST_COUNT: f64 = 1000.0;
+/// A smaller number without a unit is no figure, and may be a name, as "4K" is.
+const SMALLEST_COUNT: f64 = 10_000.0;
 /// Tokens that may stand between a price and its period, as in "$8 per active user per month".
 const PERIOD_REACH: usize = 5;
 /// Joiners between a number and its unit, as in "15th-century".
@@ -32,6 +34,8 @@ pub struct FigureReader {
     units_before: Phrases<Unit>,
     periods: Phrases<Unit>,
     ranges: Phrases<()>,
+    between: Phrases<()>,
+    and: Phrases<()>,
     joiners: Phrases<()>,
 }
 
@@ -51,6 +55,8 @@ impl FigureReader {
             units_before: Phrases::listed(UNITS_BEFORE, language, Unit::named),
             periods: Phrases::listed(PERIODS, language, Unit::named),
             ranges: Phrases::listed(RANGES, language, |_| Some(())),
+            between: Phrases::listed(BETWEEN, language, |_| Some(())),
+            and: Phrases::listed(AND, language, |_| Some(())),
             joiners: Phrases::listed(JOINERS, language, |_| Some(())),
         }
     }
@@ -65,16 +71,10 @@ impl FigureReader {
                 at += 1;
                 continue;
             };
-            let last = self.range_end(text, &tokens, &first).unwrap_or(first);
+            let last = self.range_end(text, &tokens, at, &first).unwrap_or(first);
             let amount = amount(&first, &last).filter(|_| !ends_a_code(&tokens, at));
-            if let Some(mut amount) = amount {
-                if amount.unit.kind == Kind::Money {
-                    amount.per = self.period(&tokens, last.end);
-                }
-                if amount.unit.kind == Kind::Temperature && follows_minus(&tokens, at) {
-                    amount.high *= if first.end == last.end { -1.0 } else { 1.0 };
-                    amount.low *= -1.0;
-                }
+            if let Some(amount) = amount {
+                let amount = self.completed(amount, &tokens, at..last.end);
                 found.push((
                     amount,
                     tokens[at].bytes.start..tokens[last.end - 1].bytes.end,
@@ -83,6 +83,25 @@ impl FigureReader {
             at = last.end;
         }
         found
+    }
+
+    /// `amount`, which stands at `place`, with what the signs and words around it add.
+    fn completed(&self, mut amount: Amount, tokens: &[Token], place: Range<usize>) -> Amount {
+        match amount.unit.kind {
+            Kind::Money => amount.per = self.period(tokens, place.end),
+            Kind::Year if is_plural(tokens, place.end) => {
+                let is_century = amount.high % 100.0 == 0.0 && amount.high < 2000.0;
+                amount.high += if is_century { 99.0 } else { 9.0 };
+            }
+            Kind::Temperature if follows_minus(tokens, place.start) => {
+                if amount.low == amount.high {
+                    amount.high = -amount.high;
+                }
+                amount.low = -amount.low;
+            }
+            _ => {}
+        }
+        amount
     }
 
     fn bound(&self, text: &str, tokens: &[Token], at: usize) -> Option<Bound> {
@@ -147,9 +166,19 @@ impl FigureReader {
         joiner.map_or(at, |(_, end)| end)
     }
 
-    /// The second number of "10–12%", "$10 to $12" or "10% a 12%".
-    fn range_end(&self, text: &str, tokens: &[Token], first: &Bound) -> Option<Bound> {
-        let (_, at) = self.ranges.at(tokens, first.end)?;
+    /// The second number of "10–12%", "$10 to $12" or "between 10 and 12". `first` is at `start`.
+    fn range_end(
+        &self,
+        text: &str,
+        tokens: &[Token],
+        start: usize,
+        first: &Bound,
+    ) -> Option<Bound> {
+        // "And" makes a range only after "between", which an article may follow.
+        let is_between =
+            (start.saturating_sub(2)..start).any(|at| self.between.at(tokens, at).is_some());
+        let and = self.and.at(tokens, first.end).filter(|_| is_between);
+        let (_, at) = self.ranges.at(tokens, first.end).or(and)?;
         let last = self.bound(text, tokens, at)?;
         let is_alike = match (first.unit, last.unit) {
             (Some(own), Some(theirs)) => own == theirs && first.scaled() < last.scaled(),
@@ -225,6 +254,13 @@ fn ends_a_code(tokens: &[Token], at: usize) -> bool {
     let before = &tokens[at - 1];
     let is_tied = before.is_attached && ["/", ":", "_"].contains(&before.text.as_str());
     before.is_word() || (is_tied && (tokens[at - 2].is_digits() || tokens[at - 2].is_word()))
+}
+
+/// Whether the "s" of "the 1650s" stands at `at`.
+fn is_plural(tokens: &[Token], at: usize) -> bool {
+    tokens
+        .get(at)
+        .is_some_and(|token| token.is_attached && token.text == "s")
 }
 
 fn follows_minus(tokens: &[Token], at: usize) -> bool {

@@ -2,90 +2,51 @@
 
 use std::cmp::Reverse;
 
-use super::agreement::{AGREEING, Agreement};
+use super::agreement::Agreement;
 use super::glossary::{Glossary, WordId};
+use super::likeness::likeness;
 use super::statement::Statement;
+use super::worth::{is_about_items, substance, support};
 
 const MOST_POINTS: usize = 40;
 /// Agreements that are looked at, the worthiest first.
 const MOST_CANDIDATES: usize = 400;
 /// Points about one name or subject, so that the others get their turn.
 const MOST_PER_SUBJECT: usize = 3;
-/// What a site adds to a point's support if it barely agrees. One that agrees fully adds about 1.
-const BARE_SUPPORT: f32 = 0.5;
-/// Two sentences can be alike by chance, so one other site must agree well, or two at all.
-const LEAST_SUPPORT: f32 = 0.53;
-/// The weight of telling words from which a sentence says enough, and below which it says nothing.
-const FULL_WEIGHT: f32 = 5.0;
-const LEAST_WEIGHT: f32 = 2.2;
-/// What a name or a figure adds to that weight: "Brazil is the largest producer" is short, and a fact.
-const CONCRETE_WEIGHT: f32 = 1.2;
-/// How much more a sentence is worth for a figure, and for a name.
-const WITH_FIGURE: f32 = 1.35;
-const WITH_NAME: f32 = 1.2;
-/// What is left if it has a name that no other site uses, such as its own site's, and if it names
-/// neither a thing nor the topic.
-const WITH_PRIVATE_NAME: f32 = 0.35;
-const WITHOUT_TOPIC: f32 = 0.85;
-const LEAST_WORTH: f32 = 0.3;
+/// What a point must be worth: its support times its substance.
+const LEAST_WORTH: f32 = 0.33;
 /// Two points are one above this cosine, or if this share of what one's pages say is in the other.
 const SAME_MEANING: f32 = 0.55;
 const SAME_WORDS: f32 = 0.6;
+/// They are also one from this likeness of their quotations.
+const SAME_STATEMENT: f32 = 0.47;
 
 /// A quotable statement, and those of other sites that agree with it.
 pub struct Said<'s, 'a> {
     pub quoted: &'s Statement<'a>,
     /// Each with its likeness.
     pub others: Vec<(&'s Statement<'a>, f32)>,
+    /// The words of the quotation that at least half of the others use too.
+    shared: Vec<WordId>,
 }
 
 impl<'s, 'a> Said<'s, 'a> {
+    fn new(quoted: &'s Statement<'a>, others: Vec<(&'s Statement<'a>, f32)>) -> Self {
+        let mut shared = quoted.telling.clone();
+        shared.retain(|&word| {
+            let users = others.iter().filter(|(other, _)| other.is_about(word));
+            2 * users.count() >= others.len()
+        });
+        Self {
+            quoted,
+            others,
+            shared,
+        }
+    }
+
     /// The quoted statement first.
     pub fn statements(&self) -> impl Iterator<Item = &'s Statement<'a>> + Clone {
         std::iter::once(self.quoted).chain(self.others.iter().map(|(other, _)| *other))
-    }
-
-    /// The words of the quotation that at least half of the others use too.
-    pub fn shared_words(&self) -> impl Iterator<Item = WordId> {
-        self.quoted.telling.iter().copied().filter(|&word| {
-            let users = self.others.iter().filter(|(other, _)| other.is_about(word));
-            2 * users.count() >= self.others.len()
-        })
-    }
-
-    fn support(&self) -> f32 {
-        let each = |(_, likeness): &(_, f32)| BARE_SUPPORT + likeness - AGREEING;
-        self.others.iter().map(each).sum()
-    }
-
-    /// `None` if it is not worth saying.
-    fn worth(&self, glossary: &Glossary) -> Option<f32> {
-        let quoted = self.quoted;
-        let is_name = |&word: &WordId| glossary.get(word).is_name;
-        let is_concrete = !quoted.amounts.is_empty() || quoted.subject.iter().any(is_name);
-        let weight = glossary.weight_of(quoted.telling.iter().copied())
-            + if is_concrete { CONCRETE_WEIGHT } else { 0.0 };
-        let support = self.support();
-        let is_private =
-            |&word: &WordId| glossary.get(word).is_name && !glossary.get(word).is_shared;
-        if quoted.subject.iter().any(is_private) || support < LEAST_SUPPORT || weight < LEAST_WEIGHT
-        {
-            return None;
-        }
-        let mut worth =
-            support * quoted.wording.as_ref()?.clarity * (weight / FULL_WEIGHT).min(1.0);
-        if !quoted.amounts.is_empty() {
-            worth *= WITH_FIGURE;
-        }
-        let glosses = || quoted.telling.iter().map(|&word| glossary.get(word));
-        if glosses().any(|gloss| gloss.is_name && !gloss.is_shared) {
-            worth *= WITH_PRIVATE_NAME;
-        } else if glosses().any(|gloss| gloss.is_name) {
-            worth *= WITH_NAME;
-        } else if !glosses().any(|gloss| gloss.is_topic) {
-            worth *= WITHOUT_TOPIC;
-        }
-        (worth >= LEAST_WORTH).then_some(worth)
     }
 
     fn has_same_subject(&self, other: &Self) -> bool {
@@ -108,6 +69,7 @@ impl<'s, 'a> Said<'s, 'a> {
         if is_used(self.quoted) || 2 * used > self.others.len() {
             return true;
         }
+        // The same may be said of two products.
         if is_named(self)
             && is_named(earlier)
             && !self
@@ -118,9 +80,15 @@ impl<'s, 'a> Said<'s, 'a> {
         {
             return false;
         }
-        let known = self.shared_words().filter(|&word| earlier.quoted.has(word));
+        let known = self
+            .shared
+            .iter()
+            .copied()
+            .filter(|&word| earlier.quoted.has(word));
         self.quoted.meaning.cosine(&earlier.quoted.meaning) > SAME_MEANING
-            || glossary.weight_of(known) > SAME_WORDS * glossary.weight_of(self.shared_words())
+            || likeness(self.quoted, earlier.quoted, glossary) >= SAME_STATEMENT
+            || glossary.weight_of(known)
+                > SAME_WORDS * glossary.weight_of(self.shared.iter().copied())
     }
 }
 
@@ -132,19 +100,20 @@ pub fn choose<'s, 'a>(
     without: Option<u32>,
 ) -> Vec<Said<'s, 'a>> {
     let stays = |at: usize| Some(statements[at].page.rank) != without;
+    let is_about_items = is_about_items(statements, glossary);
     let mut candidates = Vec::new();
     for agreement in agreements
         .iter()
         .filter(|agreement| stays(agreement.quoted))
     {
         let others = agreement.others.iter().filter(|(at, _)| stays(*at));
-        let said = Said {
-            quoted: &statements[agreement.quoted],
-            others: others
-                .map(|&(at, likeness)| (&statements[at], likeness))
-                .collect(),
-        };
-        candidates.extend(said.worth(glossary).map(|worth| (worth, said)));
+        let others = others.map(|&(at, likeness)| (&statements[at], likeness));
+        let said = Said::new(&statements[agreement.quoted], others.collect());
+        let likenesses = said.others.iter().map(|(_, likeness)| *likeness);
+        let worth = support(likenesses) * substance(said.quoted, glossary, is_about_items);
+        if worth >= LEAST_WORTH {
+            candidates.push((worth, said));
+        }
     }
     candidates.sort_by(|a, b| b.0.total_cmp(&a.0));
     candidates.truncate(MOST_CANDIDATES);

@@ -17,6 +17,7 @@ const STOCK_FACTOR: f32 = 0.5;
 const KEYWORD_FACTOR: f32 = 0.5;
 /// The weight of a number, and of each word of a name. Both are also compared in ways of their own.
 const NAME_WEIGHT: f32 = 0.5;
+/// A word of this frequency or less may name a kind of thing. Words that no list has are among them.
 const KIND_ZIPF: f32 = 3.0;
 /// A word is a name if it has a capital in this share of its uses inside a sentence.
 const NAME_SHARE: f32 = 0.75;
@@ -46,6 +47,7 @@ pub struct Gloss {
     pub is_everyday: bool,
     /// Two or more sites use it.
     pub is_shared: bool,
+    pub is_in_keyword: bool,
     /// A word of the keyword, or one that the headings keep repeating.
     pub is_topic: bool,
     /// Neither stock nor found all over the set, so that a heading can name its subject with it.
@@ -118,10 +120,11 @@ impl Glossary {
             weight: used.weight(sentences, vocabulary),
             is_name: is_name(used),
             is_item: is_name(used) && used.is_in_heading,
-            is_rare: used.zipf < KIND_ZIPF
+            is_rare: used.zipf <= KIND_ZIPF
                 && used.first.entry.role == Role::Content
                 && !vocabulary.is_subject(&used.first.entry),
             is_shared: used.is_shared,
+            is_in_keyword: vocabulary.is_in_keyword(&used.first.entry),
             is_topic: vocabulary.is_subject(&used.first.entry),
             is_everyday: used.zipf >= RARE_ZIPF,
             is_specific: !used.first.entry.stock && !vocabulary.is_subject(&used.first.entry),

@@ -23,6 +23,7 @@ pub struct Headings<'g> {
     /// The levels at which the page lists its items.
     item_levels: Vec<u8>,
     open: Vec<Heading>,
+    has_title: bool,
 }
 
 struct Heading {
@@ -39,6 +40,7 @@ impl<'g> Headings<'g> {
             glossary,
             item_levels: Vec::new(),
             open: Vec::new(),
+            has_title: false,
         };
         let mut levels = BTreeMap::<u8, (usize, usize)>::new();
         for (sentence, level, _) in page.headings() {
@@ -57,7 +59,9 @@ impl<'g> Headings<'g> {
     pub fn enter(&mut self, level: u8, words: &[Word]) {
         self.open.retain(|outer| outer.level < level);
         // The title is about the whole topic.
-        if level > 1 {
+        let is_title = level == 1 && !self.has_title;
+        self.has_title |= is_title;
+        if !is_title {
             self.open.push(Heading {
                 level,
                 words: self.content(words),

@@ -5,6 +5,7 @@
 
 use super::glossary::{Glossary, WordId};
 use super::statement::Statement;
+use crate::language::Word;
 use crate::report::figures::Amount;
 
 /// Below this cosine, two sentences are not compared word by word.
@@ -36,24 +37,28 @@ const LEAST_SAID_OF_A_NAME: f32 = 0.9;
 const SAME_NAME: f32 = 0.04;
 /// Writers who say the same do not use this many words in the same order.
 const COPIED_RUN: usize = 11;
-/// Telling words that any copy shares with its original.
-const FEWEST_COPIED: usize = 3;
 
-/// How fully `other` says what `quoted` does, from 0 to about 1.
-pub fn likeness(quoted: &Statement, other: &Statement, glossary: &Glossary) -> f32 {
-    let cosine = quoted.meaning.cosine(&other.meaning);
+/// The cosine of two statements, or `None` if they are far apart or about different things. This
+/// is the cheap part of [`likeness`].
+pub fn nearness(quoted: &Statement, other: &Statement, glossary: &Glossary) -> Option<f32> {
+    let mut cosine = quoted.meaning.cosine(&other.meaning);
+    if cosine + IMPLIED_NAME < FARTHEST {
+        return None;
+    }
     // A sentence that says "it" under the name has lost the word that weighs most in the vector.
     let is_implied =
         |&word: &WordId| glossary.get(word).is_item && other.is_about(word) && !other.has(word);
-    let cosine = cosine
-        + if quoted.subject.iter().any(is_implied) {
-            IMPLIED_NAME
-        } else {
-            0.0
-        };
-    if cosine < FARTHEST || !has_subject(quoted, other, glossary) {
-        return 0.0;
+    if quoted.subject.iter().any(is_implied) {
+        cosine += IMPLIED_NAME;
     }
+    (cosine >= FARTHEST && has_subject(quoted, other, glossary)).then_some(cosine)
+}
+
+/// How fully `other` says what `quoted` does, from 0 to about 1.
+pub fn likeness(quoted: &Statement, other: &Statement, glossary: &Glossary) -> f32 {
+    let Some(cosine) = nearness(quoted, other, glossary) else {
+        return 0.0;
+    };
     let mut found = 0.0;
     let mut said = 0.0;
     for &word in &quoted.telling {
@@ -65,39 +70,40 @@ pub fn likeness(quoted: &Statement, other: &Statement, glossary: &Glossary) -> f
     }
     let is_shared_name = |&word: &WordId| glossary.get(word).is_name && other.is_about(word);
     let shares_name = quoted.subject.iter().any(is_shared_name);
-    if said
-        < if shares_name {
-            LEAST_SAID_OF_A_NAME
-        } else {
-            LEAST_SAID
-        }
-    {
+    let least_said = if shares_name {
+        LEAST_SAID_OF_A_NAME
+    } else {
+        LEAST_SAID
+    };
+    if said < least_said {
         return 0.0;
     }
     let whole = glossary.weight_of(quoted.telling.iter().copied());
     let share = (found / whole.min(GIST + DETAIL_SHARE * (whole - GIST))).min(1.0);
-    let mut likeness = COSINE_PART * cosine + (1.0 - COSINE_PART) * share;
-    if shares_name {
-        likeness += SAME_NAME;
-    }
-    if quoted.is_negated != other.is_negated {
-        likeness -= OTHER_POLARITY;
-    }
+    let for_name = if shares_name { SAME_NAME } else { 0.0 };
+    COSINE_PART * cosine + (1.0 - COSINE_PART) * share + for_name + details(quoted, other)
+}
+
+/// The gain or loss for what vectors do not see: figures, word order and negation.
+fn details(quoted: &Statement, other: &Statement) -> f32 {
+    let phrases = quoted
+        .pairs
+        .iter()
+        .filter(|pair| other.pairs.contains(pair));
+    let mut gain = SAME_PHRASE * phrases.take(MOST_PHRASES).count() as f32;
     let any_figures = |are: fn(&Amount, &Amount) -> bool| {
         let mut own = quoted.amounts.iter();
         own.any(|(own, _)| other.amounts.iter().any(|(theirs, _)| are(own, theirs)))
     };
     if any_figures(Amount::agrees_with) {
-        likeness += SAME_FIGURE;
+        gain += SAME_FIGURE;
     } else if any_figures(Amount::is_measured_like) {
-        likeness += SAME_UNIT;
+        gain += SAME_UNIT;
     }
-    let phrases = quoted
-        .pairs
-        .iter()
-        .filter(|pair| other.pairs.contains(pair));
-    likeness += SAME_PHRASE * phrases.take(MOST_PHRASES).count() as f32;
-    likeness
+    if quoted.is_negated != other.is_negated {
+        gain -= OTHER_POLARITY;
+    }
+    gain
 }
 
 /// A name that is no item of a list may be a mere source ("Nest says…"), which `other` can leave out
@@ -144,15 +150,13 @@ fn presence(word: WordId, other: &Statement, glossary: &Glossary) -> f32 {
 
 /// Whether two statements are one text, as when a site republishes another or both paste a blurb.
 pub fn is_copy(one: &Statement, other: &Statement) -> bool {
-    let stems = |statement: &Statement| -> Vec<u64> {
-        statement.words.iter().map(|word| word.entry.stem).collect()
+    let is_same = |own: &[Word], theirs: &[Word]| {
+        own.iter()
+            .zip(theirs)
+            .all(|(a, b)| a.entry.stem == b.entry.stem)
     };
-    let shared = one.telling.iter().filter(|&&word| other.has(word)).count();
-    if shared < FEWEST_COPIED {
-        return false;
-    }
-    let own = stems(one);
-    let theirs = stems(other);
-    let is_repeated = |run: &[u64]| theirs.windows(COPIED_RUN).any(|other| other == run);
-    own == theirs || own.windows(COPIED_RUN).any(is_repeated)
+    // Two short sentences are copies only if they are the same throughout.
+    let run = COPIED_RUN.min(one.words.len().max(other.words.len()));
+    let is_repeated = |own: &[Word]| other.words.windows(run).any(|theirs| is_same(own, theirs));
+    one.words.windows(run).any(is_repeated)
 }

@@ -5,7 +5,7 @@
 //! 2. `clarity` says which of them can be quoted alone.
 //! 3. `agreement` finds, for each of those, the sentence of each other site that says the same, as
 //!    `likeness` measures it.
-//! 4. `choice` takes the agreements of most worth, and none that repeats another.
+//! 4. `choice` takes the agreements of most `worth`, and none that repeats another.
 //! 5. `describe` turns an agreement into a [`Point`], and `figures` compares its numbers.
 //!
 //! Every page that a point cites agrees with the quotation itself, never with a go-between.
@@ -21,6 +21,7 @@ mod likeness;
 mod statement;
 #[cfg(test)]
 mod tests;
+mod worth;
 
 use super::corpus::{SourcePage, Theme, Vocabulary};
 use super::model::Point;

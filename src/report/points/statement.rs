@@ -11,7 +11,7 @@ use crate::report::corpus::{SourcePage, Theme};
 use crate::report::figures::{Amount, FigureReader};
 
 /// Statements of the whole set, in equal shares. The search for agreement is quadratic in them.
-const MOST_STATEMENTS: usize = 9000;
+const MOST_STATEMENTS: usize = 7500;
 const FEWEST_TELLING_WORDS: usize = 3;
 /// A longer sentence says too many things to agree with any one.
 const MOST_WORDS: usize = 70;
