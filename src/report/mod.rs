@@ -33,6 +33,7 @@ pub mod formats;
 mod headlines;
 mod history;
 mod input;
+mod markdown_size;
 mod model;
 mod names;
 mod outline;
@@ -53,6 +54,7 @@ mod wording;
 pub use build::build;
 pub use history::*;
 pub use input::{Draft, Input, Ranked};
+pub use markdown_size::check_markdown_size;
 pub use model::*;
 #[cfg(feature = "internals")]
 pub use pages::page_type_lesson;

@@ -9,6 +9,7 @@ use super::markdown::markdown;
 use crate::error::{Error, Result};
 use crate::extract::{Document, extract};
 use crate::report::input::Draft;
+use crate::report::markdown_size::check_markdown_size;
 
 /// A line of more characters than this is prose, even without a full stop.
 const PROSE_LINE: usize = 40;
@@ -33,6 +34,7 @@ impl Draft {
             .replace("\r\n", "\n")
             .replace('\r', "\n");
         let text = text.trim();
+        check_markdown_size(text)?;
         let has_marked_headings = text
             .lines()
             .any(|line| line.starts_with('#') && line.trim_start_matches('#').starts_with(' '));

@@ -10,7 +10,7 @@ use super::panel::Panel;
 use crate::analysis;
 use crate::error::Error;
 use crate::ids::digest;
-use crate::report::{Choices, Intent, Report, Scorer, TermState};
+use crate::report::{Choices, Intent, Report, Scorer, TermState, check_markdown_size};
 use crate::server::dashboard::Session;
 use crate::server::shared::{App, Json, Problem};
 
@@ -164,6 +164,7 @@ pub async fn choose(
 /// The draft as HTML for the clipboard. It is pasted into other sites' editors, so it must not be
 /// able to run.
 pub async fn as_html(Json(DraftText { text }): Json<DraftText>) -> Result<Json<Value>, Problem> {
+    check_markdown_size(&text)?;
     off_thread(move || {
         let events = Parser::new_ext(
             &text,
