@@ -1,6 +1,6 @@
 //! Domains whose owners have opted out, subdomains included.
 
-use super::Store;
+use super::{Dialect, Store};
 use crate::error::Result;
 use crate::site::Host;
 use crate::time::{Time, moment};
@@ -28,7 +28,15 @@ impl Store {
         let insert = "INSERT INTO blocks (domain, site, created_at) VALUES ($1, $2, {now})
                       ON CONFLICT DO NOTHING";
         let query = self.sql(insert).bind(domain.as_str()).bind(site);
-        Ok(query.execute(&self.writers).await?.rows_affected() == 1)
+        let mut tx = self.begin().await?;
+        if self.dialect == Dialect::Postgres {
+            // Waits for each transaction that has found the domain unblocked, so that a purge which
+            // follows sees its text. SQLite has one writer anyway.
+            self.sql("LOCK TABLE blocks").execute(tx.conn()).await?;
+        }
+        let is_new = query.execute(tx.conn()).await?.rows_affected() == 1;
+        tx.commit().await?;
+        Ok(is_new)
     }
 
     /// Whether there was such a block.

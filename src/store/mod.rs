@@ -10,6 +10,7 @@
 //! - `{skip_locked}` is PostgreSQL's `FOR UPDATE SKIP LOCKED`.
 //! - `{rows}` is the JSON list in `$1`, as a table whose one column is `value`.
 //! - `{within(HOST, DOMAIN)}` is true if the host is the domain or one of its subdomains.
+//! - `{unblocked(HOST, SITE)}` is true unless a block covers the host.
 //!
 //! Flags and moments are BIGINT; ids and JSON are TEXT.
 

@@ -113,12 +113,10 @@ impl Store {
         sealed: Option<Stored>,
         life: CacheLife,
     ) -> Result<()> {
-        // A domain that was blocked and purged while its page was on the way must leave no text
-        // behind.
         let upsert = "
             INSERT INTO pages (key, failure, host, stale_at, drop_at, expires_at, facts, sealed)
             SELECT $1, $2, $3, {now} + $4, $5, $6, $7, $8
-            WHERE NOT EXISTS (SELECT 1 FROM blocks WHERE site IN ($9, '') AND {within($3, domain)})
+            WHERE {unblocked($3, $9)}
             ON CONFLICT (key, failure) DO UPDATE
             SET stale_at = excluded.stale_at, drop_at = excluded.drop_at,
                 expires_at = excluded.expires_at, facts = excluded.facts, sealed = excluded.sealed";

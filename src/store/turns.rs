@@ -308,9 +308,7 @@ impl Store {
                    CAST(value->>'started_at' AS BIGINT), CAST(value->>'pause_ms' AS BIGINT),
                    value->>'url', value->>'profile', value->>'customer', value->>'key_id'
             FROM {rows}
-            WHERE NOT EXISTS (
-                SELECT 1 FROM blocks WHERE site IN (value->>'site', '')
-                AND {within(value->>'host', domain)})
+            WHERE {unblocked(value->>'host', value->>'site')}
             AND NOT EXISTS (
                 SELECT 1 FROM leases WHERE key IN (value->>'hold', value->>'delay')
                 AND free_at > CAST(value->>'started_at' AS BIGINT))

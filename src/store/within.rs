@@ -1,23 +1,35 @@
-//! The one SQL condition for "this domain or below", which a query writes `{within(HOST, DOMAIN)}`.
+//! The one SQL condition for "this domain or below", which a query writes `{within(HOST, DOMAIN)}`,
+//! and the one for "no block covers this host", `{unblocked(HOST, SITE)}`.
 //!
-//! No index serves the condition, so a query that must be quick narrows its rows by `site` first.
+//! No index serves `within`, so a query that must be quick narrows its rows by `site` first.
+//!
+//! A domain can be blocked and purged while one of its pages is on the way. Every statement that
+//! stores a site's text therefore has `unblocked` in it.
 
-const OPENING: &str = "{within(";
-const CLOSING: &str = ")}";
+/// Fills in both words. Their arguments are SQL expressions, and `HOST` has no comma.
+pub fn spell(query: String) -> String {
+    let query = fill(query, "{within(", within);
+    fill(query, "{unblocked(", unblocked)
+}
 
-/// Fills in each `{within(HOST, DOMAIN)}`. Both are SQL expressions, and `HOST` has no comma.
-pub fn spell(mut query: String) -> String {
-    while let Some((before, rest)) = query.split_once(OPENING) {
-        let (arguments, after) = rest.split_once(CLOSING).expect("`within` is closed");
-        let (host, domain) = arguments.split_once(',').expect("`within` names a domain");
-        query = [before, &condition(host, domain.trim()), after].concat();
+fn fill(mut query: String, opening: &str, condition: fn(&str, &str) -> String) -> String {
+    while let Some((before, rest)) = query.split_once(opening) {
+        let (arguments, after) = rest.split_once(")}").expect("the word is closed");
+        let (host, second) = arguments.split_once(',').expect("it has two arguments");
+        query = [before, &condition(host, second.trim()), after].concat();
     }
     query
 }
 
+/// The block of a public suffix is filed under no site.
+fn unblocked(host: &str, site: &str) -> String {
+    let is_covered = within(host, "blocks.domain");
+    format!("NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.site IN ({site}, '') AND {is_covered})")
+}
+
 /// Compares the host's end, since `LIKE` would take a domain's `_` and `%` for wildcards. The dot
 /// before both names keeps `notexample.com` out of `example.com`.
-fn condition(host: &str, domain: &str) -> String {
+fn within(host: &str, domain: &str) -> String {
     format!("substr('.' || ({host}), length({host}) + 1 - length({domain})) = '.' || ({domain})")
 }
 

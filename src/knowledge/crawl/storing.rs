@@ -146,9 +146,16 @@ impl Knowledge {
                 Fate::Skipped(Skip::PlanLimit, String::new())
             }
             _ => {
-                self.store
+                let is_stored = self
+                    .store
                     .put_knowledge_page(tx, assistant, page, old)
                     .await?;
+                if !is_stored {
+                    return Ok(Fate::Skipped(
+                        Skip::Barred,
+                        "The site's owner has blocked it.".into(),
+                    ));
+                }
                 if old.is_some() {
                     Fate::Updated
                 } else {

@@ -98,12 +98,8 @@ impl Store {
     where
         T: for<'q> Encode<'q, Any> + Type<Any> + Send,
     {
-        // A domain that was blocked and purged while its page was on the way must leave no text
-        // behind.
         let upsert = "INSERT INTO analysis_texts (analysis, kind, rank, host, expires_at, text)
-                      SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (
-                          SELECT 1 FROM blocks WHERE site IN ($7, '')
-                          AND {within($4, domain)})
+                      SELECT $1, $2, $3, $4, $5, $6 WHERE {unblocked($4, $7)}
                       ON CONFLICT (analysis, kind, rank) DO UPDATE
                       SET host = excluded.host, expires_at = excluded.expires_at,
                           text = excluded.text";

@@ -121,22 +121,28 @@ impl Store {
     }
 
     /// Stores new text, in the place of `old` if given. Its vectors stay until they are replaced,
-    /// for the chunks that have not changed.
+    /// for the chunks that have not changed. False if the domain has been blocked meanwhile.
     pub async fn put_knowledge_page(
         &self,
         tx: &mut Tx,
         assistant: &Assistant,
         page: &NewPage,
         old: Option<&PageRow>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let revision = self.lock_assistant(tx, assistant).await?;
-        let upsert = "INSERT INTO knowledge_pages (id, assistant, address, canonical, host, url,
-            digest, revision, characters, title, outline, text, language, chunks, terms, read_at,
-            embedded, model, dimensions, vectors) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9,
-            $10, $11, $12, $13, $14, $15, {now}, 0, '', 0, $16) ON CONFLICT (id) DO UPDATE SET
-            address = $3, canonical = $4, host = $5, url = $6, digest = $7, revision = $8,
-            characters = $9, title = $10, outline = $11, text = $12, language = $13, chunks =
-            $14, terms = $15, read_at = {now}, embedded = 0 WHERE knowledge_pages.assistant = $2";
+        let upsert = "
+            INSERT INTO knowledge_pages
+                (id, assistant, address, canonical, host, url, digest, revision, characters, title,
+                 outline, text, language, chunks, terms, read_at, embedded, model, dimensions,
+                 vectors)
+            SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, {now}, 0, '', 0,
+                   $16
+            WHERE {unblocked($5, $17)}
+            ON CONFLICT (id) DO UPDATE
+            SET address = $3, canonical = $4, host = $5, url = $6, digest = $7, revision = $8,
+                characters = $9, title = $10, outline = $11, text = $12, language = $13,
+                chunks = $14, terms = $15, read_at = {now}, embedded = 0
+            WHERE knowledge_pages.assistant = $2";
         let NewPage {
             url,
             text,
@@ -160,9 +166,9 @@ impl Store {
             .bind(&keywords.language)
             .bind(&keywords.chunks)
             .bind(&keywords.terms)
-            .bind(Vec::<u8>::new());
-        query.execute(tx.conn()).await?;
-        Ok(())
+            .bind(Vec::<u8>::new())
+            .bind(Host::of(url).site().as_str().to_owned());
+        Ok(query.execute(tx.conn()).await?.rows_affected() == 1)
     }
 
     /// Stores a page's chunks and vectors, unless it has changed or gone since they were made.

@@ -86,3 +86,32 @@ fn a_crawl_is_retried_twice_and_no_more() {
     }
     assert_eq!(web.paths("a.test"), ["/robots.txt"; 3]);
 }
+
+#[test]
+fn a_purge_reaches_a_page_that_is_on_its_way() {
+    on_both_databases(|web, bot| {
+        use_embeddings(web, &bot);
+        // The page is answered only once the purge is over.
+        let (purged, wait_for_purge) = std::sync::mpsc::channel::<()>();
+        let wait_for_purge = std::sync::Mutex::new(wait_for_purge);
+        web.handle("a.test/", move |_| {
+            wait_for_purge.lock().unwrap().recv().ok();
+            Reply::html(article("purgeword"))
+        });
+        std::thread::scope(|scope| {
+            let crawling = scope.spawn(|| bot.command(&help(&["crawl", SITE])).output());
+            until("the page's request", || {
+                bot.sql("SELECT url FROM requests WHERE url = 'http://a.test/'")
+                    .pop()
+            });
+            bot.run(&["block", "add", "a.test", "--purge"]);
+            drop(purged);
+            crawling.join().unwrap().unwrap();
+        });
+        assert_eq!(
+            bot.sql("SELECT status FROM requests WHERE url = 'http://a.test/'"),
+            ["200"]
+        );
+        assert_eq!(bot.sql("SELECT COUNT(*) FROM knowledge_pages"), ["0"]);
+    });
+}
