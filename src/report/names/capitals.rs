@@ -6,19 +6,21 @@ use super::cues::Cues;
 use super::nouns::common_nouns;
 use super::sites::Sites;
 use super::text::{Position, Text};
-use crate::language::{Casing, Lexicon, LexiconEntry, Role};
+use crate::language::{Casing, Language, Lexicon, LexiconEntry, Role};
 
 /// The endings of a name that is also an address, and may be all in small letters: "monday.com".
 const DOMAINS: [&str; 6] = [".com", ".io", ".org", ".net", ".ai", ".co"];
 /// A word this common in the language is ordinary unless running text gives it a capital.
 const EVERYDAY_ZIPF: f32 = 4.0;
+/// An English word of this frequency is no coinage.
+const KNOWN_ZIPF: f32 = 3.5;
 
 pub struct Capitals {
     /// Uses in small letters, by stem.
     small: FxHashMap<u64, u32>,
     /// Uses with a capital in running text, by stem.
     capital: FxHashMap<u64, u32>,
-    /// Forms whose capital means nothing, in a language that gives one to every noun.
+    /// Forms whose capital means nothing: German nouns, and quoted English labels.
     nouns: FxHashSet<u64>,
     /// Forms that are names in a script without capitals.
     uncased: FxHashSet<u64>,
@@ -58,6 +60,7 @@ impl Capitals {
                 }
             }
         }
+        capitals.nouns.extend(english_inflections(texts, lexicon));
         capitals
     }
 
@@ -105,6 +108,34 @@ impl Capitals {
 /// "monday" of "monday.com".
 pub fn domain_label(word: &str) -> Option<&str> {
     DOMAINS.iter().find_map(|ending| word.strip_suffix(ending))
+}
+
+/// English words in "-s" that the pages' own language does not know. Technical pages quote such
+/// fields and buttons with their capitals: "Recommends", "Settings".
+fn english_inflections(texts: &[Text], lexicon: &Lexicon) -> Vec<u64> {
+    if lexicon.language() == Language::default() {
+        return Vec::new();
+    }
+    let mut english = Lexicon::new(Language::default());
+    let mut is_english = |word: &str| english.entry(word).zipf >= KNOWN_ZIPF;
+    let mut forms = Vec::new();
+    for text in texts {
+        for (at, word) in text.words.iter().enumerate() {
+            let spelling = text.spelling(at..at + 1);
+            let follows_name = text
+                .word_before(at)
+                .is_some_and(|before| before.entry.casing.has_capital());
+            if word.entry.casing == Casing::Initial
+                && word.entry.is_rare()
+                && !follows_name
+                && spelling.strip_suffix('s').is_some_and(&mut is_english)
+                && is_english(spelling)
+            {
+                forms.push(word.entry.form);
+            }
+        }
+    }
+    forms
 }
 
 /// A listed place, or katakana before a word such as 社 ("company") or 氏 ("Mr").

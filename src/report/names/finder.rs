@@ -89,13 +89,8 @@ impl NameFinder {
         mentions
     }
 
-    /// Whether `phrase` is exactly one of the names, in capitals or not.
-    pub fn is_name(&self, phrase: &[Word]) -> bool {
-        self.name_of(phrase).is_some()
-    }
-
-    /// The index of the name that `phrase` is.
-    pub(super) fn name_of(&self, phrase: &[Word]) -> Option<usize> {
+    /// The index of the name that `phrase` is exactly, in capitals or not.
+    pub fn name_of(&self, phrase: &[Word]) -> Option<usize> {
         self.spelling_of(phrase).map(|spelling| spelling.name)
     }
 

@@ -84,7 +84,13 @@ fn a_word_that_opens_a_sentence_is_no_part_of_the_name_after_it() {
 
 #[test]
 fn code_is_no_name() {
-    let text = "O campo <code>Recommends</code> de um pacote do Debian lista outros pacotes.";
+    let text = "O campo <code>Maintainer</code> de um pacote do Debian lista outros pacotes.";
+    assert_eq!(shared("pt", text), ["Debian"]);
+}
+
+#[test]
+fn an_english_label_in_another_language_is_no_name() {
+    let text = "O campo Provides de um pacote do Debian lista outros pacotes.";
     assert_eq!(shared("pt", text), ["Debian"]);
 }
 
