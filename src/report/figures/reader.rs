@@ -245,14 +245,16 @@ fn amount(first: &Bound, last: &Bound) -> Option<Amount> {
     })
 }
 
-/// Whether the number at `at` is the end of something else, as in "H2", "f/8" and "10:30".
+/// Whether the number at `at` is the end of something else, as in "H2", "f/8" and "10:30". A dollar
+/// sign after letters, as in "S$80", is a currency that the list does not have.
 fn ends_a_code(tokens: &[Token], at: usize) -> bool {
     let first = &tokens[at];
-    if !first.is_attached || !first.is_digits() {
+    if !first.is_attached || !(first.is_digits() || first.text == "$") {
         return false;
     }
     let before = &tokens[at - 1];
-    let is_tied = before.is_attached && ["/", ":", "_"].contains(&before.text.as_str());
+    let is_tied =
+        first.is_digits() && before.is_attached && ["/", ":", "_"].contains(&before.text.as_str());
     before.is_word() || (is_tied && (tokens[at - 2].is_digits() || tokens[at - 2].is_word()))
 }
 

@@ -93,6 +93,7 @@ fn other_numbers_are_no_figures() {
         "open 24/7 days",
         "ISO 27001 and Microsoft 365",
         "an H2 m",
+        "about S$80",
         "these 3 may help",
         "the 3rd year",
         "twenty-four hours",

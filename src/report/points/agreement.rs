@@ -1,11 +1,20 @@
 //! Which sentences of other sites say what a quotable sentence says.
 
+use rustc_hash::FxHashMap;
+
 use super::glossary::Glossary;
 use super::likeness::{is_copy, likeness, nearness};
 use super::statement::Statement;
 
 /// The likeness from which a sentence agrees.
 pub const AGREEING: f32 = 0.5;
+/// The more sentences a page has, the likelier one is alike by chance. So each beyond the first
+/// `SHORT_PAGE` takes a little off the likeness of all, up to a limit.
+const SHORT_PAGE: usize = 60;
+const CHANCE_PER_STATEMENT: f32 = 0.0005;
+const MOST_CHANCE: f32 = 0.08;
+/// The weight of the words that two sentences must share to be compared: one rare, or two common.
+const LEAST_SHARED: f32 = 0.7;
 /// Of each page, only this many statements are compared word by word: the nearest.
 const MOST_COMPARED: usize = 4;
 
@@ -19,7 +28,9 @@ pub struct Agreement {
 
 pub fn find(statements: &[Statement], glossary: &Glossary) -> Vec<Agreement> {
     let mut users = vec![Vec::new(); glossary.size()];
+    let mut page_sizes = FxHashMap::default();
     for (at, statement) in statements.iter().enumerate() {
+        *page_sizes.entry(statement.page.rank).or_default() += 1;
         for &word in &statement.telling {
             users[word].push(at);
         }
@@ -28,6 +39,7 @@ pub fn find(statements: &[Statement], glossary: &Glossary) -> Vec<Agreement> {
         statements,
         glossary,
         users,
+        page_sizes,
     };
     let quotable = (0..statements.len()).filter(|&at| statements[at].wording.is_some());
     quotable
@@ -44,6 +56,8 @@ struct Search<'s> {
     glossary: &'s Glossary,
     /// The statements that use each word.
     users: Vec<Vec<usize>>,
+    /// How many statements each page has, by rank.
+    page_sizes: FxHashMap<u32, usize>,
 }
 
 impl Search<'_> {
@@ -66,26 +80,40 @@ impl Search<'_> {
         others
     }
 
-    /// The statements of other pages that share a word with `quoted` and are near it, in order.
+    /// The statements of other pages that share words with `quoted` and are near it, in order.
     fn near(&self, quoted: &Statement) -> Vec<(usize, f32)> {
-        let mut shares_a_word = vec![false; self.statements.len()];
-        for &user in quoted.telling.iter().flat_map(|&word| &self.users[word]) {
-            shares_a_word[user] = true;
+        let mut shared = vec![0.0; self.statements.len()];
+        for &word in &quoted.telling {
+            let weight = self.glossary.get(word).weight;
+            for &user in &self.users[word] {
+                shared[user] += weight;
+            }
         }
         let mut near = Vec::new();
         for (at, other) in self.statements.iter().enumerate() {
-            if shares_a_word[at] && other.page.rank != quoted.page.rank {
+            if shared[at] >= LEAST_SHARED && other.page.rank != quoted.page.rank {
                 near.extend(nearness(quoted, other, self.glossary).map(|cosine| (at, cosine)));
             }
         }
         near
     }
 
+    fn chance(&self, rank: u32) -> f32 {
+        let beyond = self.page_sizes[&rank].saturating_sub(SHORT_PAGE);
+        (beyond as f32 * CHANCE_PER_STATEMENT).min(MOST_CHANCE)
+    }
+
     fn best_of(&self, quoted: &Statement, of_page: &mut [(usize, f32)]) -> Option<(usize, f32)> {
         of_page.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let chance = self.chance(self.statements[of_page[0].0].page.rank);
         let nearest = of_page.iter().take(MOST_COMPARED);
         nearest
-            .map(|&(at, _)| (at, likeness(quoted, &self.statements[at], self.glossary)))
+            .map(|&(at, _)| {
+                (
+                    at,
+                    likeness(quoted, &self.statements[at], self.glossary) - chance,
+                )
+            })
             .filter(|(_, likeness)| *likeness >= AGREEING)
             .max_by(|a, b| a.1.total_cmp(&b.1))
     }

@@ -5,7 +5,7 @@ use crate::report::formats::view::{Block, Cell, Table, text};
 use crate::report::model::{Figure, Point, Report};
 use crate::report::wording::ranks;
 
-/// Rows in the terminal.
+/// Points in the terminal.
 const SHORT_POINTS: usize = 8;
 
 const NOTE: &str = "What two or more sites say, each in one page's words. \
@@ -15,6 +15,9 @@ pub fn points(report: &Report) -> Vec<Block> {
     // A report that was made without word vectors never looked for points.
     if report.theme.is_none() {
         return Vec::new();
+    }
+    if report.points.is_empty() {
+        return vec![Block::Text("No two sites make the same point.".into())];
     }
     let rows = report.points.iter().enumerate().map(|(at, point)| {
         let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
@@ -26,17 +29,16 @@ pub fn points(report: &Report) -> Vec<Block> {
             Cell::Ranks(point.ranks.clone()),
         ]
     });
-    let columns = [
-        text("Point"),
-        text("Yours"),
-        text("Section").detail(),
-        text("Pages"),
-    ];
-    let table = Table::new(columns, rows).short(SHORT_POINTS);
-    let mut blocks = vec![
-        Block::Note(NOTE.into()),
-        table.or("No two sites make the same point."),
-    ];
+    let columns = [text("Point"), text("Yours"), text("Section"), text("Pages")];
+    let table = Block::Table(Table::new(columns, rows));
+    let mut blocks = vec![Block::Note(NOTE.into()), Block::Detail(vec![table])];
+    // A table in the terminal would cut each quotation short.
+    for (at, point) in report.points.iter().enumerate().take(SHORT_POINTS) {
+        let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
+        let own = own.map_or_else(String::new, |own| format!("; yours: {}", own.label()));
+        let pages = ranks(&point.ranks);
+        blocks.push(Block::Digest(format!("{}, on {pages}{own}", worded(point))));
+    }
 
     let disputed = report.points.iter().filter(|point| point.disputed);
     let disputes: Vec<_> = disputed.map(|point| (0, dispute(point).into())).collect();
