@@ -1,6 +1,7 @@
 //! From a ranking and its pages to a report.
 
 use super::corpus::{SourcePage, Theme, Vocabulary, excerpt, report_language, text_of};
+use super::headlines::Reader;
 use super::input::{Input, Ranked};
 use super::model::{IntentVote, PageRow, Report, VERSION};
 use super::names::Names;
@@ -71,13 +72,23 @@ pub fn build(input: &Input) -> Report {
     };
     let vocabulary = Vocabulary::of(&set, &keyword);
     let also_asked = input.also_asked.as_deref().unwrap_or_default();
+    let mut reader = Reader::new(
+        &set,
+        &report.keyword,
+        &vocabulary,
+        &theme,
+        &mut lexicon,
+        &mut meanings,
+    );
+    let outline = Outline::gather(&set, &mut reader);
+    let questions = Questions::gather(&set, also_asked, &mut reader);
     let findings = Findings {
         set: &set,
         terms: Terms::gather(&set, &vocabulary, &input.choices, &mut lexicon),
         points: Points::gather(&set, &theme, &vocabulary, &mut lexicon),
         names: Names::gather(&set, &keyword, &input.choices, &mut lexicon),
-        outline: Outline::gather(&set, &vocabulary, &theme, &mut lexicon),
-        questions: Questions::gather(&set, also_asked, &vocabulary, &theme, &mut lexicon),
+        outline,
+        questions,
     };
 
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);

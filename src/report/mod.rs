@@ -57,6 +57,8 @@ pub use input::{Draft, Input, Ranked};
 pub use markdown_size::check_markdown_size;
 pub use model::*;
 #[cfg(feature = "internals")]
+pub use outline::training as outline_training;
+#[cfg(feature = "internals")]
 pub use pages::page_type_lesson;
 pub use quote::Quote;
 pub use score::Scorer;

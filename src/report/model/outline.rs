@@ -17,8 +17,11 @@ pub struct Topic {
     pub other_name: Vec<String>,
     pub level: u8,
     pub ranks: Vec<u32>,
-    /// One for each page, the plainest first.
+    /// Its label, which may be cut from a longer heading, and then every heading in it. The head of
+    /// a list has only a label.
     pub headings: Vec<Quote>,
+    /// A label in words that several sites share, for when the headings have expired.
+    pub shared_label: String,
     /// The median length that its pages give to it, without its subsections in the outline.
     pub typical_words: u32,
     /// What its headings and their opening text mean, with the report's theme taken off.
@@ -29,9 +32,20 @@ pub struct Topic {
 impl Topic {
     /// The plainest heading, or the shared words once that has expired.
     pub fn label(&self) -> String {
-        self.headings.first().map_or_else(
-            || capitalised(&self.words.join(" ")),
-            |heading| calmed(heading.text()),
-        )
+        match self.headings.first() {
+            Some(heading) => capitalised_label(heading.text()),
+            None if self.shared_label.is_empty() => capitalised(&self.words.join(" ")),
+            None => capitalised_label(&self.shared_label),
+        }
+    }
+}
+
+/// A label with a capital, unless it opens with a name such as "iPhone" or "apt-get".
+fn capitalised_label(text: &str) -> String {
+    let first = text.split(' ').next().unwrap_or_default();
+    if first.chars().all(char::is_lowercase) {
+        capitalised(text)
+    } else {
+        calmed(text)
     }
 }

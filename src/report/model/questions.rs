@@ -18,6 +18,8 @@ pub struct Question {
     /// The words that a draft is scored on. None if only one page asks it, or if no word tells it
     /// from another.
     pub words: Vec<String>,
+    /// A wording in words that several sites share, for when the others have expired.
+    pub shared_label: String,
     pub in_faq: Vec<u32>,
     pub in_headings: Vec<u32>,
     /// What its wordings and the openings of their answers mean, with the report's theme taken off.
@@ -32,7 +34,10 @@ impl Question {
             .also_asked
             .as_deref()
             .or(self.wordings.first().map(Quote::text));
-        wording.map_or_else(|| self.words.join(" "), calmed)
+        let shared = Some(self.shared_label.as_str()).filter(|label| !label.is_empty());
+        wording
+            .or(shared)
+            .map_or_else(|| self.words.join(" "), calmed)
     }
 
     /// The pages that ask it.

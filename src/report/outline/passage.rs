@@ -1,16 +1,18 @@
 //! The text under a heading, and the section of the outline that each sentence stands in.
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::language::BOLD_LEAD;
 use crate::language::meaning::Vector;
+use crate::language::{BOLD_LEAD, Sentence, Word};
 use crate::report::corpus::SourcePage;
 
 /// Words of the text under a heading that show what it is about.
 const OPENING_WORDS: usize = 45;
 /// What a heading weighs beside that text.
 const HEADING_WEIGHT: f32 = 0.6;
+/// A bold opening heads only its own paragraph, which is taken to have no more sentences.
+const LONGEST_PARAGRAPH: usize = 6;
 
 /// A heading, and all that follows it up to the next of its level or a higher one.
 #[derive(Clone)]
@@ -18,66 +20,97 @@ pub struct Passage<'a> {
     pub source: &'a SourcePage,
     /// Places in the page's sentences. The first is the heading.
     pub sentences: Range<usize>,
+    /// Of the text, without the heading.
+    pub length: u32,
 }
 
 impl<'a> Passage<'a> {
-    /// The passage of the heading that is sentence `at` of its page.
-    pub fn under(source: &'a SourcePage, at: usize) -> Self {
+    pub fn under(source: &'a SourcePage, heading: &Sentence) -> Self {
+        let level = heading.heading.unwrap_or(BOLD_LEAD);
+        let most = if level == BOLD_LEAD {
+            LONGEST_PARAGRAPH
+        } else {
+            usize::MAX
+        };
         let all = &source.stems().sentences;
-        let level = all[at].heading.unwrap_or(BOLD_LEAD);
-        let ends = |next: &usize| all[*next].heading.is_some_and(|other| other <= level);
-        let end = (at + 1..all.len()).find(ends).unwrap_or(all.len());
-        Self {
-            source,
-            sentences: at..end,
-        }
+        let start = all.partition_point(|other| other.words.start < heading.words.start);
+        let is_inside = |next: &&Sentence| next.heading.is_none_or(|other| other > level);
+        let inside = all[start + 1..].iter().take(most).take_while(is_inside);
+        Self::new(source, start..start + 1 + inside.count())
     }
 
-    /// The heading with its opening text, as a unit vector with the theme still in it.
+    /// The part before the first heading inside it.
+    pub fn introduction(&self) -> Self {
+        let start = self.sentences.start;
+        let text = &self.source.stems().sentences[start + 1..self.sentences.end];
+        let plain = text
+            .iter()
+            .take_while(|sentence| sentence.heading.is_none());
+        Self::new(self.source, start..start + 1 + plain.count())
+    }
+
+    fn new(source: &'a SourcePage, sentences: Range<usize>) -> Self {
+        let mut passage = Self {
+            source,
+            sentences,
+            length: 0,
+        };
+        passage.length = passage.words().iter().map(|word| word.length).sum();
+        passage
+    }
+
+    /// The words of the text, without the heading.
+    pub fn words(&self) -> &'a [Word] {
+        let stems = self.source.stems();
+        let start = stems.sentences[self.sentences.start].words.end;
+        let end = stems.sentences[self.sentences.end - 1].words.end;
+        &stems.words[start..end]
+    }
+
+    /// The unit vector of the heading alone. Like the next two, it has the theme still in it.
+    pub fn heading(&self) -> Vector {
+        let vector = self.vectors().get(self.sentences.start);
+        vector.cloned().unwrap_or(Vector::ZERO)
+    }
+
+    /// The unit vector of the heading with its opening text.
     pub fn meaning(&self) -> Vector {
-        let Some(meaning) = &self.source.meaning else {
-            return Vector::ZERO;
-        };
-        let Some(heading) = meaning.sentences.get(self.sentences.start) else {
-            return Vector::ZERO;
-        };
         let mut whole = self.opening(OPENING_WORDS);
-        whole.add_scaled(heading, HEADING_WEIGHT);
+        whole.add_scaled(&self.heading(), HEADING_WEIGHT);
         whole.normalised()
     }
 
     /// The unit vector of the sentences that start within `words` words of the heading.
     pub fn opening(&self, words: usize) -> Vector {
-        let vectors = self.source.meaning.iter().flat_map(|page| &page.sentences);
-        let sentences = self.source.stems().sentences.iter().zip(vectors);
+        let sentences = &self.source.stems().sentences;
         let mut sum = Vector::ZERO;
         let mut read = 0;
-        for (sentence, vector) in sentences
-            .take(self.sentences.end)
-            .skip(self.sentences.start + 1)
-        {
-            if read >= words {
+        for at in self.sentences.clone().skip(1) {
+            let Some(vector) = self.vectors().get(at).filter(|_| read < words) else {
                 break;
-            }
-            sum.add_scaled(vector, (sentence.words.len() as f32).sqrt());
-            read += sentence.words.len();
+            };
+            let length = sentences[at].words.len();
+            sum.add_scaled(vector, (length as f32).sqrt());
+            read += length;
         }
         sum.normalised()
+    }
+
+    fn vectors(&self) -> &'a [Vector] {
+        let meaning = self.source.meaning.as_ref();
+        meaning.map_or(&[], |page| &page.sentences)
     }
 }
 
 /// Where the sections of an outline stand in the pages.
 pub struct SectionMap<'a> {
-    /// Each passage with its section's place in the outline, by page, an inner one after its outer.
+    /// Each passage with its section's place in the outline, in the order of the pages.
     passages: Vec<(Passage<'a>, usize)>,
 }
 
 impl<'a> SectionMap<'a> {
     pub fn new(mut passages: Vec<(Passage<'a>, usize)>) -> Self {
-        passages.sort_by_key(|(passage, _)| {
-            let Range { start, end } = passage.sentences;
-            (passage.source.rank, start, Reverse(end))
-        });
+        passages.sort_by_key(|(passage, _)| (passage.source.rank, passage.sentences.start));
         Self { passages }
     }
 
@@ -87,7 +120,12 @@ impl<'a> SectionMap<'a> {
         let started = self.passages.partition_point(|(passage, _)| {
             (passage.source.rank, passage.sentences.start) <= (rank, sentence)
         });
-        self.passages[..started]
+        self.last_around(started, rank, sentence)
+    }
+
+    /// The section of the last passage, among the first `count`, that holds a sentence.
+    fn last_around(&self, count: usize, rank: u32, sentence: usize) -> Option<usize> {
+        self.passages[..count]
             .iter()
             .rev()
             .take_while(|(passage, _)| passage.source.rank == rank)
@@ -95,28 +133,17 @@ impl<'a> SectionMap<'a> {
             .map(|(_, section)| *section)
     }
 
-    /// The length that each page with the section gives to it, without its subsections in the
-    /// outline.
-    pub fn lengths(&self, section: usize) -> Vec<u32> {
-        let mut lengths: Vec<u32> = Vec::new();
-        let mut counted_to = (0, 0);
-        for (passage, _) in self.passages.iter().filter(|(_, own)| *own == section) {
+    /// The length that each page gives to each section, by section and rank. What stands in an
+    /// inner section counts only there.
+    pub fn lengths(&self) -> BTreeMap<(usize, u32), u32> {
+        let mut lengths = BTreeMap::<_, u32>::new();
+        for (at, (passage, section)) in self.passages.iter().enumerate() {
             let rank = passage.source.rank;
-            if (rank, passage.sentences.start) < counted_to {
-                continue;
+            *lengths.entry((*section, rank)).or_default() += passage.length;
+            if let Some(outer) = self.last_around(at, rank, passage.sentences.start) {
+                let length = lengths.entry((outer, rank)).or_default();
+                *length = length.saturating_sub(passage.length);
             }
-            let stems = passage.source.stems();
-            let own = passage.sentences.clone().skip(1);
-            let length: u32 = own
-                .filter(|&at| self.section_of(rank, at) == Some(section))
-                .flat_map(|at| &stems.words[stems.sentences[at].words.clone()])
-                .map(|word| word.length)
-                .sum();
-            match lengths.last_mut() {
-                Some(sum) if counted_to.0 == rank => *sum += length,
-                _ => lengths.push(length),
-            }
-            counted_to = (rank, passage.sentences.end);
         }
         lengths
     }

@@ -1,138 +1,170 @@
-//! The questions that searchers ask and the pages answer.
+//! The questions that searchers ask and the pages answer, with wordings that mean the same merged.
+
+mod asked;
+#[cfg(test)]
+mod tests;
 
 use std::cmp::Reverse;
 
-use crate::language::Lexicon;
-use crate::language::meaning::{Meanings, Packed, Vector};
-use crate::report::corpus::{SourcePage, Theme, Vocabulary, excerpt};
-use crate::report::headlines::{Clusters, Headline, is_question, weightiest};
+use self::asked::{Asked, MOST_OF_ONE_ORIGIN, Origin};
+use crate::language::meaning::{Packed, Vector};
+use crate::report::corpus::{SourcePage, count_sites, excerpt};
+use crate::report::headlines::{Group, Headline, Link, Reader, linked, weightiest};
 use crate::report::model::Question;
+use crate::report::quote::Quote;
 
 /// A question of "People also ask" is ordered like one that this many more sites ask.
 const ALSO_ASKED_SITES: usize = 2;
 /// The least weight of words that can show that a draft answers a question.
 const SCORABLE: f32 = 1.0;
-/// Two questions about one thing can still ask differently, so they must be liker than two
-/// headings.
-const ALIKE: f32 = 0.65;
+/// The likeness at which two wordings are one question.
+const ALIKE: f32 = 0.8;
 const MOST_QUESTIONS: usize = 25;
-/// Taken from one page's markup, or from the search engine.
-const MOST_OF_ONE_ORIGIN: usize = 40;
-/// The weight of a question that says enough without naming the subject.
-const TELLING: f32 = 5.0;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    AlsoAsked,
-    Faq,
-    Heading,
-}
+/// Wordings of all pages together. Each is compared with every other, so this bounds the work.
+const MOST_WORDINGS: usize = 600;
 
 pub struct Questions<'a> {
-    clusters: Clusters<'a>,
-    origins: Vec<Origin>,
-    meanings: Vec<Vector>,
+    asked: Vec<Asked<'a>>,
+    groups: Vec<Vec<usize>>,
+    /// Questions of "People also ask" that have no telling word.
+    unread: Vec<&'a str>,
 }
 
 impl<'a> Questions<'a> {
-    pub fn gather(
-        set: &[&'a SourcePage],
-        also_asked: &'a [String],
-        vocabulary: &Vocabulary,
-        theme: &Theme,
-        lexicon: &mut Lexicon,
-    ) -> Self {
-        let listed =
-            |texts: &'a [String]| texts.iter().take(MOST_OF_ONE_ORIGIN).map(String::as_str);
-        let mut found: Vec<_> = listed(also_asked)
-            .map(|text| (text, None, Origin::AlsoAsked))
-            .collect();
-        for &source in set {
-            let faq = source
-                .document()
-                .into_iter()
-                .flat_map(|document| listed(&document.faq_questions));
-            found.extend(faq.map(|text| (text, Some(source), Origin::Faq)));
-            let headings = source.headings().filter(|(_, _, text)| is_question(text));
-            found.extend(headings.map(|(_, _, text)| (text, Some(source), Origin::Heading)));
+    pub fn gather(set: &[&'a SourcePage], also_asked: &'a [String], reader: &mut Reader) -> Self {
+        let mut asked = Vec::new();
+        let mut unread = Vec::new();
+        for text in also_asked.iter().take(MOST_OF_ONE_ORIGIN) {
+            match Asked::by_searchers(text, reader) {
+                Some(question) => asked.push(question),
+                None => unread.push(text.as_str()),
+            }
         }
-        let line = |(text, source, origin)| {
-            Some((Headline::new(text, source, vocabulary, lexicon)?, origin))
-        };
-        let (lines, origins): (Vec<Headline>, _) = found.into_iter().filter_map(line).unzip();
-        let mut meanings = Meanings::default();
+        for &source in set {
+            let own = Asked::on_page(source, reader).into_iter();
+            asked.extend(own.take(MOST_WORDINGS / set.len()));
+        }
         Self {
-            meanings: lines
-                .iter()
-                .map(|line| theme.taken_off(&meanings.text(line.text, lexicon)))
-                .collect(),
-            clusters: Clusters::new(lines, ALIKE),
-            origins,
+            groups: groups(&asked),
+            asked,
+            unread,
         }
     }
 
-    /// The most asked first, as if the page of rank `without` were not in the set.
+    /// The most asked first, without the wordings of the page of rank `without`.
     pub fn merged(&self, without: Option<u32>) -> Vec<Question> {
-        let mut groups = self.clusters.groups(without);
-        groups.retain(|group| {
-            group.iter().any(|&at| self.is_on_topic(at)) || self.clusters.sites(group) > 1
+        let stays = |asked: &&Asked| without.is_none() || asked.line.rank() != without;
+        let members = |group: &Vec<usize>| {
+            group
+                .iter()
+                .map(|&at| &self.asked[at])
+                .filter(stays)
+                .collect()
+        };
+        let mut groups: Vec<Vec<&Asked>> = self.groups.iter().map(members).collect();
+        groups.retain(|group| group.iter().any(|asked| asked.stands_alone) || sites(group) > 1);
+
+        // Among equals the pages take turns, so that one long FAQ does not fill the list.
+        let mut ranks_before: Vec<Option<u32>> = Vec::new();
+        let mut ordered = Vec::new();
+        for group in groups {
+            let rank = group[0].line.rank();
+            let turn = ranks_before.iter().filter(|other| **other == rank).count();
+            ranks_before.push(rank);
+            let searchers = ALSO_ASKED_SITES * usize::from(also_asked(&group).is_some());
+            ordered.push((Reverse(sites(&group) + searchers), turn, group));
+        }
+        ordered.sort_by_key(|(askers, turn, _)| (*askers, *turn));
+
+        let listed = ordered.iter().map(|(.., group)| group).enumerate();
+        let listed =
+            listed.filter(|(at, group)| *at < MOST_QUESTIONS || also_asked(group).is_some());
+        let unread = self.unread.iter().map(|text| Question {
+            also_asked: Some(excerpt(text)),
+            ..Question::default()
         });
-        groups.sort_by_cached_key(|group| {
-            let searchers = ALSO_ASKED_SITES * usize::from(self.also_asked(group).is_some());
-            (
-                Reverse(self.clusters.sites(group) + searchers),
-                group.iter().copied().min(),
-            )
-        });
-        groups
-            .iter()
-            .take(MOST_QUESTIONS)
-            .map(|group| self.question(group))
+        listed
+            .map(|(_, group)| question(group))
+            .chain(unread)
             .collect()
     }
+}
 
-    /// "Need help?" is a heading, but no question about the subject.
-    fn is_on_topic(&self, at: usize) -> bool {
-        let line = &self.clusters.lines[at];
-        self.origins[at] != Origin::Heading
-            || (!line.is_pitch && (line.names_subject || line.weight >= TELLING))
+/// Groups of wordings. Each question of "People also ask" is in a group of its own.
+fn groups(asked: &[Asked]) -> Vec<Vec<usize>> {
+    let mut links = Vec::new();
+    for (b, later) in asked.iter().enumerate() {
+        for (a, earlier) in asked[..b].iter().enumerate() {
+            let strength = earlier.likeness(later);
+            if strength > ALIKE / 2.0 {
+                links.push(Link {
+                    lines: [a, b],
+                    strength,
+                });
+            }
+        }
     }
-
-    fn also_asked(&self, group: &[usize]) -> Option<&Headline<'a>> {
-        group
+    let origins: Vec<usize> = (0..asked.len()).collect();
+    let mut groups = Vec::new();
+    for mut group in linked(&origins, &links, ALIKE) {
+        let searched = group
             .iter()
-            .find(|&&at| self.origins[at] == Origin::AlsoAsked)
-            .map(|&at| &self.clusters.lines[at])
+            .filter(|&&at| asked[at].origin == Origin::AlsoAsked);
+        let others: Vec<usize> = searched.skip(1).copied().collect();
+        group.retain(|at| !others.contains(at));
+        groups.push(group);
+        groups.extend(others.into_iter().map(|at| vec![at]));
+    }
+    groups
+}
+
+fn sites(group: &[&Asked]) -> usize {
+    count_sites(group.iter().filter_map(|asked| asked.line.source))
+}
+
+fn also_asked<'g>(group: &[&'g Asked]) -> Option<&'g Headline<'g>> {
+    let found = group.iter().find(|asked| asked.origin == Origin::AlsoAsked);
+    found.map(|asked| &asked.line)
+}
+
+fn question(members: &[&Asked]) -> Question {
+    let ranks = |origin: Origin| {
+        let own = members.iter().filter(|asked| asked.origin == origin);
+        let mut ranks: Vec<u32> = own.filter_map(|asked| asked.line.rank()).collect();
+        ranks.sort_unstable();
+        ranks.dedup();
+        ranks
+    };
+    let mut lines: Vec<&Headline> = members.iter().map(|asked| &asked.line).collect();
+    let group = Group::new(lines.clone());
+    lines.sort_by(|a, b| group.plainness(b).total_cmp(&group.plainness(a)));
+    let mut wordings: Vec<Quote> = Vec::new();
+    for quote in lines.iter().filter_map(|line| line.quote()) {
+        if wordings.iter().all(|other| other.rank != quote.rank) {
+            wordings.push(quote);
+        }
     }
 
-    fn question(&self, group: &[usize]) -> Question {
-        let ranks = |origin: Origin| {
-            let lines = group.iter().filter(|&&at| self.origins[at] == origin);
-            let mut ranks: Vec<u32> = lines
-                .filter_map(|&at| self.clusters.lines[at].rank())
-                .collect();
-            ranks.sort_unstable();
-            ranks.dedup();
-            ranks
-        };
-        let also_asked = self.also_asked(group);
-        let mut keys = also_asked.map_or_else(
-            || self.clusters.shared_keys(group),
-            |line| line.keys.iter().collect(),
-        );
-        // One stock word, such as "put", cannot show that a draft answers a question.
-        if keys.iter().map(|key| key.weight).sum::<f32>() < SCORABLE {
-            keys.clear();
-        }
-        Question {
-            also_asked: also_asked.map(|line| excerpt(line.text)),
-            wordings: self.clusters.quotes(group),
-            words: weightiest(keys),
-            meaning: Some(Packed::of(&Vector::mean(
-                group.iter().map(|&at| &self.meanings[at]),
-            ))),
-            in_faq: ranks(Origin::Faq),
-            in_headings: ranks(Origin::Heading),
-        }
+    let also_asked = also_asked(members);
+    let is_shared = sites(members) > 1;
+    let mut keys = match also_asked {
+        Some(line) => line.telling().collect(),
+        None if is_shared => group.shared_keys(lines[0]),
+        None => Vec::new(),
+    };
+    // One stock word, such as "put", cannot show that a draft answers a question.
+    if keys.iter().map(|key| key.weight).sum::<f32>() < SCORABLE {
+        keys.clear();
+    }
+    let shared_label = group.shared_wording().filter(|_| is_shared);
+    let meaning = Vector::mean(members.iter().map(|asked| &asked.meaning));
+    Question {
+        also_asked: also_asked.map(|line| excerpt(line.text)),
+        wordings,
+        words: weightiest(keys),
+        shared_label: shared_label.map(excerpt).unwrap_or_default(),
+        in_faq: ranks(Origin::Faq),
+        in_headings: ranks(Origin::Heading),
+        meaning: (!meaning.is_zero()).then(|| Packed::of(&meaning)),
     }
 }
