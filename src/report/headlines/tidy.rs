@@ -75,8 +75,11 @@ pub fn without_numbering(text: &str) -> &str {
         && number.contains('.')
         && stripped.starts_with(char::is_uppercase)
         && stripped.chars().nth(1).is_some_and(char::is_lowercase);
-    let is_time = gap == ":" && stripped.starts_with(|c: char| c.is_ascii_digit());
-    if is_label && is_count && (is_marked || is_subsection) && !is_time && !stripped.is_empty() {
+    let is_range = !number.ends_with('.')
+        && !gap.contains(": ")
+        && !gap.contains(')')
+        && stripped.starts_with(|c: char| c.is_ascii_digit());
+    if is_label && is_count && (is_marked || is_subsection) && !is_range && !stripped.is_empty() {
         stripped
     } else {
         text
@@ -135,6 +138,7 @@ mod tests {
             "50+ ideas",
             "1650: the first coffee house",
             "16:9 screens",
+            "9 - 12 months before",
             "7.",
         ] {
             assert_eq!(without_numbering(text), text);

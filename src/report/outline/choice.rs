@@ -3,12 +3,13 @@
 use super::heading::{Heading, Kind};
 use super::network::Network;
 use super::pairs::Pair;
+use super::span::Span;
 use crate::report::headlines::{Link, linked};
 
 /// The mean chance of their pairs at which two groups join.
-const JOIN: f32 = 0.18;
+const JOIN: f32 = 0.16;
 /// What a section's sites must add up to, each by the chance that its heading belongs.
-const LEAST_SUPPORT: f32 = 0.65;
+const LEAST_SUPPORT: f32 = 0.55;
 /// What a paragraph's bold opening adds, beside a real heading.
 const BOLD_LEAD_SUPPORT: f32 = 0.6;
 /// The share of its chance that a pair keeps for each bold opening in it. The network has learned
@@ -25,7 +26,13 @@ pub struct Grouping {
 
 impl Grouping {
     pub fn new(headings: &[Heading], pairs: &[Pair], network: &Network) -> Self {
+        let spans: Vec<_> = headings.iter().map(|own| Span::of(&own.line)).collect();
         let link = |pair: &Pair| {
+            let mut chance = network.chance(&pair.features);
+            if let [Some(ours), Some(theirs)] = pair.headings.map(|at| spans[at]) {
+                chance = ours.chance(theirs, chance);
+            }
+
             let trust = pair.headings.map(|at| {
                 if headings[at].is_bold_lead() {
                     BOLD_LEAD_CHANCE
@@ -35,7 +42,7 @@ impl Grouping {
             });
             Link {
                 lines: pair.headings,
-                strength: network.chance(&pair.features) * trust[0] * trust[1],
+                strength: chance * trust[0] * trust[1],
             }
         };
         let links: Vec<Link> = pairs.iter().map(link).collect();

@@ -73,7 +73,9 @@ impl Heading<'_> {
         let end = lead(self.line.text).len();
         let mut words = self.line.words.iter().filter(|word| word.bytes.end <= end);
         words.clone().count() <= LONGEST_NAME
-            && words.all(|word| word.entry.role != Role::Function && !word.entry.stock)
+            && words.all(|word| {
+                !matches!(word.entry.role, Role::Function | Role::Number) && !word.entry.stock
+            })
     }
 
     /// The weight of a stem in the text under it.

@@ -6,6 +6,7 @@ use super::heading::{Heading, Kind};
 use crate::report::wording::listed;
 
 use super::order::Section;
+use super::span::Span;
 use crate::language::{Role, Word};
 use crate::report::headlines::{Group, Headline, Key, lead, weightiest, without_branding};
 use crate::report::model::Topic;
@@ -43,7 +44,7 @@ pub fn named(section: &Section, headings: &[Heading], keyword: &str) -> Topic {
         .collect();
     rated.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = rated[0].1;
-    let label = if section.is_item {
+    let label = if section.is_item && Span::of(&best.line).is_none() {
         item_name(best, &group)
     } else {
         section_label(&best.line, &group)

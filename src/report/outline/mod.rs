@@ -15,6 +15,7 @@ mod order;
 mod pairs;
 mod passage;
 mod reading;
+mod span;
 #[cfg(test)]
 pub(super) mod tests;
 #[cfg(feature = "internals")]

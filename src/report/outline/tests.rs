@@ -229,3 +229,17 @@ fn a_sections_length_leaves_out_its_subsections() {
     assert_eq!(lengths, [words(SETUP) + 1, words(REPORTS)]);
     assert!(report.outline.iter().all(|topic| topic.meaning.is_some()));
 }
+
+#[test]
+fn the_steps_of_a_schedule_go_by_their_numbers() {
+    let schedule = |steps: [&str; 2]| section(2, steps[0], SETUP) + &section(2, steps[1], SETUP);
+    let report = report(&[
+        schedule(["6–9 months before", "1–2 months before"]),
+        schedule(["6 to 8 months out", "2 months out"]),
+    ]);
+    let wanted = [
+        ["6 to 8 months out", "6–9 months before"],
+        ["1–2 months before", "2 months out"],
+    ];
+    assert_eq!(Vec::from_iter(report.outline.iter().map(wordings)), wanted);
+}
