@@ -10,7 +10,7 @@ use super::statement::Statement;
 pub const AGREEING: f32 = 0.5;
 /// The more sentences a page has, the likelier one is alike by chance. So each beyond the first
 /// `SHORT_PAGE` takes a little off the likeness of all, up to a limit.
-const SHORT_PAGE: usize = 60;
+const SHORT_PAGE: usize = 150;
 const CHANCE_PER_STATEMENT: f32 = 0.0005;
 const MOST_CHANCE: f32 = 0.08;
 /// The weight of the words that two sentences must share to be compared: one rare, or two common.
