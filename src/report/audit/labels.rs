@@ -77,7 +77,7 @@ fn snippet(
         (None, _) => UNKNOWN.into(),
         (Some(typical), None) => characters(typical),
         (Some(typical), Some(share)) => {
-            format!("{}; {share} with the keyword", characters(typical))
+            format!("{}; keyword in {share}", characters(typical))
         }
     };
     let Some(ours) = ours else {
@@ -130,9 +130,9 @@ fn keyword_share(sides: &Sides, snippets: &Snippets) -> Option<Share> {
     (share.total > 0 && snippets.characters.is_some()).then_some(share)
 }
 
-/// The keyword is asked for unless the ranking pages show that they do without it.
+/// The keyword is asked for unless all the ranking pages do without it.
 fn wants_keyword(theirs: Option<Share>) -> bool {
-    theirs.is_none_or(|share| 3 * share.count >= share.total)
+    theirs.is_none_or(|share| share.count > 0)
 }
 
 fn their_h1s(sides: &Sides, with_keyword: Option<Share>) -> String {
@@ -145,7 +145,7 @@ fn their_h1s(sides: &Sides, with_keyword: Option<Share>) -> String {
     let with_one = Share::of(counts.map(|count| count == 1));
     match with_keyword {
         _ if with_one.total == 0 => UNKNOWN.into(),
-        Some(share) => format!("{with_one} have one; {share} with the keyword"),
+        Some(share) => format!("{with_one} have one; keyword in {share}"),
         None => format!("{with_one} have one"),
     }
 }
@@ -154,7 +154,7 @@ fn keyword_note(is_named: bool) -> &'static str {
     if is_named {
         "with the keyword"
     } else {
-        "without the keyword"
+        "no keyword"
     }
 }
 

@@ -11,7 +11,7 @@ pub struct Check {
     pub verdict: CheckVerdict,
     /// What the user's page has, such as "54 characters, with the keyword".
     pub ours: String,
-    /// What the compared pages have, such as "48–62 characters; 5 of 7 with the keyword".
+    /// What the compared pages have, such as "48–62 characters; keyword in 5 of 7".
     pub theirs: String,
     /// One sentence, if the page falls short.
     pub advice: Option<String>,

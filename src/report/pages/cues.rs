@@ -1,6 +1,9 @@
 //! What a title or an address promises, told from its words.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::consent::latest_year;
 use crate::language::{Language, WordList};
@@ -22,13 +25,15 @@ pub struct Cues {
 
 impl Cues {
     pub fn of(text: &str, language: Language) -> Self {
+        // Neither "6.2" nor "1,500" ends a clause, or counts a list's items.
+        static IN_NUMBER: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new("([0-9])[.,]([0-9])").expect("the pattern is valid"));
+        let text = text.to_lowercase().replace(" - ", "|");
         let mut marked = String::from(" ");
-        for clause in text.to_lowercase().replace(" - ", "|").split(CLAUSE_ENDS) {
+        for clause in IN_NUMBER.replace_all(&text, "${1}x$2").split(CLAUSE_ENDS) {
             marked.push_str("^ ");
-            for word in clause
-                .split(|c: char| !c.is_alphanumeric())
-                .filter(|word| !word.is_empty())
-            {
+            let words = clause.split(|c: char| !c.is_alphanumeric());
+            for word in words.filter(|word| !word.is_empty()) {
                 marked.push_str(word);
                 marked.push(' ');
             }

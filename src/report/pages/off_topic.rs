@@ -10,6 +10,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::titles::has_keyword;
 use crate::language::meaning::Vector;
 use crate::language::{Stems, Word};
 use crate::report::corpus::SourcePage;
@@ -129,8 +130,12 @@ impl<'a> Profile<'a> {
 }
 
 /// The rarer of the keyword's words count for more, and stock words such as "best" only if it has
-/// no others.
+/// no others. A title with all of them says enough.
 fn focus(page: &SourcePage, keyword: &Stems) -> f64 {
+    let title = page.measure.title.as_ref();
+    if title.is_some_and(|title| has_keyword(&title.stems, keyword)) {
+        return 1.0;
+    }
     let is_all_stock = keyword.content().all(|word| word.entry.stock);
     let mut earned = 0.0;
     let mut possible = 0.0;

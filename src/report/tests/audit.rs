@@ -60,7 +60,7 @@ fn a_page_like_the_ranking_ones_passes_every_check() {
     assert_eq!(with_verdict(&checks, Good).len(), 10, "{checks:#?}");
     assert!(checks.iter().all(|check| check.advice.is_none()));
     assert_eq!(checks[0].ours, "43 characters, with the keyword");
-    assert_eq!(checks[0].theirs, "43 characters; 5 of 5 with the keyword");
+    assert_eq!(checks[0].theirs, "43 characters; keyword in 5 of 5");
 }
 
 #[test]

@@ -157,3 +157,25 @@ fn a_short_shop_page_is_thin_only_where_shops_do_not_rank() {
         Some("thin: under 200 words")
     );
 }
+
+#[test]
+fn neither_a_site_name_nor_a_year_nor_a_section_number_is_a_cue() {
+    let typed = |title, more: &str| {
+        type_of(page(
+            "https://loafreview.test/blog/page",
+            &html(title, "", &body(1, more)),
+        ))
+    };
+    assert_eq!(typed("Sourdough | The Loaf Review", ""), PageType::Guide);
+    assert_eq!(
+        typed("Sourdough | An Oven Review", ""),
+        PageType::Comparison
+    );
+    assert_eq!(typed("6.2. Sourdough", ""), PageType::Guide);
+    let sections = |from: u64| -> String {
+        let section = |number| format!("<h2>{number}. Bread</h2><p>{}</p>", prose(number, 4));
+        (from..from + 5).map(section).collect()
+    };
+    assert_eq!(typed("Sourdough", &sections(1)), PageType::List);
+    assert_eq!(typed("Sourdough", &sections(1650)), PageType::Guide);
+}

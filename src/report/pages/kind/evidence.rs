@@ -56,7 +56,9 @@ impl<'a> Evidence<'a> {
             .filter(|part| !part.is_empty())
             .map(|part| percent_decode_str(part).decode_utf8_lossy().to_lowercase())
             .collect();
-        let title = title.or(path.last().map(String::as_str));
+        let title = title
+            .map(|title| without_site_name(title, name))
+            .or(path.last().map(String::as_str));
         Self {
             subdomain: Cues::of(subdomain.unwrap_or_default(), language),
             host: Cues::of(name, language),
@@ -103,6 +105,19 @@ impl<'a> Evidence<'a> {
         self.source.map_or(0, |source| source.length)
     }
 
+    /// How many headings open with a number of so many parts: one in "7. Ferns", two in "6.2 Ferns".
+    pub fn numbered_headings(&self, parts: usize) -> usize {
+        let is_numbered = |text: &str| {
+            let number = text.split(|c: char| !c.is_ascii_digit() && c != '.').next();
+            let number = number.unwrap_or_default().trim_end_matches('.');
+            // A year is no item's number.
+            let is_part = |part: &str| (1..=3).contains(&part.len());
+            number.split('.').all(is_part) && number.split('.').count() == parts
+        };
+        let headings = self.source.iter().flat_map(|source| source.headings());
+        headings.filter(|(_, _, text)| is_numbered(text)).count()
+    }
+
     fn folders(&self) -> &[String] {
         self.path.split_last().map_or(&[], |(_, folders)| folders)
     }
@@ -111,6 +126,27 @@ impl<'a> Evidence<'a> {
         let english = words.in_language(Language::default());
         let mut words = words.in_language(self.language).chain(english);
         words.any(|word| parts.iter().any(|part| part == word))
+    }
+}
+
+/// "Essay tips | The Book Review" is no review, if its host is `bookreview.com`.
+fn without_site_name<'a>(title: &'a str, host: &str) -> &'a str {
+    let ends = [" | ", " - ", " – ", " — "]
+        .iter()
+        .filter_map(|mark| title.rfind(mark));
+    let Some((own, last)) = ends.max().map(|at| title.split_at(at)) else {
+        return title;
+    };
+    let last = last.to_lowercase();
+    let words: Vec<_> = last
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let in_host = words.iter().filter(|word| host.contains(**word)).count();
+    if 2 * in_host > words.len() {
+        own
+    } else {
+        title
     }
 }
 

@@ -20,6 +20,9 @@ pub const BUSINESSES: &str = "LocalBusiness Dentist Plumber Electrician Attorney
     HVACBusiness RealEstateAgent ProfessionalService";
 /// A page of this many words is an article, whatever business its site declares.
 const LONG_FOR_A_SERVICE: u32 = 1500;
+/// This many headings such as "6.2" make a chapter of a manual.
+const NUMBERED_SECTIONS: usize = 3;
+/// More than one product has.
 const MANY_PRICES: u32 = 8;
 
 pub fn odds(page: &Evidence) -> Odds {
@@ -33,7 +36,7 @@ pub fn odds(page: &Evidence) -> Odds {
     odds
 }
 
-fn hints(page: &Evidence) -> [(Genre, f64, bool); 14] {
+fn hints(page: &Evidence) -> [(Genre, f64, bool); 15] {
     let in_blog = page.folder_says(ARTICLE_PATHS);
     // Sites put their business's markup on every page, and reviews mark up the product reviewed.
     let advises = in_blog || page.title.promises_steps() || page.title.has_count(2);
@@ -46,6 +49,7 @@ fn hints(page: &Evidence) -> [(Genre, f64, bool); 14] {
         .is_some_and(|source| source.measure.prices >= MANY_PRICES);
     let is_business = page.has_schema(BUSINESSES) && page.length() < LONG_FOR_A_SERVICE;
     let is_forum = page.host.has_in_address(FORUM_HOSTS) || page.is_under(FORUM_PATHS);
+    let is_chapter = page.numbered_headings(2) + page.numbered_headings(3) >= NUMBERED_SECTIONS;
     let is_manual = page.subdomain.has_in_address(MANUAL_HOSTS) || page.has_part(MANUAL_PATHS);
     [
         (Genre::Forum, SURE, page.is_social && !page.path.is_empty()),
@@ -67,6 +71,7 @@ fn hints(page: &Evidence) -> [(Genre, f64, bool); 14] {
         ),
         (Genre::Article, SLIGHT, in_blog),
         (Genre::Documentation, SLIGHT, is_manual),
+        (Genre::Documentation, SLIGHT, is_chapter),
         (
             Genre::Product,
             if has_many_prices { SLIGHT } else { STRONG },

@@ -98,7 +98,7 @@ fn article(page: &Evidence) -> PageType {
         PageType::HowTo
     } else if title.has_count(3)
         || title.says_best()
-        || numbered_headings(page) >= NUMBERED_HEADINGS
+        || page.numbered_headings(1) >= NUMBERED_HEADINGS
     {
         PageType::List
     } else if page.has_schema("ReportageNewsArticle")
@@ -117,11 +117,4 @@ fn reads_as_article(page: &Evidence) -> bool {
         source.length >= WORDS_PER_SENTENCE * sentences.max(FEWEST_SENTENCES)
             && source.measure.links * WORDS_PER_LINK <= source.length
     })
-}
-
-fn numbered_headings(page: &Evidence) -> usize {
-    let headings = page.source.iter().flat_map(|source| source.headings());
-    headings
-        .filter(|(_, _, text)| text.starts_with(|c: char| c.is_ascii_digit()))
-        .count()
 }
