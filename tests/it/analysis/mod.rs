@@ -11,16 +11,16 @@ use serde_json::{Value, json};
 
 use crate::support::{Bot, Reply, Web};
 
-const KEYWORD: &str = "sourdough starter";
-const DRAFT: &str = include_str!("../../../src/cli/analysis/samples/draft.md");
-const ARTICLES: [&str; 4] = [
+pub const KEYWORD: &str = "sourdough starter";
+pub const DRAFT: &str = include_str!("../../../src/cli/analysis/samples/draft.md");
+pub const ARTICLES: [&str; 4] = [
     include_str!("../../../src/cli/analysis/samples/crumb-and-crust.md"),
     include_str!("../../../src/cli/analysis/samples/slow-loaf.md"),
     include_str!("../../../src/cli/analysis/samples/mill-lane.md"),
     include_str!("../../../src/cli/analysis/samples/ferment-notes.md"),
 ];
 const HOSTS: [&str; 4] = ["a.test", "b.test", "c.test", "d.test"];
-const URLS: [&str; 4] = [
+pub const URLS: [&str; 4] = [
     "http://a.test/guide",
     "http://b.test/guide",
     "http://c.test/guide",
@@ -39,7 +39,7 @@ fn page(at: usize) -> Reply {
     Reply::html(html(&format!("A starter by {}", MARKERS[at]), ARTICLES[at]))
 }
 
-fn serve_articles(web: &Web) {
+pub fn serve_articles(web: &Web) {
     for (at, host) in HOSTS.iter().enumerate() {
         web.route(&format!("{host}/guide"), page(at));
     }

@@ -126,8 +126,8 @@ fn an_agent_gets_the_points_and_changes_the_comparison_for_one_call() {
     let opening: Vec<&str> = quote.split(|c: char| c.is_ascii_punctuation()).collect();
     assert!(section("points", json!({})).holds(opening[0]), "{quote}");
     assert!(section("writers_brief", json!({})).holds(KEYWORD));
-    assert!(section("summary", json!({})).holds("3 of 4"));
-    assert!(section("summary", json!({"include": [4]})).holds("4 of 4"));
+    assert!(section("comparison", json!({})).holds("3 of 4"));
+    assert!(section("comparison", json!({"include": [4]})).holds("4 of 4"));
     assert!(
         section("summary", json!({"exclude": [9]}))
             .text
@@ -135,6 +135,33 @@ fn an_agent_gets_the_points_and_changes_the_comparison_for_one_call() {
     );
     assert_eq!(stored(), report);
     assert_eq!(web.requests("").len(), requests);
+}
+
+#[test]
+fn an_agent_earns_a_score_by_saying_something_and_none_by_copying() {
+    let web = Web::start();
+    let bot = Bot::new(&web);
+    serve_articles(&web);
+    let mut client = Client::start(&bot);
+    client.call("keyword_report", json!({"keyword": KEYWORD, "urls": URLS}));
+    let report = bot.json(&["history", "show", KEYWORD]);
+    let terms = field(report["terms"].as_array().unwrap(), "term");
+    let mention = |term: &&str| format!("There is a lot that one could say about {term} here. ");
+    let hollow: String = terms.iter().map(mention).collect();
+
+    let [written, hollow, copied] = [DRAFT, &hollow, ARTICLES[1]]
+        .map(|draft| client.call("score_draft", json!({"report": KEYWORD, "draft": draft})));
+    let [written_score, hollow_score, copied_score] =
+        [&written, &hollow, &copied].map(|answer| answer.data["score"].as_u64().unwrap());
+    assert!(
+        hollow_score * 2 < written_score,
+        "{hollow_score} against {written_score}"
+    );
+    assert!(
+        copied_score * 2 < written_score,
+        "{copied_score} against {written_score}"
+    );
+    assert!(copied.holds("copied from #2"), "{copied:?}");
 }
 
 #[test]

@@ -62,7 +62,15 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
         assert_eq!(desk.draft(), kept);
     }
 
-    desk.open(&analyse(&desk.bot, "acme", &desk.urls), "editor");
+    desk.open(
+        &analyse(
+            &desk.bot,
+            crate::gateway::rivals::KEYWORD,
+            "acme",
+            &desk.urls,
+        ),
+        "editor",
+    );
     desk.wait_until_ready();
     browser.click(".starts button:last-child");
     assert_eq!(desk.draft(), "by another");

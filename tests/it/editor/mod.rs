@@ -2,6 +2,7 @@
 
 pub mod browser;
 mod keeping;
+mod points;
 mod writing;
 
 use self::browser::Browser;
@@ -21,12 +22,17 @@ struct Desk {
 
 impl Desk {
     fn new() -> Option<Self> {
+        Self::on(KEYWORD, rivals::serve)
+    }
+
+    /// `serve` sets the ranking pages up, and gives their addresses.
+    fn on(keyword: &str, serve: fn(&Web) -> Vec<String>) -> Option<Self> {
         let browser = Browser::start()?;
         let web = Web::start();
-        let urls = rivals::serve(&web);
+        let urls = serve(&web);
         let bot = Bot::new(&web);
         let key = bot.run(&["customer", "add", "acme"]);
-        let id = analyse(&bot, "acme", &urls);
+        let id = analyse(&bot, keyword, "acme", &urls);
         let desk = Self {
             browser,
             server: Server::start(&bot),
@@ -66,9 +72,9 @@ impl Desk {
     }
 }
 
-fn analyse(bot: &Bot, customer: &str, urls: &[String]) -> String {
+fn analyse(bot: &Bot, keyword: &str, customer: &str, urls: &[String]) -> String {
     let urls: Vec<&str> = urls.iter().map(String::as_str).collect();
-    bot.json(&[&["analyze", KEYWORD, "--customer", customer], &urls[..]].concat())["id"]
+    bot.json(&[&["analyze", keyword, "--customer", customer], &urls[..]].concat())["id"]
         .as_str()
         .unwrap()
         .into()
@@ -109,7 +115,7 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
 
     desk.open(&desk.id, "compare");
     assert!(browser.text("main").contains("nothing to compare with yet"));
-    let later = analyse(&desk.bot, "acme", &desk.urls[1..]);
+    let later = analyse(&desk.bot, KEYWORD, "acme", &desk.urls[1..]);
     let [forwards, backwards] = [&desk.id, &later].map(|id| {
         desk.open(id, "compare");
         browser.text(".report")
@@ -119,7 +125,7 @@ fn a_competitor_is_excluded_without_a_request_and_two_analyses_are_compared() {
     assert!(forwards.contains("propolis"), "{forwards}");
 
     desk.bot.run(&["customer", "add", "other"]);
-    let foreign = analyse(&desk.bot, "other", &desk.urls);
+    let foreign = analyse(&desk.bot, KEYWORD, "other", &desk.urls);
     let script = format!(
         "Promise.all([
             ...['{foreign}/editor', '{foreign}/compare', '{later}/compare?with={foreign}']

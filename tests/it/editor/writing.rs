@@ -46,27 +46,6 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
         "{}",
         desk.draft()
     );
-    browser.write("A wooden one outlasts the others by many years.");
-    browser.wait_for("outline.querySelector('details').dataset.state == 'covered'");
-
-    browser.press("a", CONTROL);
-    browser.write(&rivals::draft());
-    browser.wait_for("outline.textContent.startsWith('4 of 4')");
-    desk.bot.write("draft.md", rivals::draft());
-    let urls: Vec<&str> = desk.urls.iter().map(String::as_str).collect();
-    let report = desk.bot.json(
-        &[
-            &["analyze", rivals::KEYWORD, "--page", "draft.md"],
-            &urls[..],
-        ]
-        .concat(),
-    );
-    assert_eq!(browser.text("#score"), report["score"].to_string());
-    assert!(
-        browser
-            .text("#fixes")
-            .contains(report["draft"]["fixes"][0]["action"].as_str().unwrap())
-    );
 
     browser.resize(360, 700);
     browser.write(&rivals::draft().repeat(3));

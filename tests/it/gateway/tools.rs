@@ -39,12 +39,12 @@ fn a_report_comes_as_a_summary_then_by_section_and_scores_drafts_without_a_reque
         assert!(pages.data["id"] == id, "{pages:?}");
         assert!(pages.holds("r5.test"), "{pages:?}");
     }
-    let mut score =
-        |draft: &str| client.call("score_draft", json!({ "report": id, "draft": draft }));
-    let poor = score("Bees are nice.");
-    let good = score(&rivals::draft());
-    assert!(poor.holds("varroa"));
-    assert!(poor.data["score"].as_u64().unwrap() + 30 < good.data["score"].as_u64().unwrap());
+    let poor = client.call(
+        "score_draft",
+        json!({ "report": id, "draft": "Bees are nice." }),
+    );
+    assert_eq!(poor.data["score"], 0);
+    assert!(poor.holds("varroa"), "{poor:?}");
     let terms = client.call(
         "score_draft",
         json!({ "report": id, "draft": rivals::draft(), "section": "terms" }),

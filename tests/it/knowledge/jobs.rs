@@ -101,8 +101,7 @@ fn a_purge_reaches_a_page_that_is_on_its_way() {
         std::thread::scope(|scope| {
             let crawling = scope.spawn(|| bot.command(&help(&["crawl", SITE])).output());
             until("the page's request", || {
-                bot.sql("SELECT url FROM requests WHERE url = 'http://a.test/'")
-                    .pop()
+                web.paths("a.test").contains(&"/".into()).then_some(())
             });
             bot.run(&["block", "add", "a.test", "--purge"]);
             drop(purged);

@@ -162,7 +162,7 @@ fn a_customer_signs_in_watches_the_pages_arrive_and_reads_the_report() {
         ["3 / 100", "Ann <i>"]
     );
     let file = browser
-        .eval("fetch(document.querySelector('.menu a').href).then((answer) => answer.text())");
+        .eval("fetch(document.querySelector('.menu [href$=\"report.html\"]').href).then((answer) => answer.text())");
     assert!(file.as_str().unwrap().contains("a.test"));
 
     browser.resize(360, 740);

@@ -97,8 +97,7 @@ fn distance(score: Option<u32>, target: Option<u32>) -> String {
         (Some(score), None) => format!("{score} of 100"),
         (Some(score), Some(target)) => match target.saturating_sub(score) {
             0 => "Target reached".into(),
-            1 => "1 point to go".into(),
-            points => format!("{points} points to go"),
+            short => format!("{short} below the target"),
         },
     }
 }
