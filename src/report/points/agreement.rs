@@ -12,7 +12,7 @@ pub const AGREEING: f32 = 0.5;
 /// `SHORT_PAGE` takes a little off the likeness of all, up to a limit.
 const SHORT_PAGE: usize = 150;
 const CHANCE_PER_STATEMENT: f32 = 0.0005;
-const MOST_CHANCE: f32 = 0.08;
+const MOST_CHANCE: f32 = 0.04;
 /// The weight of the words that two sentences must share to be compared: one rare, or two common.
 const LEAST_SHARED: f32 = 0.7;
 /// Of each page, only this many statements are compared word by word: the nearest.
