@@ -44,9 +44,13 @@ impl Stemmer {
 
     pub fn family<'a>(&self, folded: &'a str) -> Cow<'a, str> {
         let singular = self.singular(folded);
-        match &self.snowball {
-            Some(snowball) => snowball.stem(singular),
-            None => singular.into(),
+        let is_portuguese = self.edition == Edition::Current && self.language.code() == "pt";
+        // Snowball keeps "partições" apart from "partição".
+        let root = singular.strip_suffix("ões").filter(|_| is_portuguese);
+        match (&self.snowball, root) {
+            (Some(snowball), Some(root)) => snowball.stem(&format!("{root}ão")).into_owned().into(),
+            (Some(snowball), None) => snowball.stem(singular),
+            (None, _) => singular.into(),
         }
     }
 

@@ -9,7 +9,7 @@ use super::split::{is_apostrophe, is_hyphen, is_ideograph};
 use super::{Lexicon, LexiconEntry, Prose, Role};
 
 /// Words in the longest term.
-pub const LONGEST_PHRASE: usize = 3;
+pub const LONGEST_PHRASE: usize = 4;
 /// Words that are counted in one text: the length of a novel. It bounds a report's memory.
 pub const MOST_WORDS: usize = 100_000;
 /// A run of this many words that the text has had before is a copy, wherever its sentences break.
@@ -34,6 +34,11 @@ impl Word {
     /// Whether more than a space or a hyphen parts it from the word before, or there is none.
     pub fn is_after_punctuation(&self) -> bool {
         self.link == Link::Punctuation
+    }
+
+    /// Whether it is a later part of a hyphenated word.
+    pub fn is_after_hyphen(&self) -> bool {
+        matches!(self.link, Link::Hyphen | Link::Suffix)
     }
 }
 
@@ -91,7 +96,7 @@ impl Stems {
     }
 
     /// Calls `visit` with the key and the place of everything that could be a term, in order: one
-    /// to three words with no punctuation among them, no function word at an edge, and no half of a
+    /// to four words with no punctuation among them, no function word at an edge, and no half of a
     /// hyphenated word.
     pub fn each_phrase(&self, mut visit: impl FnMut(u64, Range<usize>)) {
         let hyphen_before = |at: usize| {
@@ -100,7 +105,7 @@ impl Stems {
                 .is_some_and(|word| word.link == Link::Hyphen)
         };
         for (start, first) in self.words.iter().enumerate() {
-            if matches!(first.link, Link::Hyphen | Link::Suffix)
+            if first.is_after_hyphen()
                 || (first.entry.role != Role::Content && !hyphen_before(start + 1))
             {
                 continue;

@@ -73,7 +73,7 @@ fn an_inflected_word_is_the_same_word() {
         ),
         (
             "pt",
-            "instalação/instalações computador/computadores instalar/instalado",
+            "instalação/instalações partição/partições computador/computadores instalar/instalado",
         ),
         ("es", "universidad/universidades instalación/instalaciones"),
         ("fr", "université/universités installer/installait"),

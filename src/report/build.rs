@@ -84,7 +84,7 @@ pub fn build(input: &Input) -> Report {
     let questions = Questions::gather(&set, also_asked, &mut reader);
     let findings = Findings {
         set: &set,
-        terms: Terms::gather(&set, &vocabulary, &input.choices, &mut lexicon),
+        terms: Terms::gather(&set, &vocabulary, &theme, &input.choices, &mut lexicon),
         points: Points::gather(&set, &theme, &vocabulary, &mut lexicon),
         names: Names::gather(&set, &keyword, &input.choices, &mut lexicon),
         outline,
@@ -92,8 +92,8 @@ pub fn build(input: &Input) -> Report {
     };
 
     report.keyword_use = keyword_use(&set, &report.keyword, &keyword, &mut lexicon);
-    report.terms = findings.terms.described(&mut lexicon);
     let sections = findings.outline.section_map();
+    report.terms = findings.terms.described(&sections, &mut lexicon);
     report.points = findings
         .points
         .in_sections(|rank, sentence| sections.section_of(rank, sentence));

@@ -26,6 +26,8 @@ pub struct Term {
     pub typical: Option<Typical>,
     pub in_titles: Vec<u32>,
     pub in_headings: Vec<u32>,
+    /// The place in `outline` of the section in which the pages mostly use it.
+    pub section: Option<usize>,
     pub example: Option<Quote>,
 }
 

@@ -1,26 +1,23 @@
-//! Choosing terms: every phrase that two pages share, weighed against the language at large.
+//! Every phrase that several sites share, weighed against the language at large.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
-
-use crate::language::{LONGEST_PHRASE, Role, Word};
-use crate::report::corpus::{SourcePage, Vocabulary, count_sites};
-use crate::report::headlines::is_furniture;
+use super::grammar::Use;
+use super::traits::{Judge, Traits};
+use crate::report::corpus::{SourcePage, count_sites};
 
 /// The share of the sites that must use a term.
 const SHARED: f64 = 0.3;
+/// This many pages may share a phrase by chance.
+const CHANCE_PAGES: usize = 2;
 /// The count at which a page gives half its vote.
-const SATURATION: f64 = 1.2;
-/// The chance, in the language at large, that a phrase's rarest word has one particular word beside
-/// it.
-const NEXT_WORD: f64 = 0.02;
-/// A term goes when this share of its uses is inside longer ones.
-const NESTED: f64 = 0.66;
-/// The same for an everyday word such as "green", which says little alone: one with this many uses
-/// per word.
-const NESTED_EVERYDAY: f64 = 0.4;
-const EVERYDAY: f64 = 5e-5;
+const SATURATION: f64 = 1.0;
+/// The pages must use a term this many times more than the language does.
+const LEAST_KEYNESS: f64 = 5.0;
+/// Beyond this many times, being rarer in the language makes a term no better.
+const MOST_KEYNESS: f64 = 150.0;
+/// Phrases that are judged, those of most pages first. It bounds the work on very long pages.
+const MOST_PHRASES: usize = 6000;
 
 /// A phrase and every use of it.
 pub struct Candidate {
@@ -29,11 +26,7 @@ pub struct Candidate {
     pub size: usize,
     /// For each page that uses it: the page's place in the set, and where each use starts.
     pub uses: Vec<(usize, Vec<usize>)>,
-    /// Its expected uses per word in the language at large.
-    background: f64,
-    /// The phrase is a unit, which can stand in for its words: all of them tell, or some page
-    /// repeats it.
-    is_unit: bool,
+    pub(super) traits: Traits,
 }
 
 impl Candidate {
@@ -47,12 +40,39 @@ impl Candidate {
             .filter(move |(page, _)| Some(*page) != without)
     }
 
-    fn places(&self, without: Option<usize>) -> impl Iterator<Item = (usize, Range<usize>)> {
+    /// Whether a few pages have it once each, as any texts have some words in common.
+    fn is_by_chance(&self, without: Option<usize>) -> bool {
+        let pages = self.pages(without);
+        pages.clone().count() <= CHANCE_PAGES && pages.clone().all(|(_, starts)| starts.len() == 1)
+    }
+
+    pub(super) fn places(
+        &self,
+        without: Option<usize>,
+    ) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.pages(without).flat_map(|(page, starts)| {
             starts
                 .iter()
                 .map(|&start| (*page, start..start + self.size))
         })
+    }
+}
+
+/// A candidate and its weight.
+pub type Weighed<'a> = (&'a Candidate, f64);
+
+/// One use of a phrase. Sorted, the uses of each phrase stand together, by page.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Found {
+    key: u64,
+    page: u16,
+    start: u32,
+    size: u8,
+}
+
+impl Found {
+    fn words(self) -> Range<usize> {
+        self.start as usize..self.start as usize + usize::from(self.size)
     }
 }
 
@@ -63,53 +83,26 @@ pub struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     /// `hidden` holds the keys of terms that the user does not want.
-    pub fn gather(set: &'a [&'a SourcePage], vocabulary: &Vocabulary, hidden: &[u64]) -> Self {
-        let mut phrases = Vec::new();
-        for (page, source) in set.iter().enumerate() {
-            let stems = source.stems();
-            stems.each_phrase(|key, words| {
-                if !stems.words[words.start].repeated {
-                    phrases.push((key, page as u32, words.start as u32, words.len() as u8));
-                }
-            });
-        }
-        phrases.sort_unstable();
-        let mut all = Vec::new();
-        for found in phrases
-            .chunk_by(|a, b| a.0 == b.0)
-            .filter(|found| found[0].1 != found[found.len() - 1].1)
-        {
-            let (key, page, start, size) = found[0];
-            let words = &set[page as usize].stems().words[start as usize..][..size.into()];
-            if hidden.contains(&key) || is_hollow(words, vocabulary) {
-                continue;
-            }
-            let by_page = found.chunk_by(|a, b| a.1 == b.1);
-            let uses = by_page.map(|uses| {
-                (
-                    uses[0].1 as usize,
-                    uses.iter().map(|used| used.2 as usize).collect(),
-                )
-            });
-            let uses: Vec<(usize, Vec<usize>)> = uses.collect();
-            let is_unit = telling(words) == words.len() || found.len() > uses.len();
-            let candidate = Candidate {
-                key,
-                size: words.len(),
-                uses,
-                background: background(words, vocabulary),
-                is_unit,
-            };
-            if !is_cut_short(&candidate, &words[words.len() - 1], set, vocabulary) {
-                all.push(candidate);
-            }
-        }
+    pub fn gather(set: &'a [&'a SourcePage], judge: &mut Judge, hidden: &[u64]) -> Self {
+        let found = every_phrase(set);
+        let pages = |uses: &[Found]| uses.chunk_by(|a, b| a.page == b.page).count();
+        // With any one page left out, the rest may be on one site fewer.
+        let fewest = fewest_sites(count_sites(set.iter().copied()).saturating_sub(1));
+        let mut shared: Vec<&[Found]> = found
+            .chunk_by(|a, b| a.key == b.key)
+            .filter(|uses| pages(uses) >= fewest && !hidden.contains(&uses[0].key))
+            .collect();
+        shared.sort_by_cached_key(|uses| std::cmp::Reverse((pages(uses), uses.len())));
+        let all = shared
+            .into_iter()
+            .take(MOST_PHRASES)
+            .filter_map(|uses| candidate(uses, set, judge))
+            .collect();
         Self { set, all }
     }
 
-    /// The best `limit` with their weights, best first, as if the page at `without` were not in the
-    /// set.
-    pub fn choose(&self, limit: usize, without: Option<usize>) -> Vec<(&Candidate, f64)> {
+    /// Those that enough sites use, best first, as if the page at `without` were not in the set.
+    pub fn ranked(&self, without: Option<usize>) -> Vec<Weighed<'_>> {
         let pages = || {
             self.set
                 .iter()
@@ -117,7 +110,7 @@ impl<'a> Candidates<'a> {
                 .filter(|(page, _)| Some(*page) != without)
                 .map(|(_, source)| *source)
         };
-        let fewest_sites = ((SHARED * count_sites(pages()) as f64).ceil() as usize).max(2);
+        let fewest_sites = fewest_sites(count_sites(pages()));
         // Reserved pages can confirm a term, but never be the reason that a word is printed.
         let fewest_open =
             count_sites(pages().filter(|source| source.prose().is_some())).clamp(1, 2);
@@ -128,21 +121,21 @@ impl<'a> Candidates<'a> {
                 && count_sites(users.filter(|source| source.prose().is_some())) >= fewest_open
         };
         let size = pages().count() as f64;
-        let weighed = self
+        let mut ranked: Vec<_> = self
             .all
             .iter()
             .filter(is_shared)
-            .map(|candidate| (candidate, self.weight(candidate, size, without)));
-        let mut ranked: Vec<_> = weighed.filter(|(_, weight)| *weight > 0.0).collect();
+            .filter(|candidate| !candidate.is_by_chance(without))
+            .filter_map(|candidate| Some((candidate, self.weight(candidate, size, without)?)))
+            .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key.cmp(&b.0.key)));
-        while drop_nested(&mut ranked, limit, without) {}
-        ranked.truncate(limit);
         ranked
     }
 
-    /// How widely the pages use it, times how much more than the language does. Both are means over
-    /// pages, so that one long page cannot outvote the rest.
-    fn weight(&self, candidate: &Candidate, pages: f64, without: Option<usize>) -> f64 {
+    /// How widely the pages use it, times how much more than the language does, times how near it
+    /// is to their subject. The first two are means over pages, so that one long page cannot
+    /// outvote the rest.
+    fn weight(&self, candidate: &Candidate, pages: f64, without: Option<usize>) -> Option<f64> {
         let mut breadth = 0.0;
         let mut rate = 0.0;
         for (page, starts) in candidate.pages(without) {
@@ -150,107 +143,60 @@ impl<'a> Candidates<'a> {
             breadth += count / (count + SATURATION) / pages;
             rate += count / self.set[*page].stems().words.len() as f64 / pages;
         }
-        breadth * (rate / candidate.background).ln()
+        let keyness = (rate / candidate.traits.background).min(MOST_KEYNESS);
+        (keyness >= LEAST_KEYNESS).then(|| breadth * keyness.ln() * candidate.traits.topicality)
     }
 }
 
-/// Drops from the first `limit` those that mostly stand inside longer ones among them. Says whether
-/// any went.
-fn drop_nested(ranked: &mut Vec<(&Candidate, f64)>, limit: usize, without: Option<usize>) -> bool {
-    let listed = &ranked[..limit.min(ranked.len())];
-    let mut inside = FxHashSet::default();
-    for (page, words) in listed
-        .iter()
-        .filter(|(term, _)| term.size > 1 && term.is_unit)
-        .flat_map(|(term, _)| term.places(without))
-    {
-        for size in 1..words.len() {
-            inside
-                .extend((words.start..=words.end - size).map(|start| (page, start..start + size)));
-        }
+fn fewest_sites(sites: usize) -> usize {
+    ((SHARED * sites as f64).ceil() as usize).max(2)
+}
+
+fn every_phrase(set: &[&SourcePage]) -> Vec<Found> {
+    let mut found = Vec::new();
+    for (page, source) in set.iter().enumerate() {
+        let stems = source.stems();
+        stems.each_phrase(|key, words| {
+            if !stems.words[words.start].repeated {
+                found.push(Found {
+                    key,
+                    page: page as u16,
+                    start: words.start as u32,
+                    size: words.len() as u8,
+                });
+            }
+        });
     }
-    let is_nested = |term: &Candidate| {
-        let nested = term
-            .places(without)
-            .filter(|place| inside.contains(place))
-            .count();
-        let share = if term.background > EVERYDAY {
-            NESTED_EVERYDAY
-        } else {
-            NESTED
-        };
-        nested as f64 >= share * term.places(without).count() as f64
-    };
-    let nested: Vec<u64> = listed
+    found.sort_unstable();
+    found
+}
+
+/// `None` if the phrase is no term, or no open page has it.
+fn candidate(found: &[Found], set: &[&SourcePage], judge: &mut Judge) -> Option<Candidate> {
+    let source = |used: &Found| set[usize::from(used.page)];
+    let last_form = |used: &Found| source(used).stems().words[used.words().end - 1].entry.form;
+    let mut open: Vec<&Found> = found
         .iter()
-        .filter(|(term, _)| is_nested(term))
-        .map(|(term, _)| term.key)
+        .filter(|used| source(used).prose().is_some())
         .collect();
-    ranked.retain(|(term, _)| !nested.contains(&term.key));
-    !nested.is_empty()
-}
-
-/// Whether a phrase names nothing of its own: the keyword, furniture, or one word padded as in "use
-/// a tripod".
-fn is_hollow(words: &[Word], vocabulary: &Vocabulary) -> bool {
-    let others = || {
-        words.iter().filter(|word| {
-            word.entry.role != Role::Function && !vocabulary.is_in_keyword(&word.entry)
-        })
-    };
-    if words.len() == 1 {
-        return others().next().is_none();
-    }
-    let is_padded = words.iter().any(|word| word.entry.role == Role::Function)
-        && telling(words) == 1
-        && words.len() > 2;
-    is_padded || is_furniture(words) || others().all(|word| word.entry.stock)
-}
-
-fn telling(words: &[Word]) -> usize {
-    words
+    open.sort_by_cached_key(|used| last_form(used));
+    let forms = open.chunk_by(|a, b| last_form(a) == last_form(b));
+    let usual = forms.max_by_key(|same| same.len())?[0];
+    let prose = source(usual).prose()?;
+    let uses: Vec<Use> = found
         .iter()
-        .filter(|word| word.entry.role != Role::Function && !word.entry.stock)
-        .count()
-}
-
-/// Whether a phrase is mostly the start of a longer one: of "low-light indoor plants", for which a
-/// term has no room, or of "healthy plant-based meals" and the like, where it ends in the middle of
-/// the keyword.
-fn is_cut_short(
-    candidate: &Candidate,
-    last: &Word,
-    set: &[&SourcePage],
-    vocabulary: &Vocabulary,
-) -> bool {
-    if candidate.size < LONGEST_PHRASE {
-        return false;
-    }
-    let mut next: Vec<_> = candidate
-        .places(None)
-        .map(|(page, words)| set[page].stems().continuation(words.end))
+        .map(|used| (source(used).stems(), used.words()))
         .collect();
-    next.sort_unstable();
-    let is_most = |count: usize| count as f64 >= NESTED * next.len() as f64;
-    let is_modifier = vocabulary
-        .keyword
-        .words
-        .iter()
-        .rev()
-        .skip(1)
-        .any(|word| word.entry.stem == last.entry.stem);
-    (is_modifier && is_most(next.iter().flatten().count()))
-        || next
-            .chunk_by(|a, b| a == b)
-            .any(|same| same[0].is_some() && is_most(same.len()))
-}
-
-/// Expected uses per word: those of the rarest word, times a small chance for each further telling
-/// word.
-fn background(words: &[Word], vocabulary: &Vocabulary) -> f64 {
-    let rarest = words
-        .iter()
-        .map(|word| vocabulary.rate_in_language(&word.entry))
-        .fold(1.0, f64::min);
-    rarest * NEXT_WORD.powi(telling(words).saturating_sub(1) as i32)
+    let words = &source(usual).stems().words[usual.words()];
+    let traits = judge.traits(words, prose, &uses)?;
+    let by_page = found.chunk_by(|a, b| a.page == b.page).map(|uses| {
+        let starts = uses.iter().map(|used| used.start as usize);
+        (usize::from(uses[0].page), starts.collect())
+    });
+    Some(Candidate {
+        key: usual.key,
+        size: words.len(),
+        uses: by_page.collect(),
+        traits,
+    })
 }

@@ -1,24 +1,23 @@
-//! Describing a chosen term: its spelling, range, places and an example.
+//! Describing a chosen term: its spelling, range, places and section.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use super::candidates::Candidate;
+use super::example::Examples;
 use crate::language::{BOLD_LINE, Language, Lexicon, Stems};
 use crate::report::corpus::SourcePage;
 use crate::report::model::{Term, TermUse, Typical};
-use crate::report::quote::Quote;
+use crate::report::outline::SectionMap;
 use crate::report::statistics::{FEWEST_PAGES, quantile, sorted};
 use crate::text::one_line;
 
-/// Uses in one page that are looked at for spellings, and for an example.
+/// Uses in one page that are looked at for spellings.
 const USES_FOR_SPELLING: usize = 50;
-const USES_FOR_EXAMPLE: usize = 20;
-/// Characters in a sentence that makes a good example.
-const EXAMPLE: Range<usize> = 50..160;
+/// A term belongs to a section that has this share of its uses in the outline's sections.
+const SECTION_SHARE: f64 = 0.25;
 const MOST_VARIANTS: usize = 5;
 
 /// For each page that uses a phrase: the page's place in the set, and where each use starts.
@@ -28,8 +27,7 @@ pub struct Describer<'a> {
     set: &'a [&'a SourcePage],
     lexicon: &'a Lexicon,
     titles: Vec<Stems>,
-    /// Sentences that are already another term's example.
-    quoted: FxHashSet<(usize, usize)>,
+    examples: Examples<'a>,
 }
 
 impl<'a> Describer<'a> {
@@ -47,11 +45,11 @@ impl<'a> Describer<'a> {
             set,
             lexicon,
             titles,
-            quoted: FxHashSet::default(),
+            examples: Examples::new(set),
         }
     }
 
-    pub fn term(&mut self, candidate: &Candidate, importance: u32) -> Term {
+    pub fn term(&mut self, candidate: &Candidate, importance: u32, sections: &SectionMap) -> Term {
         let page = candidate.uses[0].0;
         let start = candidate.uses[0].1[0];
         let words = self.set[page].stems().words[start..start + candidate.size].iter();
@@ -70,7 +68,8 @@ impl<'a> Describer<'a> {
                 .take(MOST_VARIANTS)
                 .collect(),
             importance,
-            example: self.example(&candidate.uses),
+            example: self.examples.of(candidate),
+            section: self.section(&candidate.uses, sections),
             ..self.counted(&candidate.uses, &phrase)
         }
     }
@@ -163,41 +162,38 @@ impl<'a> Describer<'a> {
             .into_values()
             .map(|spelling| spelling.with_usual_case(self.lexicon.language()))
             .collect();
-        found.sort_by_key(|spelling| Reverse((spelling.pages.len(), spelling.count)));
+        // A German noun and its verb may share a stem, and the noun is the term.
+        let is_german = self.lexicon.language().code() == "de";
+        found.sort_by_key(|spelling| {
+            let is_noun = is_german && spelling.text.contains(char::is_uppercase);
+            Reverse((is_noun, spelling.pages.len(), spelling.count))
+        });
         found
     }
 
-    /// A whole, short sentence, from the page that has given the fewest.
-    fn example(&mut self, uses: &Uses) -> Option<Quote> {
-        let sentences = uses.iter().flat_map(|(page, starts)| {
+    /// The section in which most pages use a term, if it stands out.
+    fn section(&self, uses: &Uses, sections: &SectionMap) -> Option<usize> {
+        // Each page has one vote, which it shares among its uses.
+        let mut votes: BTreeMap<usize, (f64, FxHashSet<usize>)> = BTreeMap::new();
+        for (page, starts) in uses {
             let source = self.set[*page];
-            let given = self
-                .quoted
-                .iter()
-                .filter(|(other, _)| other == page)
-                .count();
-            starts
-                .iter()
-                .take(USES_FOR_EXAMPLE)
-                .filter_map(move |&start| {
-                    let sentence = source.stems().sentence_at(start);
-                    let text = source.prose()?[sentence.bytes.clone()].trim();
-                    Some(((*page, sentence.words.start), text, given))
-                })
-        });
-        let (place, text, _) = sentences.min_by_key(|(place, text, given)| {
-            let is_whole = text.ends_with(['.', '!', '。']);
-            let length = text.chars().count();
-            (
-                length >= EXAMPLE.end,
-                self.quoted.contains(place),
-                !is_whole,
-                !EXAMPLE.contains(&length),
-                *given,
-            )
-        })?;
-        self.quoted.insert(place);
-        self.set[place.0].quote(text)
+            let sentences = &source.stems().sentences;
+            for &start in starts {
+                let sentence = sentences.partition_point(|sentence| sentence.words.end <= start);
+                if let Some(section) = sections.section_of(source.rank, sentence) {
+                    let (vote, pages) = votes.entry(section).or_default();
+                    *vote += 1.0 / starts.len() as f64;
+                    pages.insert(*page);
+                }
+            }
+        }
+        let all: f64 = votes.values().map(|(vote, _)| vote).sum();
+        let (section, (vote, _)) = votes
+            .into_iter()
+            .rev()
+            .filter(|(_, (_, pages))| pages.len() > 1)
+            .max_by(|(_, (a, _)), (_, (b, _))| a.total_cmp(b))?;
+        (vote >= SECTION_SHARE * all).then_some(section)
     }
 }
 

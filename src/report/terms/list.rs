@@ -2,9 +2,12 @@
 
 use super::candidates::{Candidate, Candidates};
 use super::describe::{Describer, importance};
+use super::traits::Judge;
+use super::variety::varied;
 use crate::language::{Lexicon, Stems, phrase_key};
-use crate::report::corpus::{SourcePage, Vocabulary};
+use crate::report::corpus::{SourcePage, Theme, Vocabulary};
 use crate::report::model::{Choices, Term};
+use crate::report::outline::SectionMap;
 
 const USUAL_TERMS: usize = 50;
 const MOST_TERMS: usize = 200;
@@ -20,6 +23,7 @@ impl<'a> Terms<'a> {
     pub fn gather(
         set: &'a [&'a SourcePage],
         vocabulary: &Vocabulary,
+        theme: &Theme,
         choices: &Choices,
         lexicon: &mut Lexicon,
     ) -> Self {
@@ -28,16 +32,17 @@ impl<'a> Terms<'a> {
             phrase_key(stems.words.iter().map(|word| word.entry.stem))
         };
         let hidden: Vec<u64> = choices.hide.iter().map(key).collect();
+        let mut judge = Judge::new(vocabulary, theme, lexicon);
         Self {
             set,
-            candidates: Candidates::gather(set, vocabulary, &hidden),
+            candidates: Candidates::gather(set, &mut judge, &hidden),
             limit: choices.terms.unwrap_or(USUAL_TERMS).clamp(1, MOST_TERMS),
         }
     }
 
     /// The best phrases with their importance, as if the page at `without` were not in the set.
     pub fn chosen(&self, without: Option<usize>) -> impl Iterator<Item = (&Candidate, u32)> {
-        let chosen = self.candidates.choose(self.limit, without);
+        let chosen = varied(self.candidates.ranked(without), self.limit, without);
         let best = chosen.first().map_or(1.0, |(_, weight)| *weight);
         chosen
             .into_iter()
@@ -45,10 +50,10 @@ impl<'a> Terms<'a> {
     }
 
     /// The terms as the report stores them, best first.
-    pub fn described(&self, lexicon: &mut Lexicon) -> Vec<Term> {
+    pub fn described(&self, sections: &SectionMap, lexicon: &mut Lexicon) -> Vec<Term> {
         let mut describer = Describer::new(self.set, lexicon);
         self.chosen(None)
-            .map(|(candidate, importance)| describer.term(candidate, importance))
+            .map(|(candidate, importance)| describer.term(candidate, importance, sections))
             .collect()
     }
 }
