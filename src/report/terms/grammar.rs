@@ -65,7 +65,8 @@ impl Grammar {
     /// Whether the function words of a phrase tie nouns together, as in "cost of living".
     pub fn is_well_linked(&self, words: &[Word]) -> bool {
         let is_hyphenated = |at: usize| words.get(at).is_some_and(Word::is_after_hyphen);
-        self.links.is_empty()
+        // Without a list of links, one function word between two others is allowed.
+        (self.links.is_empty() && words.len() <= 3)
             || words.iter().enumerate().all(|(at, word)| {
                 word.entry.role != Role::Function
                     || self.links.contains(&word.entry.stem)

@@ -20,11 +20,16 @@ fn terms_are_the_subject_in_its_usual_spelling() {
         (starter.variants.as_slice(), starter.in_headings.len()),
         (&["starters".to_owned()][..], 5)
     );
+    for name in wanted.split(',') {
+        assert!(term(&report, name).example.is_some(), "{name}");
+    }
+    // It stands only in headings, and a heading is no sentence.
+    assert_eq!(term(&report, "loaf").example, None);
     assert!(
         report
             .terms
             .iter()
-            .all(|term| term.example.is_some() && (1..=10).contains(&term.importance))
+            .all(|term| (1..=10).contains(&term.importance))
     );
 }
 

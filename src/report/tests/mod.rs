@@ -12,4 +12,5 @@ mod page_types;
 mod score;
 mod selection;
 mod sourdough;
+mod terms;
 mod version_one;
