@@ -6,7 +6,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use wellread::internals::report::{Draft, Scorer, build, formats, input, page};
+use wellread::internals::report::{Draft, Input, Scorer, build, formats, input, page};
 
 const PAGES: usize = 30;
 const PAGE_WORDS: usize = 2500;
@@ -56,6 +56,24 @@ fn saved_pages(folder: &str) -> Vec<String> {
         .collect()
 }
 
+/// The pages' own text with every third word left out, so that it is on their topic and is no copy:
+/// a copied sentence would be spared most of the work.
+fn draft_from(input: &Input) -> String {
+    let pages = input
+        .results
+        .iter()
+        .filter_map(|result| result.page.content()?.for_model());
+    let text: String = pages.map(|page| page.markdown() + "\n\n").collect();
+    let words = text.split_inclusive([' ', '\n']).enumerate();
+    let kept = words.filter(|(at, word)| at % 3 != 0 || word.contains(['.', '#', '\n']));
+    let mut count = 0;
+    let within_length = kept.map(|(_, word)| word).take_while(|word| {
+        count += usize::from(word.contains(char::is_alphabetic));
+        count <= DRAFT_WORDS
+    });
+    within_length.collect()
+}
+
 fn measure<T>(name: &str, work: impl Fn() -> T) {
     let run = |_| {
         let start = Instant::now();
@@ -96,11 +114,7 @@ fn main() {
         || build(&input),
     );
 
-    let draft = article(DRAFT_WORDS, &mut random)
-        .replace("<h2>", "\n\n## ")
-        .replace("</h2><p>", "\n\n")
-        .replace("</p>", "");
-    let draft = &draft[draft.find('#').expect("the draft has headings")..];
+    let draft = &draft_from(&input);
     let rescore =
         || Scorer::new(&report).score(&Draft::parse(draft).expect("the draft is within the limit"));
     measure(

@@ -420,6 +420,7 @@ fn carried_back(old: &Assessment, new: &Assessment, pairs: &Pairs) -> Assessment
         outline: carry(&old.outline, &new.outline, &pairs.outline),
         questions: carry(&old.questions, &new.questions, &pairs.questions),
         words: new.words,
+        said: new.said,
         ..Assessment::default()
     }
 }

@@ -14,6 +14,8 @@ pub struct Assessment {
     pub parts: Vec<ScorePart>,
     /// Characters in Chinese and Japanese.
     pub words: u32,
+    /// How many of those stand in statements, which are the sentences that can earn.
+    pub said: u32,
     /// H2 and H3.
     pub headings: u32,
     pub keyword_count: u32,
@@ -61,7 +63,7 @@ pub enum Aspect {
     Terms,
     Outline,
     Questions,
-    /// Only in reports of version 1.
+    /// A part only in reports of version 1. Later, a fix for a text that is too brief.
     Length,
 }
 

@@ -36,7 +36,7 @@ pub use points::{Figure, Point};
 pub use questions::Question;
 pub use report::{Report, VERSION};
 pub use schema::SchemaUse;
-pub use scoring::{Bytes, Fingerprint, Manner};
+pub use scoring::{Bar, Bytes, Fingerprint, Manner, OwnWords};
 pub use search::{Choices, Feature, Search};
 pub use structure::{Spread, Structure};
 pub use summary::Summary;

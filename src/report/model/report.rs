@@ -11,7 +11,7 @@ use super::page::PageRow;
 use super::points::Point;
 use super::questions::Question;
 use super::schema::SchemaUse;
-use super::scoring::{Fingerprint, Manner};
+use super::scoring::{Bar, Fingerprint, Manner};
 use super::search::{Choices, Search};
 use super::structure::Structure;
 use super::summary::Summary;
@@ -76,6 +76,7 @@ pub struct Report {
     pub choices: Choices,
     /// Titles, headings, examples and the brief have been deleted with the pages' text.
     pub quotations_expired: bool,
+    pub bars: Vec<Bar>,
     pub manner: Manner,
     /// One for each open page that was read, apart from the user's own.
     pub fingerprints: Vec<Fingerprint>,

@@ -58,7 +58,7 @@ pub fn assess(
     let sources = copies::sources(&stems, fingerprints);
     let mut tools = Tools::new(lexicon, &mut meanings);
     let (mut marks, flaws) = rubric.mark(text, &sources, yardstick, &mut tools);
-    let tally = rubric.tally(&marks);
+    let tally = rubric.tally(&marks).under(&report.bars);
     marks
         .points
         .resize(report.points.len(), Coverage::NotScored);
@@ -67,6 +67,7 @@ pub fn assess(
     let words = fresh_length(&stems.words);
     let mut assessment = Assessment {
         copied: passages.iter().map(|own| copied(own, &stems)).collect(),
+        said: marks.said,
         points: marks.points,
         names: marks.names,
         outline: marks.outline,
@@ -112,13 +113,15 @@ pub fn count_reserved(report: &Report, text: &Stems, lexicon: &mut Lexicon) -> A
 /// The score that a text with these counts would earn.
 pub fn score_counted(report: &Report, counted: &Assessment, lexicon: &mut Lexicon) -> u32 {
     let marks = Marks {
+        said: counted.said,
         points: counted.points.clone(),
         names: counted.names.clone(),
         terms: counted.terms.iter().map(|term| term.count).collect(),
         outline: counted.outline.clone(),
         questions: counted.questions.clone(),
     };
-    Rubric::of(report, lexicon).tally(&marks).score()
+    let tally = Rubric::of(report, lexicon).tally(&marks);
+    tally.under(&report.bars).score()
 }
 
 /// The length of the words that repeat nothing.

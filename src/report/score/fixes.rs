@@ -3,12 +3,12 @@
 //! A fix's sentence is made from the report alone, by [`reword`]. A report that has lost a page's
 //! words is simply worded again, so no fix can keep them.
 
-use super::tally::Gain;
+use super::tally::{Gain, enough_length};
 use super::version_one;
 use crate::report::model::{Aspect, Assessment, Coverage, Fix, Point, Report};
 use crate::report::quote::Quote;
 use crate::report::statistics::tenths;
-use crate::report::wording::listed;
+use crate::report::wording::{listed, unit};
 
 const MOST_FIXES: usize = 10;
 /// What a fix shows when it gains less than can be shown.
@@ -146,7 +146,15 @@ fn advice<'a>(
                 quote: term.example.as_ref(),
             }
         }
-        Aspect::Length => return None,
+        Aspect::Length => {
+            let enough = enough_length(report.structure.as_ref()?.words.low);
+            let more = enough.saturating_sub(draft.said);
+            let unit = unit(report.counted_in());
+            Advice {
+                task: format!("Explain your points more fully, in about {more} more {unit}."),
+                ..Advice::default()
+            }
+        }
     })
 }
 
@@ -162,8 +170,8 @@ fn point_advice(point: &Point, found: Coverage) -> Advice<'_> {
             "Give a figure, such as {}, for {subject}",
             figures.join(" or ")
         ),
-        Coverage::Mentioned => format!("Say more fully, in your own words, {subject}"),
-        _ => format!("Say in your own words {subject}"),
+        Coverage::Mentioned => format!("Say more fully, in your own words: {subject}"),
+        _ => format!("Say in your own words: {subject}"),
     };
     Advice {
         task,

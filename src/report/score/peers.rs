@@ -2,6 +2,7 @@
 
 use super::rubric::{Lists, Rubric, Tools};
 use super::substance::{Yardstick, manner};
+use super::tally::Tally;
 use super::terms::{TermGoal, TermGoals};
 use super::text::Text;
 use crate::language::Lexicon;
@@ -36,9 +37,12 @@ impl Findings<'_> {
         meanings: &mut Meanings,
     ) {
         let texts: Vec<_> = self.set.iter().map(|page| Text::of_page(page)).collect();
-        let open: Vec<_> = texts.iter().flatten().copied().collect();
         let whole = Rubric::of(report, lexicon);
-        report.manner = manner(&open, |page| whole.find(page.stems));
+        let open = texts.iter().flatten();
+        let open: Vec<_> = open
+            .map(|&page| (page, whole.find(page.stems).listed))
+            .collect();
+        report.manner = manner(&open, meanings, lexicon);
         if report.structure.is_none() {
             return;
         }
@@ -48,14 +52,18 @@ impl Findings<'_> {
             manner: &report.manner,
         };
         let mut tools = Tools::new(lexicon, meanings);
+        let tally = |(at, text): (usize, Option<Text>)| {
+            let text = text?;
+            let rubric = self.rubric_without(at, &report.keyword, tools.lexicon)?;
+            // Nothing counts as copied: of two pages that share a passage, either may be first.
+            let (marks, _) = rubric.mark(text, &[], yardstick, &mut tools);
+            Some(rubric.tally(&marks))
+        };
+        let tallies: Vec<_> = texts.into_iter().enumerate().map(tally).collect();
+        report.bars = Tally::bars(&tallies.iter().flatten().collect::<Vec<_>>());
         let compared = report.pages.iter_mut().filter(|page| page.compared);
-        for (at, row) in compared.enumerate() {
-            let Some(text) = texts[at] else { continue };
-            if let Some(rubric) = self.rubric_without(at, &report.keyword, tools.lexicon) {
-                // Nothing counts as copied: of two pages that share a passage, either may be first.
-                let (marks, _) = rubric.mark(text, &[], yardstick, &mut tools);
-                row.score = Some(rubric.tally(&marks).score());
-            }
+        for (row, tally) in compared.zip(tallies) {
+            row.score = tally.map(|tally| tally.under(&report.bars).score());
         }
         let scores = report.pages.iter().filter_map(|page| page.score);
         let scores = sorted(scores.map(f64::from));
@@ -67,7 +75,8 @@ impl Findings<'_> {
     fn rubric_without(&self, at: usize, keyword: &str, lexicon: &mut Lexicon) -> Option<Rubric> {
         let others = (0..self.set.len()).filter(|&other| other != at);
         let lengths = sorted(others.map(|other| f64::from(self.set[other].length)));
-        let median = f64::from(Spread::of_sorted(&lengths).median);
+        let lengths = Spread::of_sorted(&lengths);
+        let median = f64::from(lengths.median);
 
         let mut terms = Vec::new();
         for (candidate, importance) in self.terms.chosen(Some(at)) {
@@ -88,6 +97,7 @@ impl Findings<'_> {
             terms: TermGoals::new(terms),
             outline: &self.outline.topics(rank),
             questions: &self.questions.merged(rank),
+            short_page: lengths.low,
         };
         Some(Rubric::new(lists, lexicon))
     }

@@ -9,7 +9,7 @@ use super::coverage::{
 };
 use super::listing::Found;
 use super::substance::{Flaw, Yardstick, flaws};
-use super::tally::{Goal, Part, Tally};
+use super::tally::{Goal, Part, Tally, enough_length};
 use super::terms::TermGoals;
 use super::text::Text;
 use crate::language::meaning::Meanings;
@@ -27,6 +27,8 @@ pub struct Lists<'a> {
     pub terms: TermGoals,
     pub outline: &'a [Topic],
     pub questions: &'a [Question],
+    /// The first quartile of the pages' lengths.
+    pub short_page: u32,
 }
 
 /// The points, names, terms, sections and questions that a text should have.
@@ -38,8 +40,9 @@ pub struct Rubric {
     terms: TermGoals,
     outline: Vec<Subject>,
     questions: Vec<Subject>,
-    /// The stems of the keyword, and of the words that are shown with the points.
+    /// The stems of the keyword, and of the words and figures shown with the points.
     shown: FxHashSet<u64>,
+    short_page: u32,
 }
 
 /// What a text has of a rubric.
@@ -50,6 +53,8 @@ pub struct Marks {
     pub terms: Vec<u32>,
     pub outline: Vec<Coverage>,
     pub questions: Vec<Coverage>,
+    /// The length of its statements.
+    pub said: u32,
 }
 
 /// What is costly to make, and so is shared by all the texts of one report.
@@ -80,6 +85,7 @@ impl Rubric {
             terms: TermGoals::of(&report.terms, lexicon),
             outline: &report.outline,
             questions: &report.questions,
+            short_page: report.structure.as_ref().map_or(0, |own| own.words.low),
         };
         Self::new(lists, lexicon)
     }
@@ -87,8 +93,16 @@ impl Rubric {
     pub fn new(lists: Lists, lexicon: &mut Lexicon) -> Self {
         let keyword = Stems::plain(lists.keyword, lexicon);
         let mut shown: FxHashSet<u64> = keyword.content().map(|word| word.entry.stem).collect();
-        let point_words = lists.points.iter().flat_map(|point| &point.words);
-        shown.extend(point_words.map(|word| lexicon.entry(word).stem));
+        for point in lists.points {
+            let figures = point.figures.iter().map(|figure| &figure.value);
+            for words in point.words.iter().chain(figures) {
+                shown.extend(
+                    Stems::plain(words, lexicon)
+                        .content()
+                        .map(|word| word.entry.stem),
+                );
+            }
+        }
         let topics = lists.outline.iter();
         let outline = topics.map(|own| Subject::of_topic(own, lexicon)).collect();
         let asked = lists.questions.iter();
@@ -107,6 +121,7 @@ impl Rubric {
             outline,
             questions,
             shown,
+            short_page: lists.short_page,
         }
     }
 
@@ -141,6 +156,11 @@ impl Rubric {
             terms: self.count(&found.terms, |word| reading.earns(word)),
             outline: subjects_covered(&self.outline, &reading),
             questions: subjects_covered(&self.questions, &reading),
+            said: reading
+                .statements
+                .iter()
+                .map(|own| text.length(own.sentence))
+                .sum(),
         };
         (marks, flaws)
     }
@@ -166,7 +186,7 @@ impl Rubric {
             credit: term.credit(count),
         });
         let weight = |subject: &Subject| subject.weight;
-        Tally::new(vec![
+        let parts = vec![
             Part::covered(
                 Aspect::Points,
                 self.points.iter().map(|own| own.weight),
@@ -184,6 +204,7 @@ impl Rubric {
                 &marks.questions,
             ),
             Part::new(Aspect::Terms, terms.collect()),
-        ])
+        ];
+        Tally::new(parts, marks.said, enough_length(self.short_page))
     }
 }

@@ -2,6 +2,8 @@
 
 mod any_text;
 mod audit;
+mod bluffs;
+mod copies;
 mod expiry;
 mod findings;
 mod formats;
@@ -13,4 +15,5 @@ mod score;
 mod selection;
 mod sourdough;
 mod terms;
+mod starters;
 mod version_one;

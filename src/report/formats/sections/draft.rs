@@ -1,6 +1,6 @@
 //! The user's own page: its score and its fixes.
 
-use super::cells::score_line;
+use super::cells::{length_title, score_line};
 use crate::report::formats::view::{Block, Cell, Table, number, text};
 use crate::report::model::Report;
 
@@ -31,7 +31,29 @@ pub fn draft(report: &Report) -> Vec<Block> {
                 fix.action.as_str().into(),
             ]
         });
-        blocks.push(Table::new([number("Gain"), text("Fix")], fixes).or("Nothing is left to fix."));
+        let when_empty = if draft.score == Some(100) && draft.warnings.is_empty() {
+            "Nothing is left to fix."
+        } else {
+            "No addition would raise the score."
+        };
+        blocks.push(Table::new([number("Gain"), text("Fix")], fixes).or(when_empty));
+    }
+    if !draft.copied.is_empty() {
+        let passages = draft.copied.iter().map(|passage| {
+            [
+                format!("#{}", passage.rank).into(),
+                Some(passage.start + 1).into(),
+                Some(passage.words).into(),
+            ]
+        });
+        let columns = [
+            text("Copied from"),
+            number("Starts at"),
+            number(length_title(report)),
+        ];
+        blocks.push(Block::Detail(vec![Block::Table(Table::new(
+            columns, passages,
+        ))]));
     }
     blocks.extend(draft.warnings.iter().cloned().map(Block::Warning));
     blocks

@@ -15,6 +15,7 @@ use super::runs;
 use crate::language::{Lexicon, Stems};
 use crate::report::corpus::SourcePage;
 use crate::report::model::{Bytes, Fingerprint, Report};
+use crate::report::quote::Quote;
 use sketch::{Run, StemBits, filter, is_in_filter, sampled_runs};
 
 /// Runs kept of one page: about 20,000 words, in 7.5 kB.
@@ -22,9 +23,13 @@ const MOST_RUNS: usize = 5000;
 /// A run that this many sites have is a set phrase, and nobody's own.
 const COMMON_SITES: usize = 3;
 /// A run that the page has counts 1, and one that it lacks counts this much against.
-const MISS: f32 = 0.3;
+const MISS: f32 = 0.18;
 /// What a passage must count to be a copy: four sampled runs in a row, or about twenty words.
 const PRICE: f32 = 3.5;
+/// The share of stems at which a sentence is one that the report quotes. A point's quotation is what
+/// a writer has before them. The others are many, and honest writing comes near some by chance.
+const SAME_AS_POINT: f32 = 0.72;
+const SAME_AS_OTHER: f32 = 0.85;
 /// Words in the longest passage that quotation marks excuse.
 const LONGEST_QUOTATION: usize = 60;
 const QUOTATION_MARKS: [char; 7] = ['"', '“', '”', '„', '«', '»', '「'];
@@ -61,19 +66,45 @@ pub fn fingerprints<'a>(
     let mut fingerprints = Vec::new();
     for (page, mut keys) in keyed {
         keys.retain(|key| sites[key] < COMMON_SITES);
-        let points = report.points.iter().map(|point| &point.quote);
-        let examples = report.terms.iter().map(|term| &term.example);
-        let quotes = points.chain(examples).flatten();
-        let quoted = quotes
-            .filter(|quote| quote.rank == page.rank)
-            .map(|quote| StemBits::of(&Stems::plain(quote.text(), lexicon).words));
+        let own = |quote: &&Quote| quote.rank == page.rank;
+        let points = report
+            .points
+            .iter()
+            .filter_map(|point| point.quote.as_ref());
+        let examples = report.terms.iter().filter_map(|term| term.example.as_ref());
+        let description = report
+            .page(page.rank)
+            .and_then(|row| row.description.as_deref());
+        let others = examples.filter(own).map(Quote::text).chain(description);
         fingerprints.push(Fingerprint {
             rank: page.rank,
             runs: Bytes(filter(&keys)),
-            quoted: Bytes(quoted.flat_map(|bits| bits.0.to_le_bytes()).collect()),
+            points: stem_bits(points.filter(own).map(Quote::text), lexicon),
+            other_quotes: stem_bits(others, lexicon),
         });
     }
     fingerprints
+}
+
+/// The bits of each sentence of these quotations, one after another.
+fn stem_bits<'a>(quotations: impl Iterator<Item = &'a str>, lexicon: &mut Lexicon) -> Bytes {
+    let mut bytes = Vec::new();
+    for quotation in quotations {
+        let stems = Stems::plain(quotation, lexicon);
+        for sentence in &stems.sentences {
+            let bits = StemBits::of(&stems.words[sentence.words.clone()]);
+            bytes.extend(bits.0.to_le_bytes());
+        }
+    }
+    Bytes(bytes)
+}
+
+fn echoes_any(sentence: StemBits, quotations: &Bytes, same: f32) -> bool {
+    let (quotations, _) = quotations.0.as_chunks();
+    let mut all = quotations
+        .iter()
+        .map(|own| StemBits(u128::from_le_bytes(*own)));
+    all.any(|quotation| sentence.echoes(quotation, same))
 }
 
 /// For each sentence of `text`, the rank of the page that it was copied from.
@@ -109,21 +140,22 @@ fn copied_from(page: &Fingerprint, text: &Stems, runs: &[Run], bits: &[StemBits]
         is_copied[stretch[0].0.first..=stretch[stretch.len() - 1].0.last].fill(true);
     }
 
-    let (quoted, _) = page.quoted.0.as_chunks();
     let sentences = text.sentences.iter().zip(bits);
     sentences
-        .map(|(sentence, bits)| {
+        .map(|(sentence, &bits)| {
             let copied = sentence.words.clone().filter(|&at| is_copied[at]).count();
-            let is_echoed = |bytes: &[u8; 16]| bits.echoes(StemBits(u128::from_le_bytes(*bytes)));
-            2 * copied >= sentence.words.len()
-                || (sentence.heading.is_none() && quoted.iter().any(is_echoed))
+            let is_echo = echoes_any(bits, &page.points, SAME_AS_POINT)
+                || echoes_any(bits, &page.other_quotes, SAME_AS_OTHER);
+            sentence.heading.is_none() && (is_echo || 2 * copied >= sentence.words.len())
         })
         .collect()
 }
 
 /// The passages to flag. A short one with quotation marks earns nothing either, but is no fault.
 pub fn passages(text: &Stems, prose: &str, sources: &[Option<u32>]) -> Vec<Passage> {
-    let sentences: Vec<_> = text.sentences.iter().zip(sources).collect();
+    // A heading is never a copy, and does not end the passage around it.
+    let all = text.sentences.iter().zip(sources);
+    let sentences: Vec<_> = all.filter(|(own, _)| own.heading.is_none()).collect();
     let mut passages = Vec::new();
     for row in sentences.chunk_by(|a, b| a.1 == b.1) {
         let (first, &Some(rank)) = row[0] else {

@@ -11,10 +11,8 @@ const PROBES: u64 = 6;
 
 /// A quotation of fewer stems is too easily said again by chance.
 const FEWEST_STEMS: u32 = 5;
-/// Two sentences are one if this share of the stems of both is in both.
-const SAME_STEMS: f32 = 0.7;
 /// A sentence holds a quotation of `LONG_QUOTATION` stems or more if it has this share of them.
-const HELD_STEMS: f32 = 0.85;
+const HELD_STEMS: f32 = 0.9;
 const LONG_QUOTATION: u32 = 8;
 
 /// A run of content words.
@@ -76,12 +74,13 @@ impl StemBits {
         Self(bits.fold(0, |all, bit| all | bit))
     }
 
-    /// Whether this sentence is `quotation`, lightly edited, shuffled or padded.
-    pub fn echoes(self, quotation: Self) -> bool {
+    /// Whether this sentence is `quotation`, lightly edited, shuffled or padded. It is the first
+    /// two if the share `same` of the stems of both is in both.
+    pub fn echoes(self, quotation: Self, same: f32) -> bool {
         let own = self.0.count_ones();
         let quoted = quotation.0.count_ones();
         let shared = (self.0 & quotation.0).count_ones();
-        let is_same = 2.0 * shared as f32 >= SAME_STEMS * (own + quoted) as f32;
+        let is_same = 2.0 * shared as f32 >= same * (own + quoted) as f32;
         // A very long sentence sets so many bits that it would hold anything.
         let is_held = quoted >= LONG_QUOTATION
             && own <= 3 * quoted

@@ -2,16 +2,18 @@
 
 use std::sync::LazyLock;
 
-use super::reading::{Reading, likeness};
+use super::reading::Reading;
 use crate::language::Language;
 use crate::language::meaning::Packed;
 use crate::report::figures::{Amount, FigureReader};
 use crate::report::model::{Coverage, Point};
 
-/// A statement this near to a point makes it.
-const MAKES: f32 = 0.56;
-/// One this near touches on it, and makes it if it also gives the point's figure.
-const TOUCHES: f32 = 0.44;
+/// A statement this near to a point makes it, and one this near touches on it.
+const MAKES: f32 = 0.58;
+const TOUCHES: f32 = 0.36;
+/// Less will do for one that gives a figure of the point, or two, since few do so by chance.
+const MAKES_WITH_FIGURE: f32 = 0.32;
+const MAKES_WITH_FIGURES: f32 = 0.15;
 /// A statement earns for this many points at most: the nearest.
 const MOST_POINTS: usize = 2;
 
@@ -39,9 +41,16 @@ impl PointGoal {
     }
 
     fn coverage(&self, nearness: f32, given: &[Amount]) -> Coverage {
-        let is_given = |figure: &Amount| given.iter().any(|own| own.agrees_with(figure));
-        if self.figures.iter().any(is_given) {
+        let is_its = |own: &&Amount| self.figures.iter().any(|figure| own.agrees_with(figure));
+        let least = match given.iter().filter(is_its).count() {
+            0 => f32::INFINITY,
+            1 => MAKES_WITH_FIGURE,
+            _ => MAKES_WITH_FIGURES,
+        };
+        if nearness >= least {
             Coverage::Covered
+        } else if nearness < TOUCHES {
+            Coverage::Missing
         } else if nearness < MAKES {
             Coverage::Mentioned
         } else if self.figures.is_empty() {
@@ -59,18 +68,23 @@ pub fn points_covered(
 ) -> Vec<Coverage> {
     let mut found = vec![Coverage::Missing; goals.len()];
     for statement in &reading.statements {
-        let nearness =
-            |goal: &PointGoal| likeness(statement.meaning.as_ref(), goal.meaning.as_ref());
+        let nearness = |goal: &PointGoal| statement.nearness(goal.meaning.as_ref()).unwrap_or(0.0);
         let all = goals.iter().map(nearness).enumerate();
-        let mut near: Vec<_> = all.filter(|(_, near)| *near >= TOUCHES).collect();
+        let mut near: Vec<_> = all
+            .filter(|(_, near)| *near >= MAKES_WITH_FIGURES)
+            .collect();
         if near.is_empty() {
             continue;
         }
         near.sort_by(|a, b| b.1.total_cmp(&a.1));
         let amounts = figures.read(reading.text.wording(statement.sentence));
         let given: Vec<Amount> = amounts.into_iter().map(|(amount, _)| amount).collect();
-        for (point, nearness) in near.into_iter().take(MOST_POINTS) {
-            found[point] = found[point].or_better(goals[point].coverage(nearness, &given));
+        let earned = near
+            .into_iter()
+            .map(|(point, nearness)| (point, goals[point].coverage(nearness, &given)))
+            .filter(|(_, coverage)| *coverage != Coverage::Missing);
+        for (point, coverage) in earned.take(MOST_POINTS) {
+            found[point] = found[point].or_better(coverage);
         }
     }
     found

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::language::meaning::Packed;
+use crate::language::meaning::{Packed, Vector};
 use crate::language::{BOLD_LEAD, Sentence};
 use crate::report::corpus::Theme;
 use crate::report::score::substance::Flaw;
@@ -18,10 +18,20 @@ pub struct Reading<'a> {
 
 pub struct Statement<'a> {
     /// Its place among the text's sentences.
-    pub at: usize,
+    at: usize,
     pub sentence: &'a Sentence,
     /// With the theme taken off. `None` if the report's vectors cannot be used.
-    pub meaning: Option<Packed>,
+    meaning: Option<Packed>,
+    /// The same for it and the next statement of its paragraph, since a point often takes two.
+    with_next: Option<Packed>,
+}
+
+impl Statement<'_> {
+    /// Its cosine with `meaning`, alone or with the next. `None` if either meaning is not known.
+    pub fn nearness(&self, meaning: Option<&Packed>) -> Option<f32> {
+        let alone = self.meaning.as_ref()?.cosine(meaning?);
+        Some(alone.max(likeness(self.with_next.as_ref(), meaning)))
+    }
 }
 
 pub struct Heading<'a> {
@@ -37,10 +47,18 @@ impl<'a> Reading<'a> {
         let meaning =
             |at: usize| theme.map(|theme| Packed::of(&theme.taken_off(&text.vectors[at])));
         let mut earns: Vec<bool> = flaws.iter().map(Option::is_none).collect();
+        let with_next = |at: usize| {
+            let next = sentences.get(at + 1)?;
+            let is_joined = earns[at + 1] && next.bytes.start == sentences[at].bytes.end;
+            let theme = theme.filter(|_| is_joined)?;
+            let both = Vector::mean(&text.vectors[at..=at + 1]).normalised();
+            Some(Packed::of(&theme.taken_off(&both)))
+        };
         let statement = |at: usize| Statement {
             at,
             sentence: &sentences[at],
             meaning: meaning(at),
+            with_next: with_next(at),
         };
         let places = (0..sentences.len()).filter(|&at| earns[at]);
         let statements: Vec<_> = places.map(statement).collect();

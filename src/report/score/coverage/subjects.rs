@@ -60,8 +60,8 @@ impl Subject {
 
     /// Whether a statement under its heading keeps to it. With no vectors to judge by, any does.
     fn is_kept_to(&self, statement: &Statement, reading: &Reading) -> bool {
-        let meanings = statement.meaning.as_ref().zip(self.meaning.as_ref());
-        meanings.is_none_or(|(said, own)| said.cosine(own) >= KEEPS_TO)
+        let nearness = statement.nearness(self.meaning.as_ref());
+        nearness.is_none_or(|nearness| nearness >= KEEPS_TO)
             || self.is_named_in(reading.text.words(statement.sentence))
     }
 
@@ -78,17 +78,18 @@ impl Subject {
 }
 
 pub fn subjects_covered(subjects: &[Subject], reading: &Reading) -> Vec<Coverage> {
-    let about = |meaning: &Option<Packed>| nearest(subjects, meaning.as_ref());
-    let statements_about: Vec<_> = reading
-        .statements
-        .iter()
-        .map(|own| about(&own.meaning))
-        .collect();
-    let headings_about: Vec<_> = reading
-        .headings
-        .iter()
-        .map(|own| about(&own.meaning))
-        .collect();
+    let statement_about = |statement: &Statement| {
+        nearest(subjects, |meaning| {
+            statement.nearness(meaning).unwrap_or(0.0)
+        })
+    };
+    let heading_about = |heading: &Heading| {
+        nearest(subjects, |meaning| {
+            likeness(heading.meaning.as_ref(), meaning)
+        })
+    };
+    let statements_about: Vec<_> = reading.statements.iter().map(statement_about).collect();
+    let headings_about: Vec<_> = reading.headings.iter().map(heading_about).collect();
 
     let coverage = |(at, subject): (usize, &Subject)| {
         if subject.weight == 0.0 {
@@ -113,10 +114,12 @@ pub fn subjects_covered(subjects: &[Subject], reading: &Reading) -> Vec<Coverage
     subjects.iter().enumerate().map(coverage).collect()
 }
 
-/// The place of the subject that `meaning` is about.
-fn nearest(subjects: &[Subject], meaning: Option<&Packed>) -> Option<usize> {
-    let nearness = |subject: &Subject| likeness(meaning, subject.meaning.as_ref());
-    let all = subjects.iter().map(nearness).enumerate();
+/// The place of the subject that something is about, given its `nearness` to any meaning.
+fn nearest(subjects: &[Subject], nearness: impl Fn(Option<&Packed>) -> f32) -> Option<usize> {
+    let all = subjects
+        .iter()
+        .map(|subject| nearness(subject.meaning.as_ref()))
+        .enumerate();
     let (at, best) = all.max_by(|a, b| a.1.total_cmp(&b.1))?;
     (best >= ABOUT).then_some(at)
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::language::{Role, phrase_key};
+use crate::report::score::runs::marked;
 use crate::report::score::text::Text;
 
 /// Stands for any row of listed words and numbers.
@@ -13,10 +14,32 @@ const PIECE: usize = 3;
 const USUAL_REUSE: f32 = 0.55;
 /// In words beyond that share, so that a few parallel sentences go unmarked.
 pub const PRICE: f32 = 6.0;
+/// A text is largely templates if more than one sentence in this many is.
+const TEMPLATES_ONE_IN: usize = 4;
 
 /// For each of the sentences at `places`, how many more of its words than usual stand in a piece of
-/// frame that came before. The first use of a frame is never held against it.
+/// frame that another has. The first use of a frame is not held against it, unless the text is
+/// largely made of templates.
 pub fn evidence(text: Text, places: &[usize], listed: &[bool]) -> Vec<f32> {
+    let forwards = reuse(text, places, listed);
+    let templates = marked(&forwards, PRICE)
+        .into_iter()
+        .filter(|is| *is)
+        .count();
+    if templates * TEMPLATES_ONE_IN <= places.len() {
+        return forwards;
+    }
+    let last_first: Vec<usize> = places.iter().rev().copied().collect();
+    let backwards = reuse(text, &last_first, listed).into_iter().rev();
+    forwards
+        .into_iter()
+        .zip(backwards)
+        .map(|(one, other)| one.max(other))
+        .collect()
+}
+
+/// The same, counting only the frames that came before in `places`.
+fn reuse(text: Text, places: &[usize], listed: &[bool]) -> Vec<f32> {
     let mut seen = FxHashSet::default();
     let mut evidence = Vec::new();
     for &at in places {

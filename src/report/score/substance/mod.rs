@@ -6,6 +6,7 @@
 //! odd sentence in honest writing loses nothing.
 
 mod frames;
+mod heaps;
 mod order;
 mod own_words;
 
@@ -17,11 +18,19 @@ use crate::language::meaning::Meanings;
 use crate::language::{Lexicon, Role, Sentence};
 use crate::report::corpus::Theme;
 use crate::report::model::Manner;
+use heaps::{IN_ROWS, LISTED, Share, Sign};
+use own_words::Own;
 
 /// A sentence that is no nearer than this to the theme is about something else.
 const ON_TOPIC: f32 = 0.15;
-/// A label or a cell says nothing alone.
+/// The words that make a statement, with a full stop and without. Less is a label or a cell.
 const FEWEST_WORDS: u32 = 4;
+const FEWEST_WITHOUT_STOP: u32 = 10;
+const FULL_STOPS: [char; 5] = ['.', '!', '。', '！', '।'];
+/// A short text may be too short to pay for a stretch. Judged whole, it pays this share of the price,
+/// since the evidence of honest writing adds up far below nothing.
+const WHOLE_TEXT_PRICE: f32 = 0.25;
+const FEWEST_SENTENCES: usize = 6;
 
 /// Why a sentence earns nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,19 +55,24 @@ pub struct Yardstick<'a> {
     pub manner: &'a Manner,
 }
 
-/// How `pages` write. `find` gives the listed words of one.
-pub fn manner(pages: &[Text], find: impl Fn(Text) -> Found) -> Manner {
-    let mut listed_words = 0;
-    let mut all_words = 0;
-    for &page in pages {
-        let listed = find(page).listed;
-        let (count, all) = own_words::listed_and_all(page, 0..listed.len(), &listed);
-        listed_words += count;
-        all_words += all;
-    }
-    let (classes, order) = order::learn(pages).unwrap_or_default();
+/// How `pages` write. Each comes with a flag for each of its words that is listed.
+pub fn manner(
+    pages: &[(Text, Vec<bool>)],
+    meanings: &mut Meanings,
+    lexicon: &mut Lexicon,
+) -> Manner {
+    let usual = |sign: &Sign| {
+        Share::percent(pages.iter().flat_map(|(page, listed)| {
+            let places = 0..page.sentences().len();
+            places.map(move |at| sign.share(*page, at, listed))
+        }))
+    };
+    let texts: Vec<Text> = pages.iter().map(|(page, _)| *page).collect();
+    let (classes, order) = order::learn(&texts).unwrap_or_default();
     Manner {
-        listed_percent: (100 * listed_words / all_words.max(1)) as u32,
+        listed_percent: usual(&LISTED),
+        in_rows_percent: usual(&IN_ROWS),
+        own_words: own_words::learn(pages, meanings, lexicon),
         classes,
         order,
     }
@@ -77,25 +91,43 @@ pub fn flaws(
     let is_judged = |at: &usize| flaws[*at].is_none() && text.sentences()[*at].heading.is_none();
     let places: Vec<usize> = (0..flaws.len()).filter(is_judged).collect();
     let mut discount = |flaw: Flaw, evidence: Vec<f32>, price: f32| {
-        for (&at, is_marked) in places.iter().zip(marked(&evidence, price)) {
-            flaws[at] = flaws[at].or(is_marked.then_some(flaw));
+        let marks = marked(&evidence, price);
+        let is_throughout = places.len() >= FEWEST_SENTENCES
+            && !marks.contains(&true)
+            && evidence.iter().sum::<f32>() > WHOLE_TEXT_PRICE * price;
+        for (&at, is_marked) in places.iter().zip(marks) {
+            flaws[at] = flaws[at].or((is_marked || is_throughout).then_some(flaw));
         }
     };
 
     let listed = &found.listed;
-    let usual = yardstick.manner.listed_percent as f32 / 100.0;
-    let lack = own_words::lack(text, &places, listed, usual);
-    discount(Flaw::Listing, lack, own_words::LACK_PRICE);
+    let manner = yardstick.manner;
+    for (sign, usual) in [
+        (LISTED, manner.listed_percent),
+        (IN_ROWS, manner.in_rows_percent),
+    ] {
+        discount(
+            Flaw::Listing,
+            sign.evidence(text, &places, listed, usual),
+            heaps::PRICE,
+        );
+    }
     let reuse = frames::evidence(text, &places, listed);
     discount(Flaw::Template, reuse, frames::PRICE);
-    let disorder = order::evidence(text, &places, yardstick.manner);
+    let disorder = order::evidence(text, &places, manner);
     discount(Flaw::Shuffled, disorder, order::PRICE);
     // In other languages the vectors know spellings only, and every new word would seem to stray.
     let is_known = Meanings::covers(lexicon.language());
     let theme = yardstick.theme.filter(|_| is_known).map(Theme::mean);
     if let Some(theme) = theme {
-        let straying = own_words::straying(text, &places, listed, theme, meanings, lexicon);
-        discount(Flaw::Stray, straying, own_words::STRAY_PRICE);
+        let own = |&at: &usize| Own::of(text, at, listed, meanings, lexicon);
+        let own: Vec<Own> = places.iter().map(own).collect();
+        let absurdity = own_words::absurdity(&own, theme);
+        discount(Flaw::Stray, absurdity, own_words::ABSURD_PRICE);
+        if let Some(pages) = &manner.own_words {
+            let foreignness = own_words::foreignness(&own, pages);
+            discount(Flaw::Stray, foreignness, own_words::FOREIGN_PRICE);
+        }
     }
 
     for (at, flaw) in flaws.iter_mut().enumerate() {
@@ -128,8 +160,14 @@ fn plain_flaws(text: Text, found: &Found, sources: &[Option<u32>]) -> Vec<Option
 fn is_statement(text: Text, at: usize) -> bool {
     let sentence = &text.sentences()[at];
     let words = text.words(sentence);
+    let ending = &text.prose[words[words.len() - 1].bytes.end..sentence.bytes.end];
+    let fewest = if ending.contains(FULL_STOPS) {
+        FEWEST_WORDS
+    } else {
+        FEWEST_WITHOUT_STOP
+    };
     sentence.heading.is_none()
-        && text.length(sentence) >= FEWEST_WORDS
+        && !ending.contains(['?', '？'])
+        && text.length(sentence) >= fewest
         && words.iter().any(|word| word.entry.role == Role::Content)
-        && !text.wording(sentence).ends_with(['?', '？'])
 }

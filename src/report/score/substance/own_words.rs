@@ -1,75 +1,104 @@
-//! What a text says in its own words, which are those that the report did not hand to its writer.
+//! Whether a text's own words, which the report did not hand to its writer, are about the topic too.
 //!
-//! Anyone can put the listed words into a text. Writing shows in the others: there are some, and
-//! they are about the topic too.
+//! Anyone can put the listed words into a sentence about a penguin, or about some other trade. One
+//! word tells little, but the mean over a passage tells much.
 
-use crate::language::meaning::{Meanings, Vector};
-use crate::language::{Lexicon, Role, Word};
+use rustc_hash::FxHashSet;
+
+use crate::language::meaning::{Meanings, Packed, Vector};
+use crate::language::{Lexicon, Role};
+use crate::report::model::OwnWords;
 use crate::report::score::text::Text;
 
-/// Where the report lists this share of the pages' own telling words, a draft may have no others.
-const NEARLY_ALL: f32 = 0.85;
-/// In listed words that have too few others beside them.
-pub const LACK_PRICE: f32 = 3.0;
 /// In writing on a topic, own words have a mean cosine with its theme of 0.08 to 0.16. Words that
 /// were picked with no thought of it have about 0.02.
-const LEAST_NEARNESS: f32 = 0.055;
+const LEAST_NEAR_THEME: f32 = 0.055;
 /// In cosines short of that.
-pub const STRAY_PRICE: f32 = 0.5;
+pub const ABSURD_PRICE: f32 = 0.7;
+/// Sensible prose on another topic reaches about 0.55 of the pages' nearness to their own words'
+/// direction, and new prose on the topic about 0.9.
+const LEAST_NEAR_PAGES: f32 = 0.62;
+/// That gap is narrow, so it takes a hundred own words or so to pay this.
+pub const FOREIGN_PRICE: f32 = 2.0;
+/// Pages with fewer own words give no direction that can be trusted.
+const FEWEST_WORDS: usize = 500;
+/// Steps to a unit in a stored cosine.
+const STEPS: f32 = 1000.0;
 
-fn is_telling(word: &Word) -> bool {
-    word.entry.role == Role::Content && !word.entry.stock
-}
-
-/// How many of the telling words in these places are listed, and how many there are.
-pub fn listed_and_all(
-    text: Text,
-    words: impl Iterator<Item = usize>,
-    listed: &[bool],
-) -> (usize, usize) {
-    let telling: Vec<usize> = words
-        .filter(|&at| is_telling(&text.stems.words[at]))
-        .collect();
-    let count = telling.iter().filter(|&&at| listed[at]).count();
-    (count, telling.len())
-}
-
-/// For each of the sentences at `places`, how far it lacks own words. A text may lie three
-/// quarters of the way from the `usual` share of listed words to all.
-pub fn lack(text: Text, places: &[usize], listed: &[bool], usual: f32) -> Vec<f32> {
-    let allowed = if usual < NEARLY_ALL {
-        (usual + 3.0) / 4.0
-    } else {
-        1.0
-    };
-    let of_sentence = |&at: &usize| {
-        let (count, all) = listed_and_all(text, text.sentences()[at].words.clone(), listed);
-        count as f32 - allowed * all as f32
-    };
-    places.iter().map(of_sentence).collect()
-}
-
-/// For each of the sentences at `places`, how far its own words stray from the `theme`.
-pub fn straying(
-    text: Text,
-    places: &[usize],
-    listed: &[bool],
-    theme: &Vector,
+/// Where the own words of `pages` point, with the direction that all prose shares taken off. Each
+/// page comes with a flag for each of its words that is listed.
+pub fn learn(
+    pages: &[(Text, Vec<bool>)],
     meanings: &mut Meanings,
     lexicon: &mut Lexicon,
-) -> Vec<f32> {
-    let direction = theme.normalised();
-    let mut evidence = Vec::new();
-    for &at in places {
-        let mut short = 0.0;
+) -> Option<OwnWords> {
+    let mut sum = Vector::ZERO;
+    let mut count = 0;
+    let mut any_prose = Vector::ZERO;
+    let mut seen = FxHashSet::default();
+    for (page, listed) in pages {
+        for at in page.sentences().iter().flat_map(|own| own.words.clone()) {
+            let word = &page.stems.words[at];
+            let vector = meanings.word(page.spelling(word), lexicon);
+            let is_empty = word.entry.stock || word.entry.role == Role::Function;
+            if is_empty && seen.insert(word.entry.form) {
+                any_prose.add(vector);
+            }
+            if word.entry.role == Role::Content && !listed[at] && !word.repeated {
+                sum.add(vector);
+                count += 1;
+            }
+        }
+    }
+    let any_prose = any_prose.normalised();
+    let direction = sum.without(&any_prose, sum.dot(&any_prose));
+    (count >= FEWEST_WORDS).then(|| OwnWords {
+        direction: Packed::of(&direction),
+        nearness: (STEPS * sum.dot(&direction) / count as f32).round() as u32,
+    })
+}
+
+/// The sum of one sentence's own words.
+pub struct Own {
+    sum: Vector,
+    count: usize,
+}
+
+impl Own {
+    pub fn of(
+        text: Text,
+        at: usize,
+        listed: &[bool],
+        meanings: &mut Meanings,
+        lexicon: &mut Lexicon,
+    ) -> Self {
+        let mut own = Self {
+            sum: Vector::ZERO,
+            count: 0,
+        };
         for place in text.sentences()[at].words.clone() {
             let word = &text.stems.words[place];
             if word.entry.role == Role::Content && !listed[place] {
-                let vector = meanings.word(text.spelling(word), lexicon);
-                short += LEAST_NEARNESS - vector.dot(&direction);
+                own.sum.add(meanings.word(text.spelling(word), lexicon));
+                own.count += 1;
             }
         }
-        evidence.push(short);
+        own
     }
-    evidence
+}
+
+/// For each sentence, how far its own words are from having anything to do with the `theme`.
+pub fn absurdity(sentences: &[Own], theme: &Vector) -> Vec<f32> {
+    shortfall(sentences, &theme.normalised(), LEAST_NEAR_THEME)
+}
+
+/// For each sentence, how far its own words are from those of the `pages`.
+pub fn foreignness(sentences: &[Own], pages: &OwnWords) -> Vec<f32> {
+    let least = LEAST_NEAR_PAGES * pages.nearness as f32 / STEPS;
+    shortfall(sentences, &pages.direction.vector(), least)
+}
+
+fn shortfall(sentences: &[Own], direction: &Vector, least: f32) -> Vec<f32> {
+    let short = |own: &Own| least * own.count as f32 - own.sum.dot(direction);
+    sentences.iter().map(short).collect()
 }

@@ -15,7 +15,7 @@ impl Panel<'_> {
                     @for warning in &self.draft.warnings { p.notice.warn { (warning) } }
                 }
                 p.lead {
-                    @if self.draft.fixes.is_empty() { "Nothing to fix." }
+                    @if self.draft.fixes.is_empty() { "No addition would raise the score." }
                     @else { "What gains most, first." }
                 }
                 @for Fix { action, points, part, index, source } in &self.draft.fixes {
