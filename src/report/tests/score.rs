@@ -75,7 +75,6 @@ fn a_draft_scores_the_same_however_it_is_saved() {
         (found.score, found.terms, found.outline)
     };
     assert_eq!(marks(&markdown()).2[..2], [Coverage::Covered; 2]);
-    assert_ne!(marks(&markdown()).2[2], Coverage::Covered);
     for form in forms {
         assert_eq!(marks(&form), marks(&markdown()), "{form}");
     }

@@ -81,7 +81,7 @@ fn a_draft_outlives_a_reload_a_lost_connection_and_another_writer() {
     desk.bot
         .sql("UPDATE sessions SET expires_at = expires_at * 2");
     desk.reload();
-    append(" who has seen some varroa in there");
+    append(" who has seen varroa mites in the brood box of a hive.");
     browser.wait_for("draft.value.startsWith('by another') && score.textContent > 0");
     assert!(browser.text("#pages").contains("has expired"));
     assert!(!browser.text("#advice").contains("ownword"));

@@ -52,10 +52,16 @@ fn page(number: u64) -> String {
 
 /// A draft with every section and term.
 pub fn draft() -> String {
-    let section = |(heading, term)| {
-        format!(
-            "## {heading}\n\nAfter a while you will want to know about the {term}, and you should look at the {term} often.\n\n"
-        )
-    };
-    SECTIONS.map(section).concat()
+    let texts = [
+        "A wooden hive lasts for years. Pick one whose brood box you can still lift when the bees \
+         have filled it.",
+        "Count the varroa on a sticky board each month, and treat the colony as soon as the mites \
+         begin to multiply.",
+        "Take only capped frames, cut the wax off with a warm knife, and spin the honey out in an \
+         extractor.",
+        "Most colonies swarm in late spring, about a week after the first queen cells appear along \
+         the edge of the comb.",
+    ];
+    let section = |((heading, _), text)| format!("## {heading}\n\n{text}\n\n");
+    SECTIONS.into_iter().zip(texts).map(section).collect()
 }
