@@ -14,6 +14,6 @@ mod page_types;
 mod score;
 mod selection;
 mod sourdough;
-mod terms;
 mod starters;
+mod terms;
 mod version_one;
