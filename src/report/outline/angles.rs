@@ -22,7 +22,7 @@ const SHORTEST_TEXT: u32 = 30;
 /// A heading with a better chance of being another site's section is not distinct.
 const DISTINCT: f32 = 0.1;
 /// The least cosine of a section's opening with the theme.
-const ON_TOPIC: f32 = 0.45;
+const ON_TOPIC: f32 = 0.4;
 /// The cosine at which two angles are the same.
 const SAME: f32 = 0.6;
 
@@ -75,6 +75,7 @@ fn is_worth_a_look(heading: &Heading, theme: &Theme) -> bool {
     let line = &heading.line;
     let telling = line.share(|key| !key.is_subject && !key.is_stock) * line.weight;
     let has_own_name = line.telling().any(|key| key.is_name && key.sites == 1);
+    let ends = [line.words.first(), line.words.last()];
     heading.level <= BOLD_LINE
         && !heading.is_in_faq
         && heading.passage.length >= SHORTEST_TEXT
@@ -82,6 +83,6 @@ fn is_worth_a_look(heading: &Heading, theme: &Theme) -> bool {
         && LENGTHS.contains(&line.words.len())
         && !line.text.contains(['!', '.', '！', '。'])
         && !(line.tone.is_about_itself || line.tone.is_shop_talk || has_own_name)
-        && !line.words.iter().any(|word| word.entry.furniture)
+        && !ends.into_iter().flatten().any(|word| word.entry.furniture)
         && heading.passage.meaning().cosine(theme.mean()) >= ON_TOPIC
 }

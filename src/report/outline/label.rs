@@ -8,6 +8,7 @@ use crate::report::wording::listed;
 use super::order::Section;
 use super::span::Span;
 use crate::language::{Role, Word};
+use crate::report::corpus::excerpt;
 use crate::report::headlines::{Group, Headline, Key, lead, weightiest, without_branding};
 use crate::report::model::Topic;
 use crate::report::quote::Quote;
@@ -71,7 +72,7 @@ pub fn named(section: &Section, headings: &[Heading], keyword: &str) -> Topic {
         other_name: weightiest(bracketed),
         ranks,
         headings: cut.into_iter().chain(wordings).flatten().collect(),
-        shared_label,
+        shared_label: excerpt(&shared_label),
         ..Topic::default()
     }
 }

@@ -90,7 +90,8 @@ fn neighbours(profiles: &mut [Profile]) -> Vec<[usize; 2]> {
 /// that name's first word, or is a name of which it has the first word.
 fn name_different_things(a: &Heading, b: &Heading) -> bool {
     let is_name = |own: &Heading| {
-        own.is_named() && (own.is_item || own.line.telling().all(|key| key.is_name))
+        let names = own.line.telling().filter(|key| key.is_name).count();
+        own.is_named() && (own.is_item || 2 * names > own.line.telling().count())
     };
     let is_in = |own: &Heading, other: &Heading| {
         let first = own.line.telling().next();

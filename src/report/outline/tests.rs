@@ -162,7 +162,7 @@ fn labels_of_other_languages_are_no_sections() {
                 .concat();
             page(
                 &format!("https://site{seed}.test/a"),
-                &format!("<article>{body}</article>"),
+                &format!("<title>JavaScript</title><article><h1>JavaScript</h1>{body}</article>"),
             )
         });
         let mut input = input("javascript", pages);
@@ -212,7 +212,7 @@ fn an_expired_label_of_one_word_is_explained() {
     ]);
     let label = report.without_quotations().outline[0].label();
     assert!(label.starts_with("Plans ("), "{label}");
-    assert!(label.contains("subscription"), "{label}");
+    assert!(label.contains("fees"), "{label}");
 }
 
 #[test]
