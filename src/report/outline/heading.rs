@@ -64,8 +64,12 @@ impl Heading<'_> {
 
     /// Whether it opens with a name that is not the subject's.
     pub fn is_named(&self) -> bool {
-        let first = self.line.telling().next();
-        !self.line.is_question && first.is_some_and(|key| key.is_name && key.is_in_lead)
+        let Some(first) = self.line.telling().next() else {
+            return false;
+        };
+        // The running text may have "Cloud" as a name, but "It's all on the cloud" does not.
+        let is_capitalised = self.line.text[first.bytes.clone()].contains(char::is_uppercase);
+        !self.line.is_question && first.is_name && first.is_in_lead && is_capitalised
     }
 
     /// Whether its lead is a few words with no grammar to them, as "Snake plant" is.

@@ -83,10 +83,9 @@ fn the_outline_merges_wordings_and_leaves_out_furniture() {
         article_with(
             8,
             "",
-            &format!(
-                "<h2>Baking at high altitude in thin air</h2><p>It takes longer up there. {}</p>",
-                prose(78, 4)
-            ),
+            "<h2>Baking at high altitude in thin air</h2><p>The dough rises sooner up there, so the \
+            starter needs less time and the bulk fermentation is short. Add water, since flour \
+            dries out, and bake the loaf in a hotter oven for a good crust.</p>",
         ),
     ]));
     let outline: Vec<_> = report
