@@ -30,9 +30,12 @@ pub fn named(section: &Section, headings: &[Heading], keyword: &str) -> Topic {
     ranks.dedup();
     if let Some(list) = &section.list_headings {
         let list = list.iter().map(|&at| &headings[at]);
+        let label = list_label(list)
+            .or_else(|| keyword_label(headings))
+            .or_else(|| title_label(members[0]));
         return Topic {
             ranks,
-            headings: list_label(list).into_iter().collect(),
+            headings: label.into_iter().collect(),
             shared_label: keyword.into(),
             ..Topic::default()
         };
@@ -216,4 +219,27 @@ fn list_label<'h>(list: impl Iterator<Item = &'h Heading<'h>>) -> Option<Quote> 
         _ => text[start..].into(),
     };
     best.passage.source.quote(&label)
+}
+
+/// The keyword as some heading has it, in the fewest words.
+fn keyword_label(headings: &[Heading]) -> Option<Quote> {
+    let mut found = Vec::new();
+    for Heading { line, passage, .. } in headings.iter().filter(|own| own.line.repeats_keyword) {
+        let mut keys = line.keys.iter().filter(|key| key.is_in_keyword);
+        if let Some(first) = keys.next() {
+            let last = keys.next_back().unwrap_or(first);
+            found.push((
+                &line.text[first.bytes.start..last.bytes.end],
+                passage.source,
+            ));
+        }
+    }
+    let (text, source) = found.into_iter().min_by_key(|(text, _)| text.len())?;
+    source.quote(text)
+}
+
+/// The title of an item's page.
+fn title_label(item: &Heading) -> Option<Quote> {
+    let source = item.passage.source;
+    source.quote(lead(source.document()?.title.as_deref()?))
 }
