@@ -19,7 +19,7 @@ pub struct Fingerprint {
     /// 128 bits for each sentence that a point quotes from it, in which each stem sets one.
     #[schema(value_type = String)]
     pub points: Bytes,
-    /// The same for the terms' examples and the page's description.
+    /// The same for the terms' examples and the page's title, description and headings.
     #[schema(value_type = String)]
     pub other_quotes: Bytes,
 }

@@ -16,7 +16,7 @@ use crate::report::wording::{thousands, unit};
 /// A flaw earns a warning once it has more than one word in this many.
 const FLAWED_ONE_IN: u32 = 10;
 /// What a warning says of the words with each flaw.
-const REASONS: [(Flaw, &str); 5] = [
+const REASONS: [(Flaw, &str); 6] = [
     (
         Flaw::Listing,
         "they stand in stretches that are mostly listed terms",
@@ -30,6 +30,7 @@ const REASONS: [(Flaw, &str); 5] = [
         Flaw::Stray,
         "apart from listed terms, they are not about the topic",
     ),
+    (Flaw::Pasted, "they are the report's own text"),
     (Flaw::Repeated, "they repeat earlier passages"),
 ];
 

@@ -82,10 +82,11 @@ fn shuffled_sentences_earn_little() {
 }
 
 #[test]
-fn the_outline_and_the_brief_earn_little_when_pasted() {
+fn the_outline_the_brief_and_the_report_earn_little_when_pasted() {
     let report = report();
     assert_eq!(score(&report, &under_the_outline(&report, &[])), 0);
     assert_is_a_bluff(&report, &formats::writers_brief_markdown(&report, &[]));
+    assert_is_a_bluff(&report, &formats::markdown(&report));
 }
 
 #[test]

@@ -72,10 +72,13 @@ pub fn fingerprints<'a>(
             .iter()
             .filter_map(|point| point.quote.as_ref());
         let examples = report.terms.iter().filter_map(|term| term.example.as_ref());
-        let description = report
-            .page(page.rank)
-            .and_then(|row| row.description.as_deref());
-        let others = examples.filter(own).map(Quote::text).chain(description);
+        let row = report.page(page.rank).into_iter();
+        let snippets = row.flat_map(|row| [&row.title, &row.description]).flatten();
+        let others = examples
+            .filter(own)
+            .map(Quote::text)
+            .chain(snippets.map(String::as_str))
+            .chain(page.headings().map(|(_, _, text)| text));
         fingerprints.push(Fingerprint {
             rank: page.rank,
             runs: Bytes(filter(&keys)),
@@ -93,7 +96,9 @@ fn stem_bits<'a>(quotations: impl Iterator<Item = &'a str>, lexicon: &mut Lexico
         let stems = Stems::plain(quotation, lexicon);
         for sentence in &stems.sentences {
             let bits = StemBits::of(&stems.words[sentence.words.clone()]);
-            bytes.extend(bits.0.to_le_bytes());
+            if bits.can_be_echoed() {
+                bytes.extend(bits.0.to_le_bytes());
+            }
         }
     }
     Bytes(bytes)

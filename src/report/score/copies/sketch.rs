@@ -74,6 +74,10 @@ impl StemBits {
         Self(bits.fold(0, |all, bit| all | bit))
     }
 
+    pub fn can_be_echoed(self) -> bool {
+        self.0.count_ones() >= FEWEST_STEMS
+    }
+
     /// Whether this sentence is `quotation`, lightly edited, shuffled or padded. It is the first
     /// two if the share `same` of the stems of both is in both.
     pub fn echoes(self, quotation: Self, same: f32) -> bool {

@@ -9,6 +9,7 @@ mod frames;
 mod heaps;
 mod order;
 mod own_words;
+mod pasted;
 
 use super::listing::Found;
 use super::runs::marked;
@@ -37,6 +38,8 @@ const FEWEST_SENTENCES: usize = 6;
 pub enum Flaw {
     Repeated,
     Copied,
+    /// A line of the report itself.
+    Pasted,
     /// Listed words with little or nothing else.
     Listing,
     Template,
@@ -139,9 +142,10 @@ pub fn flaws(
     flaws
 }
 
-/// The flaws that need no weighing of evidence.
+/// The flaws that keep a sentence from giving evidence of any other.
 fn plain_flaws(text: Text, found: &Found, sources: &[Option<u32>]) -> Vec<Option<Flaw>> {
     let stuffed = stuffed_words(text.stems, &found.terms);
+    let pasted = marked(&pasted::evidence(text), pasted::PRICE);
     let flaw = |(at, sentence): (usize, &Sentence)| {
         let is_mostly = |has: &dyn Fn(usize) -> bool| {
             2 * sentence.words.clone().filter(|&at| has(at)).count() > sentence.words.len()
@@ -150,6 +154,8 @@ fn plain_flaws(text: Text, found: &Found, sources: &[Option<u32>]) -> Vec<Option
             Some(Flaw::Repeated)
         } else if sources.get(at).is_some_and(Option::is_some) {
             Some(Flaw::Copied)
+        } else if pasted[at] {
+            Some(Flaw::Pasted)
         } else {
             is_mostly(&|at| stuffed[at]).then_some(Flaw::Listing)
         }
