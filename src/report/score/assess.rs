@@ -91,8 +91,8 @@ pub fn assess(
     assessment
 }
 
-/// The counts of a published page whose site reserves its text. What it says cannot be judged, since
-/// the word vectors are a model.
+/// The counts of a published page whose site reserves its text. What it says cannot be judged,
+/// since the word vectors are a model.
 pub fn count_reserved(report: &Report, text: &Stems, lexicon: &mut Lexicon) -> Assessment {
     let rubric = Rubric::of(report, lexicon);
     let uses = rubric.count(&rubric.find(text).terms, |_| true);
@@ -146,8 +146,8 @@ fn limit_warnings(report: &Report, text: Text, has_vectors: bool) -> Vec<String>
         warnings.push(NO_SCORE.into());
     } else if !has_vectors {
         warnings.push(
-            "This report was made with other word vectors, so its points are not scored. Make a new \
-             one for a score that compares with its pages'."
+            "This report was made with other word vectors, so its points are not scored. Make a \
+             new one for a score that compares with its pages'."
                 .into(),
         );
     }

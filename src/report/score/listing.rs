@@ -11,7 +11,7 @@ pub struct Found {
     /// Each use of a term that is not in a repeated passage: its place in the list, and its words.
     pub terms: Vec<(usize, Range<usize>)>,
     pub names: Vec<Mention>,
-    /// For each word, whether the report shows it: in a term, a name, the keyword or a point's words.
+    /// For each word, whether the report shows it: in a term, a name, a point or the keyword.
     pub listed: Vec<bool>,
 }
 

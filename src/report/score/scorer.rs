@@ -70,7 +70,7 @@ impl<'a> Scorer<'a> {
         found
     }
 
-    /// The copied passages of Markdown or plain text as it was typed, in order and never overlapping.
+    /// The copied passages of Markdown or plain text as it was typed, in order.
     pub fn copied_ranges(&self, text: &str) -> Vec<CopiedRange> {
         // `Prose` ends each block with a line break, so every word keeps its place.
         let mut prose = Prose::default();

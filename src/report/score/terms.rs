@@ -1,4 +1,4 @@
-//! Finding a report's terms in a text, and what their uses are worth, in both versions of the score.
+//! Finding a report's terms in a text, and what their uses earn, in both versions of the score.
 
 use std::ops::Range;
 

@@ -21,8 +21,8 @@ pub const MORE: [&str; 4] = [
      a weekly meal is plenty. Wake it the evening before you bake.",
     "## When it will not rise\n\nA sluggish starter is usually too cold or too hungry. Move it somewhere warmer, switch to rye or \
      whole wheat, and feed it morning and night until the bubbles return.",
-    "## Smells and mold\n\nGrey liquid on top is hooch, and only means hunger. Pink streaks or fuzzy mold are another matter, so \
-     throw that batch out. Healthy discard can go into pancakes or crackers.",
+    "## Smells and mold\n\nGrey liquid on top is hooch, and only means hunger. Begin afresh if mold grows, or \
+     if the surface turns pink. Healthy discard can go into pancakes or crackers.",
 ];
 
 pub fn article(at: usize, head: &str) -> Page {

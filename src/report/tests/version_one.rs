@@ -66,11 +66,12 @@ fn a_pasted_term_list_earns_nothing_however_it_is_joined() {
             assert!(score(&report, &list) < 10, "{joint:?}");
         }
     }
+    let stored = stored();
     for table in [
-        formats::csv(&report, formats::Sheet::Terms),
-        formats::section(&report, "terms").unwrap(),
+        formats::csv(&stored, formats::Sheet::Terms),
+        formats::section(&stored, "terms").unwrap(),
     ] {
-        assert!(score(&report, &table) < 30, "{table}");
+        assert!(score(&stored, &table) < 30, "{table}");
     }
     let stuffed = Scorer::new(&report).score(&draft(&names(&report).join(" ")));
     assert!(stuffed.warnings[0].contains("mostly listed terms"));

@@ -26,8 +26,8 @@ const COMMON_SITES: usize = 3;
 const MISS: f32 = 0.18;
 /// What a passage must count to be a copy: four sampled runs in a row, or about twenty words.
 const PRICE: f32 = 3.5;
-/// The share of stems at which a sentence is one that the report quotes. A point's quotation is what
-/// a writer has before them. The others are many, and honest writing comes near some by chance.
+/// The share of stems at which a sentence is one that the report quotes. A point's quotation is
+/// what a writer has in view. The others are many, and honest writing comes near some by chance.
 const SAME_AS_POINT: f32 = 0.72;
 const SAME_AS_OTHER: f32 = 0.85;
 /// Words in the longest passage that quotation marks excuse.

@@ -1,6 +1,6 @@
 //! How far a text's statements cover each point, name, section and question.
 //!
-//! Every statement is judged alone and each goal keeps its best, so one more statement can only add.
+//! Each goal keeps the best that any statement gives it, so one more paragraph can only add.
 
 mod names;
 mod points;

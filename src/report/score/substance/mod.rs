@@ -28,8 +28,8 @@ const ON_TOPIC: f32 = 0.15;
 const FEWEST_WORDS: u32 = 4;
 const FEWEST_WITHOUT_STOP: u32 = 10;
 const FULL_STOPS: [char; 5] = ['.', '!', '。', '！', '।'];
-/// A short text may be too short to pay for a stretch. Judged whole, it pays this share of the price,
-/// since the evidence of honest writing adds up far below nothing.
+/// A short text may be too short to pay for a stretch. Judged whole, it pays this share of the
+/// price, since the evidence of honest writing adds up far below nothing.
 const WHOLE_TEXT_PRICE: f32 = 0.25;
 const FEWEST_SENTENCES: usize = 6;
 

@@ -1,4 +1,4 @@
-//! Whether a text's own words, which the report did not hand to its writer, are about the topic too.
+//! Whether a text's own words, which the report did not hand to its writer, are on the topic.
 //!
 //! Anyone can put the listed words into a sentence about a penguin, or about some other trade. One
 //! word tells little, but the mean over a passage tells much.
