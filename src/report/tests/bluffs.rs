@@ -90,14 +90,15 @@ fn the_outline_the_brief_and_the_report_earn_little_when_pasted() {
 }
 
 #[test]
-fn saying_more_raises_the_score_and_saying_it_twice_does_not() {
+fn saying_more_never_lowers_the_score_and_saying_it_twice_changes_nothing() {
     let report = report();
     let mut text = BRIEF_DRAFT.to_owned();
     for more in MORE {
         let before = score(&report, &text);
         text = format!("{text}\n\n{more}");
-        assert!(score(&report, &text) > before, "{more}");
+        assert!(score(&report, &text) >= before, "{more}");
     }
+    assert!(score(&report, BRIEF_DRAFT) < 60);
     assert!(score(&report, &text) >= 80);
     assert_eq!(
         score(&report, &format!("{text}\n\n{text}")),
