@@ -24,6 +24,7 @@ mod stems;
 mod tag;
 #[cfg(test)]
 mod tests;
+mod web_share;
 mod word_list;
 
 pub use lexicon::{Lexicon, LexiconEntry, Role};
@@ -31,4 +32,5 @@ pub use name_form::{Casing, without_suffix};
 pub use prose::{BOLD_LEAD, BOLD_LINE, Prose};
 pub use stems::{LONGEST_PHRASE, MOST_WORDS, Sentence, Stems, Word, phrase_key};
 pub use tag::Language;
+pub use web_share::web_share;
 pub use word_list::WordList;

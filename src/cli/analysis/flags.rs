@@ -139,7 +139,7 @@ pub struct Choosing {
     /// Leave these terms out
     #[arg(long, value_name = "TERMS", value_delimiter = ',')]
     hide: Vec<String>,
-    /// How many terms to list [default: 50]
+    /// How many terms to list [default: up to 50]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=200))]
     terms: Option<u8>,
 }

@@ -86,6 +86,6 @@ pub struct Choices {
     pub own_site: Option<String>,
     /// Terms to leave out, in any inflection.
     pub hide: Vec<String>,
-    /// How many terms to list: 50 unless given, at most 200.
+    /// How many terms to list: up to 50 unless given, and at most 200.
     pub terms: Option<usize>,
 }

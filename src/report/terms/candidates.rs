@@ -11,7 +11,9 @@ const SHARED: f64 = 0.3;
 /// This many pages may share a phrase by chance.
 const CHANCE_PAGES: usize = 2;
 /// The count at which a page gives half its vote.
-const SATURATION: f64 = 1.0;
+const SATURATION: f64 = 1.5;
+/// The agreement that a phrase loses for each share of unrelated web pages that have it too.
+const COMMONPLACE: f64 = 2.5;
 /// The pages must use a term this many times more than the language does.
 const LEAST_KEYNESS: f64 = 5.0;
 /// Beyond this many times, being rarer in the language makes a term no better.
@@ -38,6 +40,13 @@ impl Candidate {
         self.uses
             .iter()
             .filter(move |(page, _)| Some(*page) != without)
+    }
+
+    /// How widely the set's `pages` use it, beyond what pages on any subject do. At most 1.
+    fn agreement(&self, pages: f64, without: Option<usize>) -> f64 {
+        let counts = self.pages(without).map(|(_, starts)| starts.len() as f64);
+        let votes: f64 = counts.map(|count| count / (count + SATURATION)).sum();
+        votes / pages - COMMONPLACE * self.traits.web_share
     }
 
     /// Whether a few pages have it once each, as any texts have some words in common.
@@ -102,7 +111,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// Those that enough sites use, best first, as if the page at `without` were not in the set.
-    pub fn ranked(&self, without: Option<usize>) -> Vec<Weighed<'_>> {
+    pub fn ranked(&self, least_agreement: f64, without: Option<usize>) -> Vec<Weighed<'_>> {
         let pages = || {
             self.set
                 .iter()
@@ -126,6 +135,7 @@ impl<'a> Candidates<'a> {
             .iter()
             .filter(is_shared)
             .filter(|candidate| !candidate.is_by_chance(without))
+            .filter(|candidate| candidate.agreement(size, without) > least_agreement)
             .filter_map(|candidate| Some((candidate, self.weight(candidate, size, without)?)))
             .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key.cmp(&b.0.key)));
@@ -136,15 +146,15 @@ impl<'a> Candidates<'a> {
     /// is to their subject. The first two are means over pages, so that one long page cannot
     /// outvote the rest.
     fn weight(&self, candidate: &Candidate, pages: f64, without: Option<usize>) -> Option<f64> {
-        let mut breadth = 0.0;
         let mut rate = 0.0;
         for (page, starts) in candidate.pages(without) {
             let count = starts.len() as f64;
-            breadth += count / (count + SATURATION) / pages;
             rate += count / self.set[*page].stems().words.len() as f64 / pages;
         }
         let keyness = (rate / candidate.traits.background).min(MOST_KEYNESS);
-        (keyness >= LEAST_KEYNESS).then(|| breadth * keyness.ln() * candidate.traits.topicality)
+        let agreement = candidate.agreement(pages, without);
+        (keyness >= LEAST_KEYNESS)
+            .then(|| agreement * keyness.ln().sqrt() * candidate.traits.topicality)
     }
 }
 

@@ -2,13 +2,13 @@
 
 use super::grammar::{Grammar, Use};
 use crate::language::meaning::{Meanings, Vector};
-use crate::language::{Casing, Language, Lexicon, Role, Word};
+use crate::language::{Casing, Language, Lexicon, Role, Word, web_share};
 use crate::report::corpus::{Theme, Vocabulary};
 use crate::report::headlines::is_furniture;
 
 /// The chance, in the language at large, that a phrase's rarest word has one particular word beside
 /// it.
-const NEXT_WORD: f64 = 0.02;
+const NEXT_WORD: f64 = 0.1;
 /// A phrase is a fragment if one word follows this share of its uses.
 const CUT_SHORT: f64 = 0.66;
 /// A word is English if it is this much commoner there, in Zipf units.
@@ -17,13 +17,15 @@ const UNTRANSLATED_ZIPF: f32 = 1.1;
 const REMOTE: f32 = 0.1;
 const NEAR: f32 = 0.5;
 /// What the most remote phrase keeps of its weight.
-const LEAST_TOPICALITY: f32 = 0.5;
+const LEAST_TOPICALITY: f32 = 0.8;
 
 pub struct Traits {
     /// Its expected uses per word in the language at large.
     pub background: f64,
     /// From [`LEAST_TOPICALITY`] to 1, and 1 for a name, which a vector cannot judge.
     pub topicality: f64,
+    /// The share of the pages on any subject that use it.
+    pub web_share: f64,
     pub meaning: Vector,
     /// The families of its content words.
     pub families: Vec<u64>,
@@ -82,6 +84,7 @@ impl<'a> Judge<'a> {
             } else {
                 self.topicality(&meaning)
             },
+            web_share: web_share(self.lexicon.language(), &text.to_lowercase()),
             meaning,
             families: content(words).map(|word| word.entry.family).collect(),
             core,

@@ -14,9 +14,9 @@ const LIST: usize = 50;
 /// Terms whose vectors are this near say the same.
 const SYNONYMS: f32 = 0.8;
 /// A term goes when this share of its uses is inside longer ones.
-const NESTED: f64 = 0.66;
+const NESTED: f64 = 0.75;
 /// The same for an everyday word such as "green", which says little alone, and for part of a name.
-const NESTED_EVERYDAY: f64 = 0.5;
+const NESTED_EVERYDAY: f64 = 0.66;
 /// An everyday word's uses per word of the language.
 const EVERYDAY: f64 = 5e-5;
 /// Times that a list is made again after its nested terms went. Each round finds fewer.
