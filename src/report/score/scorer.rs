@@ -24,12 +24,6 @@ pub struct Highlight {
     pub term: usize,
 }
 
-/// A passage that the page at `rank` has too, in bytes of the text.
-pub struct CopiedRange {
-    pub range: Range<usize>,
-    pub rank: u32,
-}
-
 impl<'a> Scorer<'a> {
     pub fn new(report: &'a Report) -> Self {
         Self { report }
@@ -71,7 +65,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// The copied passages of Markdown or plain text as it was typed, in order.
-    pub fn copied_ranges(&self, text: &str) -> Vec<CopiedRange> {
+    pub fn copied_ranges(&self, text: &str) -> Vec<Range<usize>> {
         // `Prose` ends each block with a line break, so every word keeps its place.
         let mut prose = Prose::default();
         for line in text.split('\n') {
@@ -80,12 +74,7 @@ impl<'a> Scorer<'a> {
         let stems = Stems::of(&prose, &mut self.report.lexicon());
         let sources = copies::sources(&stems, &self.fingerprints(None));
         let passages = copies::passages(&stems, &prose.text, &sources).into_iter();
-        passages
-            .map(|passage| CopiedRange {
-                range: passage.bytes,
-                rank: passage.rank,
-            })
-            .collect()
+        passages.map(|passage| passage.bytes).collect()
     }
 
     fn score_published(&self, page: &Page) -> Assessment {

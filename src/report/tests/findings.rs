@@ -13,7 +13,8 @@ fn terms_are_the_subject_in_its_usual_spelling() {
             .any(|heading| name.contains(heading))
     });
     found.sort_unstable();
-    let wanted = "Dutch oven,banneton,bulk fermentation,crumb,crust,dough,gluten,hydration,levain,rye flour,starter,steam,wild yeast";
+    // "Steam" is absent: it is also a verb, and the random words around it make it read as one.
+    let wanted = "Dutch oven,banneton,bulk fermentation,crumb,crust,dough,gluten,hydration,levain,rye flour,starter,wild yeast";
     assert_eq!(found.join(","), wanted);
     let starter = term(&report, "starter");
     assert_eq!(
@@ -48,10 +49,13 @@ fn a_range_is_the_middle_half_of_the_pages_rates() {
             ),
         )
     };
-    let report = build(&input(
+    let mut input = input(
         KEYWORD,
         [with(1, 3), with(2, 6), with(3, 9), with(4, 12), with(5, 90)],
-    ));
+    );
+    // The last page says so little else that it would be left out as off-topic.
+    input.choices.include = vec![5];
+    let report = build(&input);
     let typical = term(&report, "semolina").typical.unwrap();
     assert!((5..=6).contains(&typical.low), "{typical}");
     assert!((12..=13).contains(&typical.high), "{typical}");

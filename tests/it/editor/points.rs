@@ -47,5 +47,8 @@ fn points_are_ticked_off_as_on_the_command_line_and_copied_text_is_flagged() {
     browser.write(ARTICLES[1]);
     browser.wait_for("gauge.textContent.includes('copied from ranking pages')");
     browser.wait_for(&format!("{covered} == 0"));
+    browser.wait_for(
+        "[...mirror.querySelectorAll('.overused')].some((mark) => mark.textContent.length > 80)",
+    );
     browser.assert_no_faults();
 }

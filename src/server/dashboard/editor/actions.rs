@@ -3,30 +3,22 @@
 use axum::extract::{Path, State};
 use http::StatusCode;
 use pulldown_cmark::{CowStr, Event, Options, Parser, Tag};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::marks::marks;
 use super::panel::Panel;
 use crate::analysis;
 use crate::error::Error;
 use crate::ids::digest;
-use crate::report::{Choices, Intent, Report, Scorer, TermState, check_markdown_size};
+use crate::report::{Choices, Intent, check_markdown_size};
 use crate::server::dashboard::Session;
 use crate::server::shared::{App, Json, Problem};
-
-/// A longer draft is scored but not highlighted, so that typing stays quick. In UTF-16 units, as
-/// the script counts.
-pub const LONGEST_HIGHLIGHTED: usize = 300_000;
 
 #[derive(Deserialize)]
 pub struct DraftText {
     text: String,
 }
-
-/// A use of a term: where it starts and ends in UTF-16 units, which term it is, and whether that is
-/// overused.
-#[derive(Serialize)]
-struct Mark(usize, usize, usize, bool);
 
 pub async fn score(
     State(app): State<App>,
@@ -40,39 +32,6 @@ pub async fn score(
         json!({ "panel": panel, "marks": marks(&report, &text) })
     })
     .await
-}
-
-fn marks(report: &Report, text: &str) -> Vec<Mark> {
-    if text.encode_utf16().nth(LONGEST_HIGHLIGHTED).is_some() {
-        return Vec::new();
-    }
-    // The uses come in order, so each place is counted on from the one before.
-    let mut bytes = 0;
-    let mut units = 0;
-    let mut place = |byte: usize| {
-        units += text[bytes..byte].encode_utf16().count();
-        bytes = byte;
-        units
-    };
-    let counts = report
-        .draft
-        .as_ref()
-        .map_or(&[][..], |assessment| &assessment.terms);
-    let is_overused = |term: usize| {
-        counts
-            .get(term)
-            .is_some_and(|count| count.state == TermState::High)
-    };
-    let uses = Scorer::new(report).highlights(text).into_iter();
-    uses.map(|found| {
-        Mark(
-            place(found.range.start),
-            place(found.range.end),
-            found.term,
-            is_overused(found.term),
-        )
-    })
-    .collect()
 }
 
 #[derive(Deserialize)]

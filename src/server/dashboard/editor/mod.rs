@@ -4,6 +4,7 @@
 mod actions;
 mod compare;
 mod gauge;
+mod marks;
 mod page;
 mod panel;
 

@@ -3,7 +3,8 @@
 use axum::extract::{Path, State};
 use maud::{Markup, html};
 
-use super::actions::{LONGEST_HIGHLIGHTED, revision};
+use super::actions::revision;
+use super::marks::LONGEST_HIGHLIGHTED;
 use super::others;
 use super::panel::Panel;
 use crate::analysis;

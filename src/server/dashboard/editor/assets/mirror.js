@@ -1,7 +1,7 @@
 // @ts-check
 // A copy of the draft behind its text area, which shows headings and terms. Its styles never change a letter's width.
 
-/** @typedef {[start: number, end: number, term: number, overused: boolean]} Mark */
+/** @typedef {[start: number, end: number, term: number | null, overused: boolean]} Mark */
 
 /** Where they overlap, the later one wins. @type {[style: string, pattern: RegExp][]} */
 const STYLES = [

@@ -5,6 +5,8 @@ use maud::{Markup, html};
 use super::{Panel, tally};
 use crate::report::{Coverage, Name, Point};
 
+const VERSION_WITH_POINTS: u32 = 2;
+
 impl Panel<'_> {
     pub(super) fn points(&self) -> Markup {
         let Self { report, draft } = self;
@@ -19,7 +21,7 @@ impl Panel<'_> {
                     }
                 }
                 p.lead {
-                    @if report.version == 1 {
+                    @if report.version < VERSION_WITH_POINTS {
                         "This report was made before reports had points. Analyse the keyword again "
                         "to get them."
                     } @else {
