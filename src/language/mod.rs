@@ -30,7 +30,7 @@ mod word_list;
 pub use lexicon::{Lexicon, LexiconEntry, Role};
 pub use name_form::{Casing, without_suffix};
 pub use prose::{BOLD_LEAD, BOLD_LINE, Prose};
-pub use stems::{LONGEST_PHRASE, MOST_WORDS, Sentence, Stems, Word, phrase_key};
+pub use stems::{MOST_WORDS, Sentence, Stems, Word, phrase_key};
 pub use tag::Language;
 pub use web_share::web_share;
 pub use word_list::WordList;

@@ -9,7 +9,7 @@ use super::split::{is_apostrophe, is_hyphen, is_ideograph};
 use super::{Lexicon, LexiconEntry, Prose, Role};
 
 /// Words in the longest term.
-pub const LONGEST_PHRASE: usize = 4;
+const LONGEST_PHRASE: usize = 4;
 /// Words that are counted in one text: the length of a novel. It bounds a report's memory.
 pub const MOST_WORDS: usize = 100_000;
 /// A run of this many words that the text has had before is a copy, wherever its sentences break.

@@ -59,11 +59,6 @@ impl WordList {
             .map(|(_, word)| *word)
     }
 
-    /// The words of all languages together, for a text whose language is not known.
-    pub fn in_every_language(self) -> impl Iterator<Item = &'static str> {
-        self.words().iter().map(|(_, word)| *word)
-    }
-
     fn words(self) -> &'static [(&'static str, &'static str)] {
         debug_assert!(LISTS.contains_key(self.0), "no file has [{}]", self.0);
         LISTS.get(self.0).map_or(&[], Vec::as_slice)
