@@ -3,12 +3,13 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Show;
-use super::view::{Block, Table};
+use super::view::{Block, Column, Table};
 use crate::text::one_line;
 
 /// Columns of text, the margin included.
 const WIDTH: usize = 100;
 const MARGIN: &str = "  ";
+const ROOM: usize = WIDTH - MARGIN.len();
 const GAP: usize = 2;
 
 /// The main findings, with no control character but line ends.
@@ -72,76 +73,82 @@ fn block(block: &Block) -> Vec<String> {
 
 /// `text` after `lead`, its further lines hanging under its first.
 fn wrapped(lead: &str, text: &str) -> Vec<String> {
-    let room = (WIDTH - MARGIN.len()).saturating_sub(lead.width());
+    let hang = " ".repeat(lead.width());
+    let mut lines = lines_of(text, ROOM.saturating_sub(lead.width()));
+    for (at, line) in lines.iter_mut().enumerate() {
+        line.insert_str(0, if at == 0 { lead } else { &hang });
+    }
+    lines
+}
+
+/// `text` in lines of `width`, broken at spaces and after the wide letters of scripts that have no
+/// spaces. A longer word has a line to itself.
+fn lines_of(text: &str, width: usize) -> Vec<String> {
+    let may_end_a_line = |letter: char| letter == ' ' || letter.width() == Some(2);
     let mut lines: Vec<String> = Vec::new();
-    for word in one_line(text).split_whitespace() {
+    for piece in one_line(text).split_inclusive(may_end_a_line) {
+        let needed = piece.trim_end().width();
         match lines.last_mut() {
-            Some(line) if line.width() + 1 + word.width() <= room => line.extend([" ", word]),
-            _ => lines.push(word.into()),
+            Some(line) if needed == 0 || line.width() + needed <= width => line.push_str(piece),
+            _ => lines.push(piece.into()),
         }
     }
-    let hang = " ".repeat(lead.width());
-    lines
-        .iter()
-        .enumerate()
-        .map(|(at, line)| format!("{}{line}", if at == 0 { lead } else { &hang }))
-        .collect()
+    lines.iter().map(|line| line.trim_end().into()).collect()
 }
 
 fn aligned(table: &Table) -> Vec<String> {
-    let shown: Vec<usize> = (0..table.columns.len())
-        .filter(|&at| !table.columns[at].is_detail)
-        .collect();
-    let mut rows = vec![
-        shown
-            .iter()
-            .map(|&at| table.columns[at].title.to_owned())
-            .collect::<Vec<_>>(),
-    ];
-    rows.extend(
-        table
-            .rows
-            .iter()
-            .take(table.short)
-            .map(|row| shown.iter().map(|&at| row[at].plain()).collect()),
-    );
-    let widest = |at: usize| {
-        rows.iter()
-            .map(|row| row[at].width())
-            .max()
-            .unwrap_or_default()
-            .min(WIDTH)
-    };
-    let mut widths: Vec<usize> = (0..shown.len()).map(widest).collect();
-    while widths.iter().map(|width| width + GAP).sum::<usize>() > WIDTH - MARGIN.len() + GAP {
+    let (places, columns): (Vec<usize>, Vec<&Column>) = table
+        .columns
+        .iter()
+        .enumerate()
+        .filter(|(_, column)| !column.is_detail)
+        .unzip();
+    let titles = columns.iter().map(|column| column.title.to_owned());
+    let mut rows: Vec<Vec<String>> = vec![titles.collect()];
+    for row in table.rows.iter().take(table.short) {
+        rows.push(places.iter().map(|&at| row[at].plain()).collect());
+    }
+    let widths = column_widths(&rows);
+    rows.iter()
+        .flat_map(|row| row_lines(row, &columns, &widths))
+        .collect()
+}
+
+/// Each column as wide as its text. The widest give way until all fit.
+fn column_widths(rows: &[Vec<String>]) -> Vec<usize> {
+    let mut widths = vec![0; rows[0].len()];
+    for row in rows {
+        for (width, text) in widths.iter_mut().zip(row) {
+            *width = text.width().clamp(*width, ROOM);
+        }
+    }
+    while widths.iter().map(|width| width + GAP).sum::<usize>() > ROOM + GAP {
         if let Some(widest) = widths.iter_mut().max() {
             *widest -= 1;
         }
     }
-    let padded = |row: &[String]| -> String {
-        let cells = row
-            .iter()
-            .zip(&widths)
-            .zip(&shown)
-            .map(|((text, &width), &at)| {
-                let text = cut(text, width);
-                let padding = " ".repeat(width.saturating_sub(text.width()));
-                let gap = " ".repeat(GAP);
-                if table.columns[at].is_number {
-                    padding + &text + &gap
-                } else {
-                    text + &padding + &gap
-                }
-            });
-        cells.collect()
-    };
-    // Words in the last column run on, where those in others are cut.
-    let runs_on = shown.last().is_some_and(|&at| !table.columns[at].is_number);
-    let lines = |row: &Vec<String>| match row.split_last() {
-        Some((last, others)) if runs_on && !last.is_empty() => wrapped(&padded(others), last),
-        _ => vec![padded(row)],
-    };
-    rows.iter().flat_map(lines).collect()
+    widths
+}
+
+/// Words run on to further lines of their column. Only one as long as an address is cut.
+fn row_lines(row: &[String], columns: &[&Column], widths: &[usize]) -> Vec<String> {
+    let cells = row.iter().zip(widths);
+    let cells: Vec<_> = cells.map(|(text, &width)| lines_of(text, width)).collect();
+    let height = cells.iter().map(Vec::len).max().unwrap_or_default();
+    let mut lines = vec![String::new(); height];
+    for ((cell, column), &width) in cells.iter().zip(columns).zip(widths) {
+        for (at, line) in lines.iter_mut().enumerate() {
+            let text = cut(cell.get(at).map_or("", String::as_str), width);
+            let padding = " ".repeat(width.saturating_sub(text.width()));
+            if column.is_number {
+                line.extend([padding, text]);
+            } else {
+                line.extend([text, padding]);
+            }
+            line.push_str(&" ".repeat(GAP));
+        }
+    }
+    lines
 }
 
 /// At most `width` columns, the last an ellipsis if any were cut.
@@ -155,4 +162,26 @@ fn cut(text: &str, width: usize) -> String {
         used < width
     };
     text.chars().take_while(fits).chain(['…']).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::view::{Cell, number, text};
+    use super::*;
+
+    #[test]
+    fn text_without_spaces_is_wrapped_too() {
+        assert_eq!(
+            lines_of("咖啡很好喝 and tea", 7),
+            ["咖啡很", "好喝", "and tea"]
+        );
+    }
+
+    #[test]
+    fn a_long_cell_keeps_its_words_and_its_column() {
+        let row = [Cell::from("word ".repeat(30)), Cell::from(7)];
+        let lines = aligned(&Table::new([text("Text"), number("Count")], [row]));
+        assert_eq!(lines.concat().matches("word").count(), 30);
+        assert_eq!(lines[1].find('7'), Some(ROOM - 1));
+    }
 }

@@ -23,7 +23,7 @@ pub fn lengths(report: &Report, places: &[usize]) -> Option<Lengths> {
     let target = report.structure.as_ref()?.words.median;
     let typical = places
         .iter()
-        .map(|&at| f64::from(report.outline[at].ranks.len() as u32));
+        .map(|&at| f64::from(report.outline[at].typical_words));
     let total: f64 = typical.clone().sum();
     if total == 0.0 {
         return None;
