@@ -22,6 +22,11 @@ pub fn thousands(number: u32) -> String {
     }
 }
 
+/// To the nearest ten, since advice on length is rough.
+pub fn rounded_length(length: f64) -> u32 {
+    (length / 10.0).round() as u32 * 10
+}
+
 pub fn between(low: u32, high: u32) -> String {
     if low == high {
         thousands(low)

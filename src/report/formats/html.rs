@@ -77,6 +77,9 @@ fn blocks(all: &[Block]) -> Markup {
                 Block::Note(text) => p.r-note { (one_line(text)) },
                 Block::Warning(text) => p.r-warning role="note" { (one_line(text)) },
                 Block::Subheading(text) => h3 { (one_line(text)) },
+                Block::Cards(cards) => dl.r-facts.r-cards { @for card in cards {
+                    div { dt { (card.name) } dd { (card.value) " " small { (one_line(&card.note)) } } }
+                } },
                 Block::Facts(facts) => dl.r-facts { (named(facts)) },
                 Block::Lines(lines) => dl.r-lines { (named(lines)) },
                 Block::Table(rows) => (table(rows)),

@@ -1,7 +1,7 @@
 //! A view as Markdown, in which a page's words can make no link, image, tag or table cell.
 
 use super::Show;
-use super::view::{Block, Cell, Section, Table, link_target, site_name};
+use super::view::{Block, Card, Cell, Section, Table, link_target, site_name};
 use crate::text::one_line;
 
 pub fn markdown(shown: &impl Show) -> String {
@@ -38,6 +38,10 @@ fn block(block: &Block, level: usize) -> String {
         Block::Lead(text) => format!("**{}**", escaped(text)),
         Block::Warning(text) => format!("> {}", escaped(text)),
         Block::Subheading(text) => format!("{marks} {}", escaped(text)),
+        Block::Cards(cards) => blocks(
+            &[Block::Facts(cards.iter().map(Card::as_fact).collect())],
+            level,
+        ),
         Block::Facts(facts) | Block::Lines(facts) => lines(
             facts
                 .iter()

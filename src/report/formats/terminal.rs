@@ -3,7 +3,7 @@
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::Show;
-use super::view::{Block, Column, Table};
+use super::view::{Block, Card, Column, Table};
 use crate::text::one_line;
 
 /// Columns of text, the margin included.
@@ -40,12 +40,13 @@ pub fn terminal(shown: &impl Show) -> String {
         .collect()
 }
 
-fn block(block: &Block) -> Vec<String> {
-    match block {
+fn block(shown: &Block) -> Vec<String> {
+    match shown {
         Block::Text(text) | Block::Lead(text) | Block::Digest(text) | Block::Subheading(text) => {
             wrapped("", text)
         }
         Block::Warning(text) => wrapped("! ", text),
+        Block::Cards(cards) => block(&Block::Facts(cards.iter().map(Card::as_fact).collect())),
         Block::Facts(facts) | Block::Lines(facts) => {
             let width = facts
                 .iter()

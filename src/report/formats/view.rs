@@ -48,7 +48,8 @@ pub enum Block {
     Subheading(String),
     /// How to read what follows. The terminal leaves it out.
     Note(String),
-    /// Short values with their names, which HTML shows as cards.
+    Cards(Vec<Card>),
+    /// Short values with their names, which HTML shows side by side.
     Facts(Vec<(&'static str, String)>),
     /// Longer values with their names, one below the other.
     Lines(Vec<(&'static str, String)>),
@@ -65,6 +66,24 @@ pub enum Block {
     Chart(Chart),
     /// A score and its target, drawn in HTML alone.
     Gauge(u32, Option<u32>),
+}
+
+/// A main figure, with a few words that put it in context.
+pub struct Card {
+    pub name: &'static str,
+    pub value: String,
+    pub note: String,
+}
+
+impl Card {
+    /// The name and the rest, for a format that has no cards.
+    pub fn as_fact(&self) -> (&'static str, String) {
+        if self.note.is_empty() {
+            (self.name, self.value.clone())
+        } else {
+            (self.name, format!("{} ({})", self.value, self.note))
+        }
+    }
 }
 
 pub struct Table {

@@ -210,7 +210,7 @@ fn the_answer_comes_first_and_the_method_last() {
     ] {
         let order = [
             "Write a step-by-step guide of ",
-            "#2 (site2.test/blog/bread)",
+            "site2.test/blog/bread",
             "the median ranking page scores",
             &format!("+{:.1}", report.draft.as_ref().unwrap().fixes[0].points),
             "Ranking from your list",
@@ -226,7 +226,7 @@ fn a_rank_is_given_only_for_a_known_site() {
     let mut input = ranking([refused("https://www.closed.test/bread")]);
     assert!(!shown(&input).contains("Your rank"));
     input.choices.own_site = Some("elsewhere.test".into());
-    assert!(shown(&input).contains("**Your rank:** not among the 6 results"));
+    assert!(shown(&input).contains("**Your rank:** None (not among these 6 results)"));
     input.choices.own_site = Some("closed.test".into());
     assert_eq!(build(&input).own_ranks, Some(vec![6]));
     input.choices.own_site = None;

@@ -57,14 +57,3 @@ pub fn length_title(report: &Report) -> &'static str {
         "Words"
     }
 }
-
-pub fn score_line(report: &Report) -> Option<String> {
-    let target = report
-        .target_score
-        .map(|target| format!("the median ranking page scores {target}"));
-    match (report.score, target) {
-        (Some(score), Some(target)) => Some(format!("{score} of 100; {target}")),
-        (Some(score), None) => Some(format!("{score} of 100")),
-        (None, target) => target,
-    }
-}

@@ -1,60 +1,49 @@
-//! The user's own page: its score and its fixes.
+//! The user's own page: its fixes, and the parts of its score.
 
-use super::cells::{length_title, score_line};
-use crate::report::formats::view::{Block, Cell, Table, number, text};
-use crate::report::model::Report;
+use super::cells::with_source;
+use crate::report::formats::view::{Block, Cell, Table, Tone, number, text};
+use crate::report::model::{Assessment, Report};
+use crate::report::wording::listed;
 
 pub fn draft(report: &Report) -> Vec<Block> {
     let Some(draft) = &report.draft else {
         return Vec::new();
     };
-    let mut blocks = Vec::new();
-    if let Some(line) = draft.score.and(score_line(report)) {
-        blocks.push(Block::Text(format!(
-            "Coverage: {line}. It does not predict rank."
-        )));
-        let parts = draft.parts.iter().map(|part| {
-            let points = Cell::Meter(format!("{:.1}", part.points), part.points / part.out_of);
-            [
-                part.part.label().into(),
-                points,
-                format!("{:.1}", part.out_of).into(),
-            ]
-        });
-        blocks.push(Block::Table(Table::new(
-            [text("Part"), number("Points"), number("Out of")],
-            parts,
-        )));
-        let fixes = draft.fixes.iter().map(|fix| {
-            [
-                format!("+{:.1}", fix.points).into(),
-                fix.action.as_str().into(),
-            ]
-        });
-        let when_empty = if draft.score == Some(100) && draft.warnings.is_empty() {
-            "Nothing is left to fix."
-        } else {
-            "No addition would raise the score."
-        };
-        blocks.push(Table::new([number("Gain"), text("Fix")], fixes).or(when_empty));
-    }
-    if !draft.copied.is_empty() {
-        let passages = draft.copied.iter().map(|passage| {
-            [
-                format!("#{}", passage.rank).into(),
-                Some(passage.start + 1).into(),
-                Some(passage.words).into(),
-            ]
-        });
-        let columns = [
-            text("Copied from"),
-            number("Starts at"),
-            number(length_title(report)),
-        ];
-        blocks.push(Block::Detail(vec![Block::Table(Table::new(
-            columns, passages,
-        ))]));
-    }
-    blocks.extend(draft.warnings.iter().cloned().map(Block::Warning));
+    let warnings = draft.warnings.iter().cloned().map(Block::Warning);
+    let Some(score) = draft.score else {
+        return warnings.collect();
+    };
+    let fixes = draft.fixes.iter().map(|fix| {
+        [
+            Cell::Badge(format!("+{:.1}", fix.points), Tone::Good),
+            with_source(report, fix.action.clone(), fix.source),
+        ]
+    });
+    let fixes = Table::new([number("Gain"), text("Fix")], fixes);
+    let mut blocks = vec![fixes.or("Nothing is left to fix.")];
+    blocks.extend(warnings);
+    blocks.extend(parts(draft, score));
     blocks
+}
+
+fn parts(draft: &Assessment, score: u32) -> [Block; 2] {
+    let in_words = listed(draft.parts.iter().map(|part| {
+        let name = part.part.label().to_lowercase();
+        format!("{name} {:.0} of {:.0}", part.points, part.out_of)
+    }));
+    let rows = draft.parts.iter().map(|part| {
+        [
+            part.part.label().into(),
+            Cell::Meter(format!("{:.1}", part.points), part.points / part.out_of),
+            format!("{:.1}", part.out_of).into(),
+        ]
+    });
+    let table = Table::new([text("Part"), number("Earned"), number("Out of")], rows);
+    [
+        Block::Digest(format!("The score of {score}: {in_words}.")),
+        Block::Folded(
+            format!("How the score of {score} adds up"),
+            vec![Block::Table(table)],
+        ),
+    ]
 }

@@ -70,7 +70,7 @@ pub fn structure(report: &Report) -> Vec<Block> {
         bars: report.pages.iter().filter_map(bar).chain(own).collect(),
         band: Some((structure.words.low, structure.words.high)),
     };
-    vec![
+    vec![Block::Detail(vec![
         Block::Note(
             "The target is the middle half of the compared pages, so one very long page \
              cannot move it."
@@ -78,5 +78,5 @@ pub fn structure(report: &Report) -> Vec<Block> {
         ),
         Block::Chart(chart),
         Block::Table(Table::new(columns, rows.map(row))),
-    ]
+    ])]
 }

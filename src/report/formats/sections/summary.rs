@@ -2,18 +2,16 @@
 
 use std::cmp::Reverse;
 
-use super::cells::{score_line, sourced};
-use crate::report::formats::view::{Block, short_address};
-use crate::report::model::{Intent, PageType, Report};
-use crate::report::wording::{between, capitalised, listed, plural, unit};
+use super::cells::sourced;
+use crate::report::formats::view::{Block, Card, short_address};
+use crate::report::model::{Intent, PageType, Report, Structure};
+use crate::report::wording::{between, capitalised, listed, plural, ranks, rounded_length, unit};
 use crate::text::shorten;
 
 const MAIN_SECTIONS: usize = 6;
 const MAIN_NAMES: usize = 8;
 /// The points that the opening quotes.
-pub const MAIN_POINTS: usize = 3;
-/// The user's own results that are named.
-const OWN_RESULTS: usize = 3;
+const MAIN_POINTS: usize = 3;
 /// In characters.
 const LONGEST_LABEL: usize = 60;
 
@@ -34,20 +32,14 @@ pub fn verdict(report: &Report) -> Vec<Block> {
         blocks.push(Block::Gauge(score, report.target_score));
     }
     blocks.extend(advice(report).map(Block::Lead));
-    let mut facts = Vec::new();
-    facts.extend(own_rank(report).map(|rank| ("Your rank", rank)));
-    match (report.score, report.target_score) {
-        (Some(_), _) => facts.extend(score_line(report).map(|line| ("Your score", line))),
-        (None, Some(target)) => facts.push(("Score to reach", format!("{target} of 100"))),
-        (None, None) => {}
-    }
-    let summary = &report.summary;
-    facts.extend([
-        ("Format", summary.format.clone()),
-        ("Length", summary.length.clone()),
-        ("Intent", summary.intent.clone()),
-    ]);
-    blocks.push(Block::Facts(facts));
+    let cards = [
+        rank_card(report),
+        score_card(report),
+        format_card(report),
+        length_card(report),
+        intent_card(report),
+    ];
+    blocks.push(Block::Cards(cards.into_iter().flatten().collect()));
     blocks
 }
 
@@ -81,28 +73,99 @@ fn advice(report: &Report) -> Option<String> {
         Intent::Navigational => "are looking for one site",
         Intent::Local => "want someone nearby",
     };
-    let length = report.structure.as_ref().map(|structure| {
-        let range = between(structure.words.low, structure.words.high);
-        format!(" of {range} {}", unit(report.counted_in()))
-    });
+    let length = report
+        .structure
+        .as_ref()
+        .map(|structure| format!(" of {}", length_range(report, structure)));
     let length = length.unwrap_or_default();
     Some(format!(
         "Write {format}{length}, for readers who {readers}."
     ))
 }
 
-/// Each rank comes with its address, since it may be that of another page than the one scored.
-fn own_rank(report: &Report) -> Option<String> {
-    let ranks = report.own_ranks.as_ref()?;
-    if ranks.is_empty() {
+fn card(name: &'static str, value: String, note: String) -> Option<Card> {
+    Some(Card { name, value, note })
+}
+
+/// The rank comes with its address, since it may be that of another page than the one scored.
+fn rank_card(report: &Report) -> Option<Card> {
+    let own = report.own_ranks.as_ref()?;
+    let Some((best, others)) = own.split_first() else {
         let results = plural(report.pages.len(), "result");
-        return Some(format!("not among the {results} looked at"));
+        return card(
+            "Your rank",
+            "None".into(),
+            format!("not among these {results}"),
+        );
+    };
+    let address = short_address(&report.page(*best)?.url);
+    let mut note = shorten(&address, LONGEST_LABEL).into_owned();
+    if !others.is_empty() {
+        note += &format!("; also {}", ranks(others));
     }
-    let pages = ranks.iter().filter_map(|rank| report.page(*rank));
-    Some(listed(pages.take(OWN_RESULTS).map(|page| {
-        let address = short_address(&page.url);
-        format!("#{} ({})", page.rank, shorten(&address, LONGEST_LABEL))
-    })))
+    card("Your rank", format!("#{best}"), note)
+}
+
+fn score_card(report: &Report) -> Option<Card> {
+    let Some(score) = report.score else {
+        let target = format!("{} of 100", report.target_score?);
+        return card(
+            "Score to reach",
+            target,
+            "that of the median ranking page".into(),
+        );
+    };
+    let target = report.target_score;
+    let note = target.map(|target| format!("the median ranking page scores {target}"));
+    card(
+        "Your score",
+        format!("{score} of 100"),
+        note.unwrap_or_default(),
+    )
+}
+
+fn format_card(report: &Report) -> Option<Card> {
+    let formats = report.intent.formats.iter();
+    vote_card(
+        "Format",
+        formats.map(|share| (share.page_type.label(), share.percent)),
+    )
+}
+
+fn intent_card(report: &Report) -> Option<Card> {
+    let intents = report.intent.shares.iter();
+    vote_card(
+        "Intent",
+        intents.map(|share| (share.intent.label(), share.percent)),
+    )
+}
+
+/// The winner of a vote, with its share and the runner-up's.
+fn vote_card(
+    name: &'static str,
+    mut shares: impl Iterator<Item = (&'static str, u32)>,
+) -> Option<Card> {
+    let (winner, percent) = shares.next()?;
+    let mut note = format!("{percent}% of the ranking");
+    if let Some((second, percent)) = shares.next() {
+        note += &format!("; {second} {percent}%");
+    }
+    card(name, capitalised(winner), note)
+}
+
+fn length_card(report: &Report) -> Option<Card> {
+    let structure = report.structure.as_ref()?;
+    let note = match (structure.headings.low, structure.headings.high) {
+        (1, 1) => "1 subheading".into(),
+        (low, high) => format!("{} subheadings", between(low, high)),
+    };
+    card("Length", length_range(report, structure), note)
+}
+
+fn length_range(report: &Report, structure: &Structure) -> String {
+    let low = rounded_length(structure.words.low.into());
+    let high = rounded_length(structure.words.high.into());
+    format!("{} {}", between(low, high), unit(report.counted_in()))
 }
 
 fn what_to_cover(report: &Report) -> Vec<Block> {
@@ -115,8 +178,10 @@ fn what_to_cover(report: &Report) -> Vec<Block> {
     let mut lines = vec![
         ("Main sections", main_sections(report)),
         ("Main names", listed(names.map(|name| &name.name))),
-        (terms_title, report.summary.gaps.clone()),
     ];
+    if !report.terms.is_empty() {
+        lines.push((terms_title, report.summary.gaps.clone()));
+    }
     lines.retain(|(_, line)| !line.is_empty());
     let mut blocks = vec![Block::Lines(lines)];
     let points = report.points.iter().take(MAIN_POINTS);

@@ -13,7 +13,7 @@ const MOST_WORDS: usize = 800;
 /// for a wider font, and for a section that moves whole to the second sheet.
 const MOST_LINES: f64 = 102.0;
 /// Letters in a printed line on A4, the narrower paper.
-const LINE_WIDTH: usize = 108;
+const LINE_WIDTH: usize = 102;
 
 /// The lines that the title and the facts take, and the brief's fixed words.
 const OPENING: Size = Size::new(11.0, 20);

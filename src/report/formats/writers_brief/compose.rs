@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use super::budget::{self, Placed};
 use super::content::{Fact, InternalLink, Link, Part, SourcedPoint, SuggestedLink, WritersBrief};
 use super::keyword::respelled;
-use super::lengths::{lengths, rounded};
+use super::lengths::lengths;
 use super::title_ideas::title_ideas;
 use super::wording::Wording;
 use crate::report::formats::view::{link_target, short_address, site_name};
-use crate::report::wording::{listed, unit};
+use crate::report::wording::{listed, rounded_length, unit};
 use crate::report::{Point, Report};
 use crate::text::{one_line, shorten};
 
@@ -69,7 +69,7 @@ fn shown_sections(report: &Report) -> Vec<usize> {
 struct Composer<'a> {
     report: &'a Report,
     wording: Wording,
-    /// For each part of the brief but the last, its place in the report's outline.
+    /// For each section that the brief shows, its place in the report's outline.
     sections: Vec<usize>,
 }
 
@@ -93,12 +93,8 @@ impl Composer<'_> {
             facts.push(self.explained("intent", share.intent.label()));
         }
         if let Some(structure) = &self.report.structure {
-            let [low, median, high] = [
-                structure.words.low,
-                structure.words.median,
-                structure.words.high,
-            ]
-            .map(|words| rounded(words.into()));
+            let low = rounded_length(structure.words.low.into());
+            let high = rounded_length(structure.words.high.into());
             let range = self.wording.between(low, high);
             let headings = self
                 .wording
@@ -106,7 +102,7 @@ impl Composer<'_> {
             let ranges = [("range", &*range), ("headings", &*headings)];
             facts.push(Fact {
                 label: self.wording.label("length"),
-                value: self.length(median),
+                value: self.length(rounded_length(structure.words.median.into())),
                 explanation: self.wording.phrase("length.advice", &ranges),
             });
         }
@@ -161,17 +157,20 @@ impl Composer<'_> {
                 ..Part::default()
             });
         }
-        let rest = lengths.map(|all| all.rest).filter(|rest| *rest > 0);
-        let heading = if rest.is_some() { "rest" } else { "anywhere" };
         parts.push(Part {
-            heading: self.wording.label(heading).into(),
+            heading: self.wording.label("anywhere").into(),
+            ..Part::default()
+        });
+        let rest = lengths.map(|all| all.rest).filter(|rest| *rest > 0);
+        parts.push(Part {
+            heading: self.wording.label("rest").into(),
             length: rest.map(|rest| self.length(rest)),
             ..Part::default()
         });
         parts
     }
 
-    /// The part for a place in the report's outline: the last, if that section is not shown.
+    /// The part for a place in the report's outline, or "anywhere" if that section is not shown.
     fn part_of(&self, section: Option<usize>) -> usize {
         let shown = self.sections.iter().position(|&at| Some(at) == section);
         shown.unwrap_or(self.sections.len())

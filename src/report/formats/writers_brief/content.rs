@@ -25,7 +25,7 @@ pub struct WritersBrief {
     pub notices: Vec<&'static str>,
     pub title_ideas: Vec<String>,
     pub title_advice: Option<String>,
-    /// The outline's sections in their order, and last the part for what belongs to none.
+    /// The outline's sections in their order, then what belongs to none, then the length left over.
     pub parts: Vec<Part>,
     pub names: Vec<String>,
     pub questions: Vec<String>,
@@ -42,7 +42,7 @@ pub struct Fact {
 /// One section of the text to write.
 #[derive(Default)]
 pub struct Part {
-    /// Its heading's level. `None` for the part that holds what belongs to no section.
+    /// Its heading's level. `None` for the two last parts, which are no sections.
     pub level: Option<u8>,
     pub heading: String,
     pub length: Option<String>,

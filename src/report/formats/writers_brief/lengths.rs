@@ -1,13 +1,12 @@
 //! How the target length divides among the outline's sections.
 
 use crate::report::Report;
+use crate::report::wording::rounded_length;
 
 /// The share of the text that is kept for its opening and its close.
 const LEAST_REST: f64 = 0.1;
 /// A few shared sections are not blown up to fill a long text: the writer adds others.
 const MOST_STRETCH: f64 = 1.5;
-/// Lengths are multiples of this, since they are rough.
-const STEP: u32 = 10;
 const SHORTEST_SECTION: u32 = 30;
 
 pub struct Lengths {
@@ -30,12 +29,8 @@ pub fn lengths(report: &Report, places: &[usize]) -> Option<Lengths> {
     }
     let scale = (f64::from(target) * (1.0 - LEAST_REST) / total).min(MOST_STRETCH);
     let sections: Vec<u32> = typical
-        .map(|words| rounded(words * scale).max(SHORTEST_SECTION))
+        .map(|words| rounded_length(words * scale).max(SHORTEST_SECTION))
         .collect();
-    let rest = rounded(target.into()).saturating_sub(sections.iter().sum());
+    let rest = rounded_length(target.into()).saturating_sub(sections.iter().sum());
     Some(Lengths { sections, rest })
-}
-
-pub fn rounded(length: f64) -> u32 {
-    (length / f64::from(STEP)).round() as u32 * STEP
 }
