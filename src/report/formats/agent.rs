@@ -39,7 +39,7 @@ pub fn agent_summary(report: &Report) -> String {
         FIXES,
         fixes.map(|fix| format!("+{:.1} {}", fix.points, fix.action)),
     );
-    let left_for_points = POINTS.saturating_sub(fixes.iter().map(String::len).sum());
+    let findings = findings(report, &fixes);
     blocks.extend(list("Fixes", fixes));
     if let Some(draft) = &report.draft {
         let warnings = draft.warnings.iter().take(MOST_WARNINGS);
@@ -47,7 +47,7 @@ pub fn agent_summary(report: &Report) -> String {
         let advice = draft.audit.iter().filter_map(|check| check.advice.clone());
         blocks.extend(list("Audit", within(AUDIT, advice)));
     }
-    blocks.extend(findings(report, left_for_points));
+    blocks.extend(findings);
     blocks.extend(list("Pages", within(PAGES, report.pages.iter().map(page))));
 
     let withheld = report.withheld();
@@ -72,10 +72,16 @@ pub fn agent_summary(report: &Report) -> String {
     )
 }
 
-fn findings(report: &Report, bytes_for_points: usize) -> Vec<Block> {
+fn findings(report: &Report, fixes: &[String]) -> Vec<Block> {
+    let fixes = fixes.concat();
+    let bytes_for_points = POINTS.saturating_sub(fixes.len());
     let outline = report.outline.iter();
     let outline = outline.map(|topic| short(&format!("H{} {}", topic.level, topic.label())));
-    let points = report.points.iter().map(|each| point(report, each));
+    let points = report
+        .points
+        .iter()
+        .filter(|each| !fixes.contains(&each.label()));
+    let points = points.map(|each| point(report, each));
     let names = report.names.iter().map(|name| name.name.clone());
     let questions = report.questions.iter().map(|asked| short(&asked.label()));
     let terms = report.terms.iter().map(|term| match term.typical {
@@ -85,7 +91,7 @@ fn findings(report: &Report, bytes_for_points: usize) -> Vec<Block> {
     let parts = [
         list("Outline", within(OUTLINE, outline)),
         list(
-            "Points, with source and pages",
+            "Points, with a source and the number of pages",
             within(bytes_for_points, points),
         ),
         paragraph("Names", within(NAMES, names)),

@@ -78,7 +78,10 @@ fn blocks(all: &[Block]) -> Markup {
                 Block::Warning(text) => p.r-warning role="note" { (one_line(text)) },
                 Block::Subheading(text) => h3 { (one_line(text)) },
                 Block::Cards(cards) => dl.r-facts.r-cards { @for card in cards {
-                    div { dt { (card.name) } dd { (card.value) " " small { (one_line(&card.note)) } } }
+                    div {
+                        dt { (card.name) }
+                        dd { (card.value) " " small { (one_line(&card.note)) } }
+                    }
                 } },
                 Block::Facts(facts) => dl.r-facts { (named(facts)) },
                 Block::Lines(lines) => dl.r-lines { (named(lines)) },
@@ -135,12 +138,8 @@ fn cell(shown: &Cell) -> Markup {
                 }
                 @if title.is_some() { small { (shown.plain()) } }
             },
-            Cell::Sourced(text, address) => {
-                bdi { (one_line(text)) } " "
-                a.r-source href=[link_target(address)] rel="noopener noreferrer nofollow" {
-                    (site_name(address))
-                }
-            },
+            Cell::Site(address) => (source(address)),
+            Cell::Sourced(text, address) => { bdi { (one_line(text)) } " " (source(address)) },
             Cell::Anchor(rank) => span id={ "report-page-" (rank) } { (rank) },
             Cell::Ranks(ranks) => @for rank in ranks {
                 a.r-rank href={ "#report-page-" (rank) } { "#" (rank) } " "
@@ -151,6 +150,14 @@ fn cell(shown: &Cell) -> Markup {
             },
             Cell::Badge(text, tone) => span class={ "r-badge " (tone.class()) } { (text) },
             Cell::Noted(main, note) => { (cell(main)) small dir="auto" { (one_line(note)) } },
+        }
+    }
+}
+
+fn source(address: &str) -> Markup {
+    html! {
+        a.r-source href=[link_target(address)] rel="noopener noreferrer nofollow" {
+            (site_name(address))
         }
     }
 }

@@ -96,13 +96,15 @@ fn cell(shown: &Cell) -> String {
             let label = title.clone().unwrap_or_else(|| shown.plain());
             link(&label, link_target(address).as_deref())
         }
-        Cell::Sourced(text, address) => {
-            let source = link(&site_name(address), link_target(address).as_deref());
-            format!("{} ({source})", escaped(text))
-        }
+        Cell::Site(address) => source(address),
+        Cell::Sourced(text, address) => format!("{} ({})", escaped(text), source(address)),
         Cell::Noted(main, note) => format!("{} — _{}_", cell(main), escaped(note)),
         _ => escaped(&shown.plain()),
     }
+}
+
+fn source(address: &str) -> String {
+    link(&site_name(address), link_target(address).as_deref())
 }
 
 /// A link to an address from [`link_target`], or only its label if there is none.

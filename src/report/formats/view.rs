@@ -176,6 +176,8 @@ pub enum Cell {
     /// A figure, and the share of a bar that it fills.
     Meter(String, f64),
     Badge(String, Tone),
+    /// An address, shown by its site's name.
+    Site(String),
     /// Words, and the address of the page that they come from.
     Sourced(String, String),
     /// A cell with small print, which the terminal leaves out.
@@ -207,6 +209,7 @@ impl Cell {
             Self::Text(text) | Self::Meter(text, _) | Self::Badge(text, _) => one_line(text),
             Self::Page(address, _) => short_address(address),
             Self::Sourced(text, address) => format!("{} ({})", one_line(text), site_name(address)),
+            Self::Site(address) => site_name(address),
             Self::Anchor(rank) => rank.to_string(),
             Self::Ranks(all) => ranks(all),
             Self::Noted(cell, _) => cell.plain(),

@@ -7,7 +7,7 @@ use crate::extract::Stub;
 use crate::language::meaning::Meanings;
 use crate::language::{Language, Lexicon, Stems};
 use crate::report::corpus::{SourcePage, site_of};
-use crate::report::input::{Draft, Input};
+use crate::report::input::Input;
 use crate::report::model::{Intent, PageRow};
 use crate::report::wording::unit;
 
@@ -73,15 +73,7 @@ struct Selection<'a> {
 
 impl<'a> Selection<'a> {
     fn new(input: &'a Input, language: Language, shops_rank: bool) -> Self {
-        let published = match &input.draft {
-            Some(Draft::Published(page)) => vec![page.url(), page.final_url()],
-            _ => Vec::new(),
-        };
-        let own_sites = published
-            .into_iter()
-            .chain(input.choices.own_site.as_deref())
-            .filter_map(site_of)
-            .collect();
+        let own_sites = input.own_addresses().filter_map(site_of).collect();
         Self {
             input,
             language,

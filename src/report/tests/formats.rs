@@ -242,3 +242,30 @@ fn only_json_tells_a_cached_page_from_a_fresh_one() {
     assert_eq!(formats::markdown(&report), fresh);
     assert_ne!(json(&report), json(&super::sourdough::report()));
 }
+
+#[test]
+fn points_and_names_have_sheets_and_reach_an_agent() {
+    let mut report = report();
+    report.points = vec![Point {
+        quote: Some(quote(2, "=Bake it for 40 minutes.")),
+        ranks: vec![1, 2],
+        ..Point::default()
+    }];
+    report.names = vec![Name {
+        name: "Le Creuset".into(),
+        ranks: vec![3, 4],
+        ..Name::default()
+    }];
+    let points = formats::csv(&report, Sheet::Points);
+    let row = r#""'=Bake it for 40 minutes.","https://site2.test/blog/bread","","","false",2"#;
+    assert!(points.contains(row), "{points}");
+    let names = formats::csv(&report, Sheet::Names);
+    assert!(names.contains(r##""Le Creuset","",2,"#3 #4""##), "{names}");
+    let summary = formats::agent_summary(&report);
+    assert!(summary.contains("40 minutes. (site2.test, 2)"), "{summary}");
+    assert!(summary.contains("Le Creuset"), "{summary}");
+
+    report.points = vec![report.points[0].clone(); 500];
+    report.names = vec![report.names[0].clone(); 500];
+    assert!(formats::agent_summary(&report).len() < 6000);
+}

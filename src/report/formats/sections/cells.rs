@@ -12,19 +12,15 @@ pub fn quoted(quote: &Quote) -> String {
     format!("“{}” (#{})", quote.text(), quote.rank)
 }
 
-/// Words with the site of the page at `rank`, which a reader can follow.
-pub fn with_source(report: &Report, text: String, rank: Option<u32>) -> Cell {
-    match rank.and_then(|rank| report.page(rank)) {
-        Some(page) => Cell::Sourced(text, page.url.clone()),
-        None => Cell::Text(text),
-    }
-}
-
 /// A point's quotation with its source, or its shared words once that has expired.
 pub fn sourced(report: &Report, point: &Point) -> Cell {
-    match &point.quote {
-        Some(quote) => with_source(report, format!("“{}”", quote.text()), Some(quote.rank)),
-        None => point.label().into(),
+    let Some(quote) = &point.quote else {
+        return point.label().into();
+    };
+    let text = format!("“{}”", quote.text());
+    match report.page(quote.rank) {
+        Some(page) => Cell::Sourced(text, page.url.clone()),
+        None => Cell::Text(text),
     }
 }
 

@@ -1,6 +1,5 @@
 //! The user's own page: its fixes, and the parts of its score.
 
-use super::cells::with_source;
 use crate::report::formats::view::{Block, Cell, Table, Tone, number, text};
 use crate::report::model::{Assessment, Report};
 use crate::report::wording::listed;
@@ -14,12 +13,17 @@ pub fn draft(report: &Report) -> Vec<Block> {
         return warnings.collect();
     };
     let fixes = draft.fixes.iter().map(|fix| {
+        let source = fix.source.and_then(|rank| report.page(rank));
         [
             Cell::Badge(format!("+{:.1}", fix.points), Tone::Good),
-            with_source(report, fix.action.clone(), fix.source),
+            fix.action.as_str().into(),
+            source.map(|page| Cell::Site(page.url.clone())).into(),
         ]
     });
-    let fixes = Table::new([number("Gain"), text("Fix")], fixes);
+    let fixes = Table::new(
+        [number("Gain"), text("Fix"), text("Source").detail()],
+        fixes,
+    );
     let mut blocks = vec![fixes.or("Nothing is left to fix.")];
     blocks.extend(warnings);
     blocks.extend(parts(draft, score));

@@ -6,7 +6,7 @@ use crate::report::model::Report;
 use crate::report::wording::listed;
 
 /// Rows in the terminal.
-const SHORT_NAMES: usize = 8;
+const SHORT_NAMES: usize = 5;
 
 pub fn names(report: &Report) -> Vec<Block> {
     if report.names.is_empty() {

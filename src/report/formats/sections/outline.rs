@@ -1,9 +1,9 @@
 //! Shared sections, distinct angles, and each page's headings.
 
-use super::cells::{coverage, worded};
-use crate::report::formats::view::{Block, Cell, Table, short_address, text};
+use super::cells::{coverage, length_title, worded};
+use crate::report::formats::view::{Block, Cell, Table, number, short_address, text};
 use crate::report::model::{PageRow, Report};
-use crate::report::wording::{calmed, listed};
+use crate::report::wording::{calmed, listed, rounded_length};
 
 /// Rows in the terminal.
 const SHORT_OUTLINE: usize = 12;
@@ -19,12 +19,21 @@ pub fn outline(report: &Report) -> Vec<Block> {
         [
             format!("H{}", topic.level).into(),
             worded(topic.label(), &topic.headings),
+            Some(rounded_length(topic.typical_words.into()))
+                .filter(|length| *length > 0)
+                .into(),
             own,
             Cell::Ranks(topic.ranks.clone()),
         ]
     });
     let table = Table::new(
-        [text("Level"), text("Section"), text("Yours"), text("Pages")],
+        [
+            text("Level"),
+            text("Section"),
+            number(length_title(report)),
+            text("Yours"),
+            text("Pages"),
+        ],
         rows,
     )
     .short(SHORT_OUTLINE);

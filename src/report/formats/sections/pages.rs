@@ -49,15 +49,10 @@ pub fn pages(report: &Report) -> Vec<Block> {
 }
 
 fn outcome(report: &Report, page: &PageRow) -> Cell {
+    let own_ranks = report.own_ranks.as_deref().unwrap_or_default();
+    let is_own = own_ranks.contains(&page.rank);
     let (label, tone) = match page.outcome {
-        _ if report
-            .own_ranks
-            .iter()
-            .flatten()
-            .any(|own| *own == page.rank) =>
-        {
-            ("your site", Tone::Own)
-        }
+        _ if is_own => ("your site", Tone::Own),
         Outcome::Read if !page.compared => ("left out", Tone::Quiet),
         Outcome::Read if page.withheld => ("numbers only", Tone::Fair),
         Outcome::Read => ("read", Tone::Good),

@@ -1,12 +1,12 @@
 //! The points, with their pages and figures, and where the sites disagree.
 
-use super::cells::{coverage, quoted};
+use super::cells::{coverage, quoted, sourced};
 use crate::report::formats::view::{Block, Cell, Table, text};
 use crate::report::model::{Figure, Point, Report};
 use crate::report::wording::ranks;
 
 /// Points in the terminal.
-const SHORT_POINTS: usize = 8;
+const SHORT_POINTS: usize = 6;
 
 const NOTE: &str = "What two or more sites say, each in one page's words. \
     Make the points in your own, and check their figures.";
@@ -23,7 +23,7 @@ pub fn points(report: &Report) -> Vec<Block> {
         let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
         let section = point.section.and_then(|place| report.outline.get(place));
         [
-            Cell::from(worded(point)).noted(figures(point)),
+            sourced(report, point).noted(figures(point)),
             coverage(own),
             section.map(|topic| topic.label()).into(),
             Cell::Ranks(point.ranks.clone()),

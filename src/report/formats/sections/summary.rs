@@ -186,8 +186,15 @@ fn what_to_cover(report: &Report) -> Vec<Block> {
     let mut blocks = vec![Block::Lines(lines)];
     let points = report.points.iter().take(MAIN_POINTS);
     let points: Vec<_> = points.map(|point| (0, sourced(report, point))).collect();
-    if !points.is_empty() {
-        blocks.extend([Block::Subheading("Main points".into()), Block::List(points)]);
+    if points.is_empty() {
+        return blocks;
+    }
+    let points = vec![Block::Subheading("Main points".into()), Block::List(points)];
+    if report.score.is_some() {
+        // The fixes, which follow, quote points too. A terminal has no room for both.
+        blocks.push(Block::Detail(points));
+    } else {
+        blocks.extend(points);
     }
     blocks
 }

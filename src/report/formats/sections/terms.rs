@@ -6,7 +6,7 @@ use crate::report::model::{Report, Term, TermState};
 use crate::report::wording::{listed, plural, thousands, unit};
 
 /// Rows in the terminal.
-const SHORT_TERMS: usize = 15;
+const SHORT_TERMS: usize = 10;
 
 pub fn terms(report: &Report) -> Vec<Block> {
     if report.terms.is_empty() {

@@ -10,14 +10,14 @@ use super::title_ideas::title_ideas;
 use super::wording::Wording;
 use crate::report::formats::view::{link_target, short_address, site_name};
 use crate::report::wording::{listed, rounded_length, unit};
-use crate::report::{Point, Report};
+use crate::report::{Figure, Point, Question, Report};
 use crate::text::{one_line, shorten};
 
 const MOST_SECTIONS: usize = 24;
 const MOST_NAMES: usize = 15;
 const MOST_QUESTIONS: usize = 5;
-const MOST_LINKS: usize = 5;
-const MOST_FIGURES: usize = 3;
+const MOST_LINKS: usize = 8;
+const MOST_FIGURES: usize = 2;
 
 /// In characters.
 const LONGEST_KEYWORD: usize = 100;
@@ -25,7 +25,7 @@ const LONGEST_HEADING: usize = 80;
 const LONGEST_POINT: usize = 240;
 const LONGEST_QUESTION: usize = 110;
 const LONGEST_NAME: usize = 40;
-const LONGEST_LINK: usize = 60;
+const LONGEST_LINK: usize = 55;
 
 pub fn writers_brief(report: &Report, links: &[InternalLink]) -> WritersBrief {
     let composer = Composer {
@@ -55,6 +55,11 @@ pub fn writers_brief(report: &Report, links: &[InternalLink]) -> WritersBrief {
 
 fn cut(text: &str, characters: usize) -> String {
     shorten(&one_line(text), characters).into_owned()
+}
+
+/// A question whose wordings have expired may be only loose words, which nobody could answer.
+fn is_worded(question: &Question) -> bool {
+    question.label() != question.words.join(" ")
 }
 
 /// The places in the outline of the sections of most pages, in the outline's order.
@@ -186,38 +191,56 @@ impl Composer<'_> {
 
     fn sourced(&self, point: &Point) -> SourcedPoint {
         let words = cut(&point.label(), LONGEST_POINT);
-        let quoted_rank = point.quote.as_ref().map(|quote| quote.rank);
-        let rank = quoted_rank.or(point.ranks.first().copied());
-        let page = rank.and_then(|rank| self.report.page(rank));
         SourcedPoint {
-            figures: self.figures(point, &words),
+            figures: self.figures(point),
             text: match point.quote {
                 Some(_) => self.wording.phrase("quotation", &[("text", &words)]),
                 None => words,
             },
-            source: page.map(|page| Link {
-                label: cut(&site_name(&page.url), LONGEST_NAME),
-                target: link_target(&page.url),
-            }),
+            source: match &point.quote {
+                Some(quote) => self.source(&[quote.rank]),
+                None => self.source(&point.ranks),
+            },
             others: point.ranks.len().saturating_sub(1),
         }
     }
 
-    /// All the figures of a disputed point; of another, those that `shown` lacks.
-    fn figures(&self, point: &Point, shown: &str) -> Option<String> {
-        let values = point.figures.iter().map(|figure| &figure.value);
-        let values = values.filter(|value| point.disputed || !shown.contains(value.as_str()));
-        let figures = listed(
-            values
-                .take(MOST_FIGURES)
-                .map(|value| cut(value, LONGEST_NAME)),
-        );
-        let label = if point.disputed {
-            "figures.disputed"
+    /// The two sides of a dispute, or else the figures that the quoted page does not give.
+    fn figures(&self, point: &Point) -> Option<String> {
+        let differing = point.figures.iter().filter(|figure| figure.differs);
+        let (label, mut figures): (_, Vec<&Figure>) = if point.disputed {
+            let usual = point.figures.iter().find(|figure| !figure.differs);
+            (
+                "figures.disputed",
+                usual.into_iter().chain(differing).collect(),
+            )
         } else {
-            "figures"
+            let quoted = point.quote.as_ref().map(|quote| quote.rank);
+            let is_new = |figure: &&Figure| quoted.is_none_or(|rank| !figure.ranks.contains(&rank));
+            ("figures", point.figures.iter().filter(is_new).collect())
         };
+        figures.truncate(MOST_FIGURES);
+        let figures = listed(figures.into_iter().map(|figure| self.figure(figure)));
         (!figures.is_empty()).then(|| self.wording.phrase(label, &[("figures", &figures)]))
+    }
+
+    /// A figure with a site at which to check it.
+    fn figure(&self, figure: &Figure) -> String {
+        let value = cut(&figure.value, LONGEST_NAME);
+        match self.source(&figure.ranks) {
+            Some(source) => format!("{value} ({})", source.label),
+            None => value,
+        }
+    }
+
+    /// The first of these pages whose site has not reserved its text.
+    fn source(&self, ranks: &[u32]) -> Option<Link> {
+        let mut pages = ranks.iter().filter_map(|rank| self.report.page(*rank));
+        let page = pages.find(|page| !page.withheld)?;
+        Some(Link {
+            label: cut(&site_name(&page.url), LONGEST_NAME),
+            target: link_target(&page.url),
+        })
     }
 
     /// The terms that are not already there as a name or as their section's heading.
@@ -237,13 +260,12 @@ impl Composer<'_> {
         names.map(|name| cut(&name.name, LONGEST_NAME)).collect()
     }
 
-    /// The questions that are no heading of the outline already. One whose wordings have expired is
-    /// only a few loose words, which a writer could not answer.
+    /// The questions that are no heading of the outline already.
     fn questions(&self) -> Vec<String> {
         let headings: Vec<String> = self.report.outline.iter().map(|t| t.label()).collect();
         let questions = self.report.questions.iter();
         questions
-            .filter(|question| question.also_asked.is_some() || !question.wordings.is_empty())
+            .filter(|question| is_worded(question))
             .map(|question| question.label())
             .filter(|question| !headings.iter().any(|h| h.eq_ignore_ascii_case(question)))
             .take(MOST_QUESTIONS)

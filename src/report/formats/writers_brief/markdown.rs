@@ -1,5 +1,4 @@
-//! The writer's brief as Markdown. The outline's headings have the levels that the text will have,
-//! one deeper, so a writer can start from it.
+//! The writer's brief as Markdown. Each heading of the outline names the level that it will have.
 
 use super::content::{Link, Part, SourcedPoint, WritersBrief};
 use crate::report::formats::markdown::{escaped, joined, link};
