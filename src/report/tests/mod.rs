@@ -17,3 +17,4 @@ mod sourdough;
 mod starters;
 mod terms;
 mod version_one;
+mod writers_brief;

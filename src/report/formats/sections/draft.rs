@@ -1,5 +1,6 @@
 //! The user's own page: its fixes, and the parts of its score.
 
+use super::cells::length_title;
 use crate::report::formats::view::{Block, Cell, Table, Tone, number, text};
 use crate::report::model::{Assessment, Report};
 use crate::report::wording::listed;
@@ -24,10 +25,34 @@ pub fn draft(report: &Report) -> Vec<Block> {
         [number("Gain"), text("Fix"), text("Source").detail()],
         fixes,
     );
-    let mut blocks = vec![fixes.or("Nothing is left to fix.")];
+    let when_empty = if score == 100 && draft.warnings.is_empty() {
+        "Nothing is left to fix."
+    } else {
+        "No addition would raise the score."
+    };
+    let mut blocks = vec![fixes.or(when_empty)];
     blocks.extend(warnings);
+    if !draft.copied.is_empty() {
+        blocks.push(Block::Detail(vec![Block::Table(copied(report, draft))]));
+    }
     blocks.extend(parts(draft, score));
     blocks
+}
+
+fn copied(report: &Report, draft: &Assessment) -> Table {
+    let passages = draft.copied.iter().map(|passage| {
+        [
+            Cell::Ranks(vec![passage.rank]),
+            (passage.start + 1).into(),
+            passage.words.into(),
+        ]
+    });
+    let columns = [
+        text("Copied from"),
+        number("Starts at"),
+        number(length_title(report)),
+    ];
+    Table::new(columns, passages)
 }
 
 fn parts(draft: &Assessment, score: u32) -> [Block; 2] {

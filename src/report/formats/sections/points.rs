@@ -32,7 +32,7 @@ pub fn points(report: &Report) -> Vec<Block> {
     let columns = [text("Point"), text("Yours"), text("Section"), text("Pages")];
     let table = Block::Table(Table::new(columns, rows));
     let mut blocks = vec![Block::Note(NOTE.into()), Block::Detail(vec![table])];
-    // A table in the terminal would cut each quotation short.
+    // Quotations read better across the whole terminal than in a column.
     for (at, point) in report.points.iter().enumerate().take(SHORT_POINTS) {
         let own = report.draft.as_ref().and_then(|draft| draft.points.get(at));
         let own = own.map_or_else(String::new, |own| format!("; yours: {}", own.label()));

@@ -251,7 +251,7 @@ impl Composer<'_> {
         let terms = self.report.terms.iter();
         terms
             .filter(|term| !shown.contains(&term.term.to_lowercase()))
-            .map(|term| (self.part_of(None), cut(&term.term, LONGEST_NAME)))
+            .map(|term| (self.part_of(term.section), cut(&term.term, LONGEST_NAME)))
             .collect()
     }
 
