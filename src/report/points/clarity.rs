@@ -51,6 +51,7 @@ pub struct Clarity {
     asides: Forms,
     leaning: Forms,
     negations: Forms,
+    abbreviations: Vec<&'static str>,
 }
 
 struct Forms(FxHashSet<u64>);
@@ -75,6 +76,9 @@ impl Clarity {
             asides: Forms::listed("point.aside", lexicon),
             leaning: Forms::listed("point.leaning", lexicon),
             negations: Forms::listed("point.negation", lexicon),
+            abbreviations: WordList::named("point.abbreviation")
+                .in_language(lexicon.language())
+                .collect(),
         }
     }
 
@@ -103,6 +107,8 @@ impl Clarity {
                 && prose[sentence.bytes.end..].starts_with(char::is_alphabetic));
         let is_quotable = starts_whole
             && !is_cut_at_a_dot
+            && !self.ends_with_abbreviation(&prose[..sentence.bytes.start])
+            && !self.ends_with_abbreviation(text)
             && QUOTABLE.contains(&words.len())
             && fits_a_quote(text)
             && is_whole(text, &prose[words.last()?.bytes.clone()])
@@ -113,6 +119,16 @@ impl Clarity {
             text,
             clarity: self.clarity(text, words),
         })
+    }
+
+    /// A sentence is split after "vs." or "bzw." if a capital follows, and neither half is whole.
+    fn ends_with_abbreviation(&self, text: &str) -> bool {
+        let Some(text) = text.trim_end().strip_suffix('.') else {
+            return false;
+        };
+        let mut words = text.rsplit(|c: char| c.is_whitespace() || c == '(');
+        let last = words.next().unwrap_or_default().to_lowercase();
+        self.abbreviations.contains(&last.as_str())
     }
 
     /// Without an opening such as "However," or "For example,", which ties it to the sentence before.

@@ -20,6 +20,8 @@ const LEAST_KEYNESS: f64 = 5.0;
 const MOST_KEYNESS: f64 = 150.0;
 /// Phrases that are judged, those of most pages first. It bounds the work on very long pages.
 const MOST_PHRASES: usize = 6000;
+/// A phrase is a piece of a path if this share of its uses stands between slashes.
+const IN_PATHS: f64 = 0.75;
 
 /// A phrase and every use of it.
 pub struct Candidate {
@@ -189,6 +191,10 @@ fn candidate(found: &[Found], set: &[&SourcePage], judge: &mut Judge) -> Option<
         .iter()
         .filter(|used| source(used).prose().is_some())
         .collect();
+    let in_paths = open.iter().filter(|used| is_in_path(used, source(used)));
+    if in_paths.count() as f64 >= IN_PATHS * open.len() as f64 {
+        return None;
+    }
     open.sort_by_cached_key(|used| last_form(used));
     let forms = open.chunk_by(|a, b| last_form(a) == last_form(b));
     let usual = forms.max_by_key(|same| same.len())?[0];
@@ -208,5 +214,14 @@ fn candidate(found: &[Found], set: &[&SourcePage], judge: &mut Judge) -> Option<
         size: words.len(),
         uses: by_page.collect(),
         traits,
+    })
+}
+
+/// Whether a use stands between slashes, as "usr" does in "/usr/share".
+fn is_in_path(used: &Found, source: &SourcePage) -> bool {
+    let words = &source.stems().words[used.words()];
+    source.prose().is_some_and(|prose| {
+        prose[..words[0].bytes.start].ends_with('/')
+            && prose[words[words.len() - 1].bytes.end..].starts_with('/')
     })
 }

@@ -162,10 +162,12 @@ impl<'a> Describer<'a> {
             .into_values()
             .map(|spelling| spelling.with_usual_case(self.lexicon.language()))
             .collect();
-        // A German noun and its verb may share a stem, and the noun is the term.
+        // A German noun and its verb may share a stem, and the noun is the term. One page's capital,
+        // as in "APTs" beside "apt", makes no noun.
         let is_german = self.lexicon.language().code() == "de";
         found.sort_by_key(|spelling| {
-            let is_noun = is_german && spelling.text.contains(char::is_uppercase);
+            let is_noun =
+                is_german && spelling.pages.len() > 1 && spelling.text.contains(char::is_uppercase);
             Reverse((is_noun, spelling.pages.len(), spelling.count))
         });
         found

@@ -66,3 +66,28 @@ fn a_term_belongs_to_the_section_that_uses_it() {
     let section = term(&report, "scalpel").section.unwrap();
     assert!(report.outline[section].words.contains(&"razor".to_owned()));
 }
+
+#[test]
+fn a_folder_in_a_path_is_no_term() {
+    let report = report_on(
+        "x",
+        "It is in the monastery, or else in /usr/sbin/ as it was. We have it in /usr/sbin/ too.",
+    );
+    assert_eq!(names(&report), ["monastery"]);
+}
+
+#[test]
+fn one_german_page_does_not_decide_a_spelling() {
+    let shared = "Das ist mit dpkg so, und wir können es dort auch nicht ohne dpkg. \
+                  Wenn es aber nicht so ist, dann ist dpkg auch noch für uns da.";
+    let pages = ["", "", "Und das ist nicht Dpkg's Sache."]
+        .into_iter()
+        .zip(1..)
+        .map(|(own, site)| {
+            let body = html("", "", &format!("<p>{shared} {own}</p>"));
+            page(&format!("https://s{site}.test/a"), &body)
+        });
+    let mut input = input("x", pages);
+    input.choices.include = vec![1, 2, 3];
+    assert_eq!(names(&build(&input)), ["dpkg"]);
+}
