@@ -4,7 +4,7 @@
 
 use super::model::{Aspect, Assessment, PageDetails, PageRow, Question, Report, Term};
 use super::pages::schema;
-use super::quote::without_quotes;
+use super::quote::{Quote, without_quotes};
 use super::score::reword;
 use super::summary::summary;
 use crate::consent::is_common_schema_type;
@@ -36,7 +36,33 @@ impl Report {
                 .any(|rank| ranks.contains(rank))
         });
         self.fingerprints.retain(|page| !ranks.contains(&page.rank));
+        self.drop_shared_labels(ranks);
         self.drop_words(|rank| ranks.contains(&rank));
+    }
+
+    /// A shared label has no word of one site alone, but may be one page's heading word for word.
+    /// Where that page may be among the `withheld`, the label goes and the shared words stand in.
+    fn drop_shared_labels(&mut self, withheld: &[u32]) {
+        let may_be_theirs = |label: &str, ranks: &[u32], wordings: &[Quote]| {
+            let mut open = wordings.iter().filter(|own| !withheld.contains(&own.rank));
+            ranks.iter().any(|rank| withheld.contains(rank))
+                && !open.any(|own| own.text().contains(label))
+        };
+        for topic in &mut self.outline {
+            let is_keyword = topic.shared_label == self.keyword;
+            if !is_keyword && may_be_theirs(&topic.shared_label, &topic.ranks, &topic.headings) {
+                topic.shared_label.clear();
+            }
+        }
+        for question in &mut self.questions {
+            if may_be_theirs(
+                &question.shared_label,
+                &question.ranks(),
+                &question.wordings,
+            ) {
+                question.shared_label.clear();
+            }
+        }
     }
 
     /// Removes the words of the pages whose rank `goes`, and rewrites the sentences that used them.

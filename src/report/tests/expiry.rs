@@ -71,3 +71,27 @@ fn withholding_no_page_changes_nothing() {
     report.withhold(&[]);
     assert_eq!(report, marked_report());
 }
+
+#[test]
+fn a_heading_in_shared_words_goes_with_its_page() {
+    const HEADINGS: [&str; 2] = [
+        "Can I score with a razor?",
+        "How do you score with a razor?",
+    ];
+    let pages = (1..=5).map(|seed| {
+        let heading = HEADINGS[usize::from(seed > 1)];
+        let more = format!("<h2>{heading}</h2><p>{}</p>", prose(90 + seed, 6));
+        article_with(seed, "", &more)
+    });
+    let whole = build(&input(KEYWORD, pages));
+    let expired = whole.without_quotations();
+    let kept = HEADINGS
+        .iter()
+        .position(|own| every_form(&expired).contains(own));
+    let kept = kept.expect("one heading is the shared label");
+    let its_pages: &[u32] = if kept == 0 { &[1] } else { &[2, 3, 4, 5] };
+    for mut report in [whole, expired] {
+        report.withhold(its_pages);
+        assert!(!every_form(&report).contains(HEADINGS[kept]));
+    }
+}
