@@ -126,8 +126,8 @@ fn an_agent_gets_the_points_and_changes_the_comparison_for_one_call() {
     let opening: Vec<&str> = quote.split(|c: char| c.is_ascii_punctuation()).collect();
     assert!(section("points", json!({})).holds(opening[0]), "{quote}");
     assert!(section("writers_brief", json!({})).holds(KEYWORD));
-    assert!(section("comparison", json!({})).holds("3 of 4"));
-    assert!(section("comparison", json!({"include": [4]})).holds("4 of 4"));
+    assert!(section("comparison", json!({})).holds("from 3 pages"));
+    assert!(section("comparison", json!({"include": [4]})).holds("from 4 pages"));
     assert!(
         section("summary", json!({"exclude": [9]}))
             .text

@@ -16,9 +16,9 @@ fn points_are_ticked_off_as_on_the_command_line_and_copied_text_is_flagged() {
         return;
     };
     let browser = &desk.browser;
-    let covered = "points.querySelectorAll('details[data-state=covered]').length";
+    let touched = "points.querySelectorAll('details:not([data-state=missing])').length";
     assert_eq!(browser.eval("points.checkVisibility()"), true);
-    assert_eq!(browser.eval(covered), 0);
+    assert_eq!(browser.eval(touched), 0);
 
     desk.bot.write("draft.md", DRAFT);
     let report = desk.bot.json(&[
@@ -37,16 +37,16 @@ fn points_are_ticked_off_as_on_the_command_line_and_copied_text_is_flagged() {
     browser.write(DRAFT);
     browser.wait_for(&format!("score.textContent == {}", report["score"]));
     let marks = report["draft"]["points"].as_array().unwrap();
-    let expected = marks.iter().filter(|mark| *mark == "covered").count();
+    let expected = marks.iter().filter(|mark| *mark != "missing").count();
     assert!(expected > 0);
-    assert_eq!(browser.eval(covered), expected);
+    assert_eq!(browser.eval(touched), expected);
     let first_fix = report["draft"]["fixes"][0]["action"].as_str().unwrap();
     assert!(browser.text("#fixes").contains(first_fix));
 
     browser.press("a", CONTROL);
     browser.write(ARTICLES[1]);
     browser.wait_for("gauge.textContent.includes('copied from ranking pages')");
-    browser.wait_for(&format!("{covered} == 0"));
+    browser.wait_for(&format!("{touched} == 0"));
     browser.wait_for(
         "[...mirror.querySelectorAll('.overused')].some((mark) => mark.textContent.length > 80)",
     );

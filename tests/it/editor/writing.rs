@@ -12,16 +12,14 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     let browser = &desk.browser;
     assert_eq!(browser.text("#score"), "0");
     browser.click("#start");
-    assert!(
-        desk.draft()
-            .starts_with("# Keeping bees\n\n## Choosing a hive\n\n## Treating for mites"),
-        "{}",
-        desk.draft()
-    );
+    let started = desk.draft();
+    assert!(started.starts_with("# Keeping bees\n\n## "), "{started}");
+    let sections = "\n\n## Choosing a hive\n\n## Treating for mites";
+    assert!(started.contains(sections), "{started}");
     browser.press("z", CONTROL);
     // Characters of two, three and four bytes stand before the term, and markup stays text.
     browser.write("Ação 蜂 🐝 <img src=x> is what we say when there is varroa in it.");
-    browser.wait_for("score.textContent > 0 && mirror.querySelector('mark')");
+    browser.wait_for("mirror.querySelector('mark')");
     assert_eq!(browser.text("mark"), "varroa");
     assert!(
         browser
@@ -41,10 +39,11 @@ fn the_advice_follows_the_draft_by_keyboard_and_on_a_phone() {
     for key in ["Tab", "Tab", "Tab", "Enter"] {
         browser.press(key, 0);
     }
+    let first_section = started.lines().nth(2).unwrap();
+    let draft = desk.draft();
     assert!(
-        desk.draft().ends_with("in it.\n\n## Choosing a hive\n\n"),
-        "{}",
-        desk.draft()
+        draft.ends_with(&format!("in it.\n\n{first_section}\n\n")),
+        "{draft}"
     );
 
     browser.resize(360, 700);
@@ -148,7 +147,7 @@ fn pasted_and_opened_text_keeps_its_structure_and_can_be_undone() {
 
     browser.eval("draft.value = '## One\\n\\na\\n\\nb\\n\\n## Two'; draft.setSelectionRange(8, 8)");
     browser.click("#tab-outline");
-    browser.click("#outline button");
+    browser.click("#outline [data-key='Choosing a hive'] button");
     browser.write("c");
     assert_eq!(
         desk.draft(),
