@@ -16,6 +16,8 @@ const WORDY: f32 = 120.0;
 const OUTWEIGHED: f32 = 3.0;
 /// Words that a draft is asked to have for one group.
 const MOST_WORDS: usize = 3;
+/// Words in the longest lasting label that only one site has in that order.
+const LONGEST_OWN_WORDING: usize = 4;
 
 pub struct Group<'g> {
     lines: Vec<&'g Headline<'g>>,
@@ -57,6 +59,19 @@ impl<'g> Group<'g> {
         let key = line.key(word.entry.stem);
         let is_subject = key.is_some_and(|key| key.is_subject && key.sites > 1);
         self.shares(word.entry.stem) || is_subject || word.entry.role == Role::Function
+    }
+
+    /// Whether a wording may stay once the pages' text has gone. A long one is a quotation, even
+    /// if each of its words is shared, unless two sites have it as it stands.
+    pub fn may_outlive_text(&self, wording: &str) -> bool {
+        let wording = wording.to_lowercase();
+        let has_it = |line: &&&Headline| line.text.to_lowercase().contains(&wording);
+        let users = self
+            .lines
+            .iter()
+            .filter(has_it)
+            .filter_map(|line| line.source);
+        wording.split_whitespace().count() <= LONGEST_OWN_WORDING || count_sites(users) > 1
     }
 
     fn sites_with(&self, stem: u64) -> usize {
@@ -105,7 +120,8 @@ impl<'g> Group<'g> {
         let mut best: Option<(f32, &str)> = None;
         for line in self.lines.iter().filter(|line| line.source.is_some()) {
             for run in line.words.split(|word| !self.is_common(word, line)) {
-                let Some((text, share)) = phrase(line, run) else {
+                let lasting = phrase(line, run).filter(|(text, _)| self.may_outlive_text(text));
+                let Some((text, share)) = lasting else {
                     continue;
                 };
                 let worth = share + self.plainness(line);

@@ -156,7 +156,7 @@ fn shared_wording<'g>(line: &Headline, label: &'g str, group: &Group<'g>) -> Opt
     let start = line.text.find(label).unwrap_or_default();
     let is_in_label = |word: &&Word| (start..start + label.len()).contains(&word.bytes.start);
     let mut words = line.words.iter().filter(is_in_label);
-    if words.all(|word| group.is_common(word, line)) {
+    if words.all(|word| group.is_common(word, line)) && group.may_outlive_text(label) {
         return Some(label);
     }
     group.shared_wording()

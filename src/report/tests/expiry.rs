@@ -95,3 +95,30 @@ fn a_heading_in_shared_words_goes_with_its_page() {
         assert!(!every_form(&report).contains(HEADINGS[kept]));
     }
 }
+
+#[test]
+fn a_heading_of_one_site_expires_although_each_of_its_words_is_shared() {
+    use super::sourdough::{article_with, json, prose, ranking};
+
+    let headings = [
+        "Should I let my oven cool down before I clean it?",
+        "Do you have to let the oven cool down to clean it?",
+    ];
+    let pages = (6..).zip(headings).map(|(seed, heading)| {
+        article_with(
+            seed,
+            "",
+            &format!("<h2>{heading}</h2><p>{}</p>", prose(seed + 70, 5)),
+        )
+    });
+    let report = crate::report::build(&ranking(pages));
+    let is_of_both = |topic: &crate::report::Topic| topic.ranks == [6, 7];
+    assert!(report.outline.iter().any(is_of_both));
+    let expired = json(&report.without_quotations());
+    for heading in headings {
+        assert!(
+            !expired.contains(heading.trim_end_matches('?')),
+            "{heading}"
+        );
+    }
+}
