@@ -33,6 +33,8 @@ from urllib.parse import urlsplit
 SKIPPED = {"head", "script", "style", "noscript", "template", "svg", "nav", "header", "footer", "aside"}
 # A shorter page is a stub or a shell. It helps to make terms, but none are looked for in it.
 FEWEST_WORDS = 200
+# A shorter list counts as if the missing terms were never found, so that leaving terms out cannot raise the figure.
+TERMS = 50
 
 
 class VisibleText(HTMLParser):
@@ -85,7 +87,7 @@ class Page:
 
     def share_of(self, terms: list[list[str]]) -> float:
         found = sum(any(map(self.has, spellings)) for spellings in terms)
-        return found / max(len(terms), 1)
+        return found / TERMS
 
 
 @dataclass

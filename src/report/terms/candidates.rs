@@ -13,7 +13,7 @@ const CHANCE_PAGES: usize = 2;
 /// The count at which a page gives half its vote.
 const SATURATION: f64 = 1.5;
 /// The agreement that a phrase loses for each share of unrelated web pages that have it too.
-const COMMONPLACE: f64 = 2.5;
+const COMMONPLACE: f64 = 2.0;
 /// The pages must use a term this many times more than the language does.
 const LEAST_KEYNESS: f64 = 5.0;
 /// Beyond this many times, being rarer in the language makes a term no better.
@@ -113,7 +113,7 @@ impl<'a> Candidates<'a> {
     }
 
     /// Those that enough sites use, best first, as if the page at `without` were not in the set.
-    pub fn ranked(&self, least_agreement: f64, without: Option<usize>) -> Vec<Weighed<'_>> {
+    pub fn ranked(&self, without: Option<usize>) -> Vec<Weighed<'_>> {
         let pages = || {
             self.set
                 .iter()
@@ -137,7 +137,6 @@ impl<'a> Candidates<'a> {
             .iter()
             .filter(is_shared)
             .filter(|candidate| !candidate.is_by_chance(without))
-            .filter(|candidate| candidate.agreement(size, without) > least_agreement)
             .filter_map(|candidate| Some((candidate, self.weight(candidate, size, without)?)))
             .collect();
         ranked.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.key.cmp(&b.0.key)));
@@ -155,7 +154,7 @@ impl<'a> Candidates<'a> {
         }
         let keyness = (rate / candidate.traits.background).min(MOST_KEYNESS);
         let agreement = candidate.agreement(pages, without);
-        (keyness >= LEAST_KEYNESS)
+        (agreement > 0.0 && keyness >= LEAST_KEYNESS)
             .then(|| agreement * keyness.ln().sqrt() * candidate.traits.topicality)
     }
 }

@@ -11,18 +11,12 @@ use crate::report::outline::SectionMap;
 
 const USUAL_TERMS: usize = 50;
 const MOST_TERMS: usize = 200;
-/// Unless the user names a number, a list is not filled up with phrases of less agreement than
-/// this. Below it, most are words that a few pages happen to share.
-const FIRM_AGREEMENT: f64 = 0.25;
-/// A list that would be shorter than this takes such phrases all the same.
-const FEWEST_TERMS: usize = 20;
 
 /// The phrases that could be terms, and how many to list.
 pub struct Terms<'a> {
     set: &'a [&'a SourcePage],
     candidates: Candidates<'a>,
-    /// The number that the user has asked for.
-    limit: Option<usize>,
+    limit: usize,
 }
 
 impl<'a> Terms<'a> {
@@ -42,26 +36,13 @@ impl<'a> Terms<'a> {
         Self {
             set,
             candidates: Candidates::gather(set, &mut judge, &hidden),
-            limit: choices.terms.map(|limit| limit.clamp(1, MOST_TERMS)),
+            limit: choices.terms.unwrap_or(USUAL_TERMS).clamp(1, MOST_TERMS),
         }
     }
 
     /// The best phrases with their importance, as if the page at `without` were not in the set.
     pub fn chosen(&self, without: Option<usize>) -> impl Iterator<Item = (&Candidate, u32)> {
-        let list = |least_agreement, limit| {
-            varied(
-                self.candidates.ranked(least_agreement, without),
-                limit,
-                without,
-            )
-        };
-        let chosen = match self.limit {
-            Some(limit) => list(0.0, limit),
-            None => match list(FIRM_AGREEMENT, USUAL_TERMS) {
-                firm if firm.len() >= FEWEST_TERMS => firm,
-                _ => list(0.0, FEWEST_TERMS),
-            },
-        };
+        let chosen = varied(self.candidates.ranked(without), self.limit, without);
         let best = chosen.first().map_or(1.0, |(_, weight)| *weight);
         chosen
             .into_iter()

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::candidates::{Candidate, Weighed};
 
 /// Of fifty terms, the most that may be names, hold a word of the keyword, or share any one word.
-const MOST_NAMES: usize = 8;
+const MOST_NAMES: usize = 12;
 const MOST_WITH_KEYWORD: usize = 8;
 const MOST_WITH_ONE_WORD: usize = 3;
 const LIST: usize = 50;
