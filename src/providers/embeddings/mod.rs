@@ -95,7 +95,7 @@ fn awaits_download(_model: &str) -> bool {
 }
 
 #[cfg(not(feature = "local-embeddings"))]
-fn not_built_in(model: impl std::fmt::Display) -> crate::Error {
+fn not_built_in(model: impl std::fmt::Display) -> crate::error::Error {
     crate::error::Error::Settings(format!(
         "this build cannot run the local model {model}; set embeddings.endpoint, or build with \
          local-embeddings"
